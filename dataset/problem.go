@@ -1,0 +1,91 @@
+// Package dataset reads programming problems from files, in Arrow batches.
+package dataset
+
+import "time"
+
+// Limits assumed where the data has none.
+const (
+	DefaultTimeLimit   = 2 * time.Second
+	DefaultMemoryLimit = 256 << 20
+)
+
+// Problem is one row of a dataset. Fields outside the Columns asked for are left empty.
+type Problem struct {
+	// ID is stable, and unique within a split even where names repeat.
+	ID        string
+	Name      string
+	Split     string
+	Statement string
+	// Source is the judge, in lower case, such as "codeforces"; empty when unknown.
+	Source string
+	Tags   []string
+	// Rating is Codeforces' rating; 0 when unknown.
+	Rating int
+	// Level is a named difficulty; empty when unknown.
+	Level string
+
+	// TimeLimit and MemoryLimit, in bytes, are 0 where the data has none.
+	TimeLimit   time.Duration
+	MemoryLimit int64
+	// InputFile and OutputFile are set when programs do not use the standard streams.
+	InputFile, OutputFile string
+
+	// Tests are in the order public, private, generated. The public ones are the statement's examples.
+	Tests              []Test
+	Solutions          []Solution
+	IncorrectSolutions []Solution
+}
+
+// Columns selects the bulky parts of a Problem. The statement and the small fields are always read.
+type Columns uint
+
+// The parts that can be asked for.
+const (
+	PublicTests Columns = 1 << iota
+	// HiddenTests are the private and the generated tests.
+	HiddenTests
+	Solutions
+	IncorrectSolutions
+
+	StatementOnly Columns = 0
+	Everything            = PublicTests | HiddenTests | Solutions | IncorrectSolutions
+)
+
+// TestKind says where an official test came from.
+type TestKind string
+
+// The kinds of official tests.
+const (
+	Public  TestKind = "public"
+	Private TestKind = "private"
+	// Mutated tests are the dataset's generated_tests, made by mutating the others.
+	Mutated TestKind = "generated"
+)
+
+// Test is an official test.
+type Test struct {
+	// ID is its kind and its position from 0 among those, such as "public-000".
+	ID            string
+	Kind          TestKind
+	Input, Output string
+}
+
+// Language is a solution's programming language.
+type Language string
+
+// The languages of the data.
+const (
+	UnknownLanguage Language = "unknown"
+	Python2         Language = "python2"
+	Python          Language = "python"
+	CPP             Language = "cpp"
+	Java            Language = "java"
+)
+
+// Solution is a submitted program.
+type Solution struct {
+	// Index is its position in the dataset's list.
+	Index    int
+	Language Language
+	Source   string
+}
