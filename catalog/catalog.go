@@ -83,6 +83,6 @@ type Construction struct {
 	// Source is the function and the helpers that it calls, as self-contained Python blocks.
 	// Constructions that share a helper hold equal blocks, so that a generator can drop repeats.
 	Source []string
-	// Imports are the standard modules that Source needs, each as in "import math".
+	// Imports are the import statements that Source needs, sorted, each as in "import math".
 	Imports []string
 }

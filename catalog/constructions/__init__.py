@@ -1,0 +1,1 @@
+"""Worst cases as code. Package catalog cuts these files into blocks for generators."""

@@ -1,0 +1,63 @@
+constructions:
+  - id: all_maximal
+    shape: array
+    attacks: loops whose length is a value, and partitions that mishandle ties
+  - id: all_minimal
+    shape: array
+    attacks: loops that step by a value, such as walks over its multiples
+  - id: all_equal
+    shape: array
+    attacks: work on every pair of equal values, and scans over ties
+  - id: two_values
+    shape: array
+    attacks: partitions that mishandle ties, and work on pairs of equal values
+  - id: alternating_extremes
+    shape: array
+    attacks: walks from one value to the next, and work at every change of direction
+  - id: ascending_values
+    shape: array
+    attacks: end-pivot quicksort, unbalanced search trees and scans for a smaller value
+    distinct: true
+  - id: descending_values
+    shape: array
+    attacks: insertion sort, inserts at the front of a list and scans for a greater value
+    distinct: true
+  - id: shuffled_distinct
+    shape: array
+    attacks: work for each distinct value, adaptive sorts and caches
+    distinct: true
+  - id: shuffled_consecutive
+    shape: array
+    attacks: searches for the first missing value, and work for each distinct value
+    distinct: true
+  - id: organ_pipe
+    shape: array
+    attacks: quicksort with the middle element as its pivot
+    distinct: true
+  - id: inward_zigzag
+    shape: array
+    attacks: unbalanced search trees, and recursion that splits at the minimum
+    distinct: true
+  - id: interleaved_halves
+    shape: array
+    attacks: Shell sort with gaps that are powers of two
+    distinct: true
+    min_size: 64
+  - id: median_of_three_killer
+    shape: array
+    attacks: quicksort with a median-of-three pivot
+    distinct: true
+    min_size: 64
+  - id: staircase_frequencies
+    shape: array
+    attacks: work for each distinct frequency
+    min_size: 64
+  - id: all_bits_set
+    shape: array
+    attacks: loops over set bits or submasks
+  - id: powers_of_two
+    shape: array
+    attacks: sets of subset sums or of bitwise ORs, which keep growing
+  - id: one_bit_cleared
+    shape: array
+    attacks: sets of bitwise ANDs, and loops over set bits

@@ -1,0 +1,67 @@
+"""Simple graphs, as edges (u, v, weight) with u < v unless the direction is the point."""
+
+import itertools
+import math
+import random
+from collections.abc import Iterable
+
+_Edges = list[tuple[int, int, int]]
+
+
+def _completed(edges: Iterable[tuple[int, int, int]], n: int, m: int, weight: int) -> _Edges:
+    """Cuts or pads edges to m. Padding joins near vertices, so that long paths stay long."""
+    kept = list(itertools.islice(edges, m))
+    if len(kept) < m:
+        used = {u * n + v if u < v else v * n + u for u, v, _ in kept}
+        pairs = ((u, u + gap) for gap in range(1, n) for u in range(n - gap))
+        spare = ((u, v, weight) for u, v in pairs if u * n + v not in used)
+        kept += itertools.islice(spare, m - len(kept))
+    return kept
+
+
+def forward_path(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    light = max(low, min(high, 1))
+    return _completed(((v - 1, v, light) for v in range(1, n)), n, m, high)
+
+
+def backward_path(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    return forward_path(rng, n, m, low, high)[::-1]
+
+
+def flipped_path(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    return [(v, u, weight) for u, v, weight in forward_path(rng, n, m, low, high)]
+
+
+def outward_star(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    return _completed(((0, v, rng.randint(low, high)) for v in range(1, n)), n, m, high)
+
+
+def inward_star(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    return [(v, u, weight) for u, v, weight in outward_star(rng, n, m, low, high)]
+
+
+def improving_hub(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    """Each vertex of a light chain offers a hub with many leaves a shorter distance."""
+    light = max(low, min(high, 1))
+    hub = max(1, min(n // 2, m - n + 2, (high - light) // (abs(light) + 1)))
+    chain = [(v - 1, v, light) for v in range(1, min(hub, n))]
+    offers = [(v, hub, high - v * (abs(light) + 1)) for v in range(hub) if hub < n]
+    leaves = [(hub, v, high) for v in range(hub + 1, n)]
+    return _completed(offers + chain + leaves, n, m, high)
+
+
+def weighted_grid(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    """A long, narrow grid: light edges across it and random ones along it."""
+    width = max(2, min(10, math.isqrt(n)))
+    light = max(low, min(high, 1))
+    across = [(v - 1, v, light) for v in range(1, n) if v % width]
+    along = sorted(range(width, n), key=lambda v: v % width > 0)
+    edges = _completed(across + [(v - width, v, rng.randint(light, high)) for v in along], n, m, high)
+    rng.shuffle(edges)
+    return edges
+
+
+def clique_with_tail(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    path = ((v - 1, v, rng.randint(low, high)) for v in range(1, n))
+    chords = ((u, v, rng.randint(low, high)) for v in range(n) for u in range(v - 1))
+    return list(itertools.islice(itertools.chain(path, chords), m))

@@ -1,0 +1,29 @@
+constructions:
+  - id: forward_path
+    shape: graph
+    attacks: deep recursion, and union-find without balancing
+  - id: backward_path
+    shape: graph
+    attacks: Bellman-Ford, which settles one vertex a pass
+  - id: flipped_path
+    shape: graph
+    attacks: union-find that hangs the second root under the first
+  - id: outward_star
+    shape: graph
+    attacks: work for each pair of neighbours, and union-find without balancing
+  - id: inward_star
+    shape: graph
+    attacks: work for each pair of neighbours, and union-find that links the other way
+  - id: improving_hub
+    shape: graph
+    attacks: SPFA, and Dijkstra without a check for stale entries
+    min_size: 64
+    min_range: 100
+  - id: weighted_grid
+    shape: graph
+    attacks: SPFA and other searches that revisit vertices
+    min_size: 64
+    min_range: 100
+  - id: clique_with_tail
+    shape: graph
+    attacks: enumeration of triangles or of neighbours' neighbours

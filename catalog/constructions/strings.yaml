@@ -1,0 +1,34 @@
+constructions:
+  - id: one_letter
+    shape: string
+    attacks: naive matching, suffix comparison and palindrome expansion
+  - id: last_letter_only
+    shape: string
+    attacks: searches through the alphabet, and loops whose length is a digit
+  - id: one_letter_then_change
+    shape: string
+    attacks: naive matching and period tests, which fail only at the end
+  - id: two_runs
+    shape: string
+    attacks: repeated removal of adjacent pairs, and scans within a run
+  - id: alternating_letters
+    shape: string
+    attacks: palindrome expansion, and work for each border or run
+  - id: cycled_alphabet
+    shape: string
+    attacks: scans for a repeated letter, and suffix comparison
+  - id: random_palindrome
+    shape: string
+    attacks: palindrome tests that stop at the first mismatch
+  - id: fibonacci_word
+    shape: string
+    attacks: suffix comparison and walks along failure links
+  - id: ruler_word
+    shape: string
+    attacks: suffix comparison and walks along nested borders
+  - id: thue_morse_word
+    shape: string
+    attacks: polynomial hashes modulo 2^64, and suffix comparison
+  - id: java_hash_blocks
+    shape: string
+    attacks: Java's HashMap, when many strings are its keys

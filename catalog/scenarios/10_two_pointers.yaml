@@ -1,0 +1,28 @@
+scenarios:
+  - id: two_pointers
+    description: Windows and scans over contiguous parts of a sequence.
+    keywords: [two pointers, sliding window, subarray, subarrays, contiguous]
+    cues: [consecutive elements, consecutive, continuous, subsegment, in a row, longest segment,
+      window]
+    tags: [two pointers]
+    implementations:
+      - id: rescanning_window
+        name: A window that rescans from each start
+        class: structural
+        principle: >-
+          Keep the window's condition true for as long as possible, with small or equal values.
+        constructions: [all_minimal, all_equal]
+      - id: next_greater_scan
+        name: A scan for the next greater value
+        class: structural
+        principle: Never let a greater value follow.
+        constructions: [descending_values, all_maximal]
+      - id: pointer_walk
+        name: A pointer stepped from each value to the next
+        class: numerical
+        principle: Alternate the smallest and the largest value.
+        constructions: [alternating_extremes]
+      - id: monotonic_stack
+        name: Monotonic stack or queue
+        class: size_only
+        principle: Each element enters and leaves once, so use the longest sequence.
