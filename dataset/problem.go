@@ -34,6 +34,19 @@ type Problem struct {
 	Tests              []Test
 	Solutions          []Solution
 	IncorrectSolutions []Solution
+
+	Origin Origin
+}
+
+// Origin holds the columns that no stage needs, so that an export can keep them.
+type Origin struct {
+	// ContestID, Index and Points place the problem in a Codeforces contest.
+	ContestID int64
+	Index     string
+	Points    float64
+	// Translated is set when the statement is a translation of Untranslated.
+	Translated   bool
+	Untranslated string
 }
 
 // Columns selects the bulky parts of a Problem. The statement and the small fields are always read.
@@ -46,9 +59,11 @@ const (
 	HiddenTests
 	Solutions
 	IncorrectSolutions
+	// Provenance is the Origin field.
+	Provenance
 
 	StatementOnly Columns = 0
-	Everything            = PublicTests | HiddenTests | Solutions | IncorrectSolutions
+	Everything            = PublicTests | HiddenTests | Solutions | IncorrectSolutions | Provenance
 )
 
 // TestKind says where an official test came from.

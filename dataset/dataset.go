@@ -1,0 +1,80 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Dataset is a set of named splits.
+type Dataset struct {
+	location string
+	splits   map[string]func() (*Split, error)
+}
+
+// Open finds the splits at a location: a folder laid out as on the Hugging Face hub,
+// one Parquet file, or one JSON Lines file. It reads no file; Split does.
+func Open(location string) (*Dataset, error) {
+	if strings.HasPrefix(location, "hf:") {
+		return nil, fmt.Errorf("%s: reading from the hub is not supported; download the dataset and give its folder", location)
+	}
+	info, err := os.Stat(location)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("no dataset at %q: %w", location, fs.ErrNotExist)
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return openFolder(location)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s: a dataset is read more than once, so it must be a file or a folder, not a pipe or a device", location)
+	}
+	name := parseShard(location).split
+	open := func() (*Split, error) { return openSplit(name, []string{location}) }
+	return &Dataset{location, map[string]func() (*Split, error){name: open}}, nil
+}
+
+func openFolder(folder string) (*Dataset, error) {
+	found, err := findShards(folder)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dataset{folder, map[string]func() (*Split, error){}}
+	for name, shards := range found {
+		d.splits[name] = func() (*Split, error) {
+			paths, err := orderShards(shards)
+			if err != nil {
+				return nil, fmt.Errorf("%s: split %s: %w", folder, name, err)
+			}
+			return openSplit(name, paths)
+		}
+	}
+	return d, nil
+}
+
+// Splits returns the names of the splits, sorted.
+func (d *Dataset) Splits() []string { return slices.Sorted(maps.Keys(d.splits)) }
+
+// Split checks the files of a split and returns it. The empty name means test, or the only split.
+func (d *Dataset) Split(name string) (*Split, error) {
+	names := d.Splits()
+	candidates := []string{name}
+	switch {
+	case name == "" && len(names) == 1:
+		candidates = names
+	case name == "":
+		candidates = []string{"test"}
+	case name == "valid", name == "validation":
+		candidates = append(candidates, "valid", "validation")
+	}
+	for _, candidate := range candidates {
+		if open, ok := d.splits[candidate]; ok {
+			return open()
+		}
+	}
+	return nil, fmt.Errorf("%s has no split %q; choose from: %s", d.location, candidates[0], strings.Join(names, ", "))
+}

@@ -1,0 +1,55 @@
+package dataset
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+const maxIDRunes = 48
+
+var (
+	// leadingCode matches "1548_C. Title" of Codeforces, and "p04034 Title" of AtCoder and Aizu.
+	leadingCode = regexp.MustCompile(`^(?:([A-Za-z_]*\d\w*)\. |(p\d{5}) )`)
+	separators  = regexp.MustCompile(`[^\pL\pM\pN_]+`)
+)
+
+// shortName returns the judge's code in a name or, failing that, its words joined by hyphens.
+func shortName(name string) string {
+	if code := leadingCode.FindStringSubmatch(name); code != nil {
+		name = code[1] + code[2]
+	}
+	words := []rune(strings.TrimLeft(separators.ReplaceAllString(name, "-"), "-"))
+	if short := strings.TrimRight(string(words[:min(len(words), maxIDRunes)]), "-"); short != "" {
+		return short
+	}
+	return "problem"
+}
+
+// nameCounts says how often each short name occurs in a split, letter case aside.
+type nameCounts map[string]int
+
+func (c nameCounts) add(name string) { c[strings.ToLower(shortName(name))]++ }
+
+// identifier gives out the ids of one pass over a split.
+type identifier struct {
+	counts nameCounts
+	taken  map[string]int
+}
+
+// id returns the problem's short name. Problems that share one are told apart by a hash,
+// so that the order of the rows does not matter, and exact copies by a number.
+func (d identifier) id(p Problem) string {
+	base := shortName(p.Name)
+	if d.counts[strings.ToLower(base)] <= 1 {
+		return base
+	}
+	// No short name holds a full stop, so these ids cannot meet one.
+	base = fmt.Sprintf("%s.%.3x", base, sha256.Sum256([]byte(p.Name+"\x00"+p.Statement)))
+	key := strings.ToLower(base)
+	if d.taken[key]++; d.taken[key] > 1 {
+		return fmt.Sprintf("%s.%d", base, d.taken[key])
+	}
+	return base
+}

@@ -1,0 +1,103 @@
+// Package batch streams chosen columns of a Parquet or JSON Lines file as Arrow records.
+//
+// Records are flat: member b of a struct a, or of a list of structs a, is a column named "a.b".
+package batch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+
+	"github.com/apache/arrow/go/v17/arrow"
+)
+
+// A record holds about targetBytes of data, in at least one row and at most maxRows.
+const (
+	targetBytes = 4 << 20
+	maxRows     = 256
+)
+
+// Kind is what a column's values are.
+type Kind string
+
+// The kinds of values, worded for messages.
+const (
+	Text    Kind = "text"
+	Integer Kind = "an integer"
+	Real    Kind = "a number"
+	Boolean Kind = "true or false"
+	// Label values are integer codes or names.
+	Label Kind = "a code or a name"
+)
+
+// Column describes a column to read.
+type Column struct {
+	Name     string
+	Kind     Kind
+	List     bool
+	Required bool
+}
+
+func (c Column) expectation() string {
+	if c.List {
+		return "a list, each item " + string(c.Kind)
+	}
+	return string(c.Kind)
+}
+
+// File is a data file whose columns have been checked. It is safe for concurrent use.
+type File interface {
+	// Len returns the number of rows.
+	Len() int
+	// Fingerprint returns a hash, in hex, that changes with the content.
+	Fingerprint() string
+	// Records yields those of the columns that the file has, which must include a required one.
+	// It yields Len rows or an error. A record is valid until the next one is asked for.
+	Records(columns []Column) iter.Seq2[Record, error]
+}
+
+// Record is a run of rows.
+type Record struct {
+	arrow.Record
+	// Place says where a row of the record is in its file, such as "line 7".
+	Place func(row int) string
+}
+
+// Open checks a file against every column that may later be read. The content decides the format.
+func Open(path string, columns []Column) (File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	head := make([]byte, len(parquetMagic))
+	if _, err := file.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if bytes.Equal(head, []byte(parquetMagic)) {
+		return openParquet(file, columns)
+	}
+	return openJSON(file, columns)
+}
+
+// sequence turns a function that pushes records into an iterator that ends with its error.
+func sequence(push func(yield func(Record) bool) error) iter.Seq2[Record, error] {
+	return func(yield func(Record, error) bool) {
+		wanted := true
+		err := push(func(r Record) bool {
+			defer r.Release()
+			wanted = yield(r, nil)
+			return wanted
+		})
+		if err != nil && wanted {
+			yield(Record{}, err)
+		}
+	}
+}
+
+func changed(rows, want int) error {
+	return fmt.Errorf("the file changed while it was in use: it has %d rows, and had %d", rows, want)
+}

@@ -1,0 +1,85 @@
+package batch
+
+import (
+	"math"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+)
+
+// Cell is one value of a record. A null, or the zero Cell, reads as zero or empty.
+type Cell struct {
+	values arrow.Array
+	index  int
+}
+
+// Cell returns the value of a column in a row; the zero Cell if the record lacks the column.
+func (r Record) Cell(column string, row int) Cell {
+	indices := r.Schema().FieldIndices(column)
+	if len(indices) == 0 {
+		return Cell{}
+	}
+	return Cell{r.Column(indices[0]), row}
+}
+
+// IsNull reports whether there is no value.
+func (c Cell) IsNull() bool { return c.values == nil || c.values.IsNull(c.index) }
+
+// Bytes returns a copy of a Text value, valid UTF-8 or not. Other values are printed.
+func (c Cell) Bytes() string {
+	if c.IsNull() {
+		return ""
+	}
+	switch values := c.values.(type) {
+	case *array.String:
+		return strings.Clone(values.Value(c.index))
+	case *array.Binary:
+		return string(values.Value(c.index))
+	default:
+		return values.ValueStr(c.index)
+	}
+}
+
+// Text is Bytes with U+FFFD in place of what is not UTF-8.
+func (c Cell) Text() string {
+	text := c.Bytes()
+	if utf8.ValidString(text) { // several times faster than the repair
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
+
+// Number returns an Integer or Real value, exactly up to 2^53. NaN is taken for null.
+func (c Cell) Number() float64 {
+	if c.IsNull() {
+		return 0
+	}
+	number, err := strconv.ParseFloat(c.values.ValueStr(c.index), 64)
+	if err != nil || math.IsNaN(number) {
+		return 0
+	}
+	return number
+}
+
+// Bool returns a Boolean value.
+func (c Cell) Bool() bool {
+	values, ok := c.values.(*array.Boolean)
+	return ok && !c.IsNull() && values.Value(c.index)
+}
+
+// Items returns the items of a list.
+func (c Cell) Items() []Cell {
+	list, ok := c.values.(*array.List)
+	if !ok || c.IsNull() {
+		return nil
+	}
+	start, end := list.ValueOffsets(c.index)
+	items := make([]Cell, end-start)
+	for i := range items {
+		items[i] = Cell{list.ListValues(), int(start) + i}
+	}
+	return items
+}

@@ -1,0 +1,138 @@
+package dataset
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"stab/dataset/codecontests"
+	"stab/dataset/internal/batch"
+)
+
+// row is one row of a record. Columns that were not read are empty.
+type row struct {
+	record batch.Record
+	index  int
+}
+
+func (r row) cell(column string) batch.Cell { return r.record.Cell(column, r.index) }
+
+// problem copies the row out of its record, leaving ID and Split to the caller.
+func (r row) problem() (Problem, error) {
+	seconds := r.cell("time_limit.seconds").Number() * float64(time.Second)
+	p := Problem{
+		Name:        r.cell("name").Text(),
+		Statement:   r.cell("description").Text(),
+		Source:      source(r.cell("source").Text()),
+		Level:       label(r.cell("difficulty").Text(), codecontests.Difficulties()),
+		Rating:      int(quantity(r.cell("cf_rating").Number())),
+		TimeLimit:   time.Duration(quantity(seconds + r.cell("time_limit.nanos").Number())),
+		MemoryLimit: quantity(r.cell("memory_limit_bytes").Number()),
+		InputFile:   r.cell("input_file").Text(),
+		OutputFile:  r.cell("output_file").Text(),
+		Origin: Origin{
+			ContestID:    quantity(r.cell("cf_contest_id").Number()),
+			Index:        r.cell("cf_index").Text(),
+			Points:       r.cell("cf_points").Number(),
+			Translated:   r.cell("is_description_translated").Bool(),
+			Untranslated: r.cell("untranslated_description").Text(),
+		},
+	}
+	for _, tag := range r.cell("cf_tags").Items() {
+		if text := tag.Text(); text != "" {
+			p.Tags = append(p.Tags, text)
+		}
+	}
+	var testErr, correctErr, incorrectErr error
+	p.Tests, testErr = r.tests()
+	p.Solutions, correctErr = r.solutions("solutions")
+	p.IncorrectSolutions, incorrectErr = r.solutions("incorrect_solutions")
+	return p, errors.Join(testErr, correctErr, incorrectErr)
+}
+
+// pairs returns the items of two lists that must be equally long.
+func (r row) pairs(columns []batch.Column) (first, second []batch.Cell, err error) {
+	first, second = r.cell(columns[0].Name).Items(), r.cell(columns[1].Name).Items()
+	if len(first) != len(second) {
+		return nil, nil, fmt.Errorf("%s has %d items, but %s has %d", columns[0].Name, len(first), columns[1].Name, len(second))
+	}
+	return first, second, nil
+}
+
+func (r row) tests() ([]Test, error) {
+	var tests []Test
+	for _, kind := range []TestKind{Public, Private, Mutated} {
+		inputs, outputs, err := r.pairs(testColumns(kind))
+		if err != nil {
+			return nil, err
+		}
+		for i := range inputs {
+			tests = append(tests, Test{ID: testID(kind, i), Kind: kind, Input: inputs[i].Bytes(), Output: outputs[i].Bytes()})
+		}
+	}
+	return tests, nil
+}
+
+func testID(kind TestKind, position int) string { return fmt.Sprintf("%s-%03d", kind, position) }
+
+func (r row) solutions(column string) ([]Solution, error) {
+	languages, sources, err := r.pairs(solutionColumns(column))
+	if len(sources) == 0 {
+		return nil, err
+	}
+	solutions := make([]Solution, len(sources))
+	for i := range sources {
+		solutions[i] = Solution{Index: i, Language: language(languages[i].Text()), Source: sources[i].Text()}
+	}
+	return solutions, nil
+}
+
+// quantity returns a count or a limit, or 0, for unknown, when it is negative or absurd.
+func quantity(number float64) int64 {
+	if number >= 0 && number < 1<<62 {
+		return int64(number + 0.5)
+	}
+	return 0
+}
+
+// labelName returns the label of a code, or the name that was given in its place.
+func labelName(value string, labels codecontests.Labels) string {
+	if code, err := strconv.ParseFloat(value, 64); err == nil {
+		return labels.Name(int(quantity(code)))
+	}
+	return strings.TrimSpace(value)
+}
+
+// label returns a label in lower case, or "" for unknown.
+func label(value string, labels codecontests.Labels) string {
+	name := labelName(value, labels)
+	if strings.EqualFold(name, labels.Name(0)) {
+		return ""
+	}
+	return strings.ToLower(name)
+}
+
+func source(value string) string {
+	// The protocol buffer release numbers Aizu 7.
+	return label(value, append(codecontests.Sources(), "AIZU"))
+}
+
+func language(value string) Language {
+	name := labelName(value, codecontests.Languages())
+	if name == "PYTHON" { // the card's label; anyone who types "python" means Python 3
+		return Python2
+	}
+	switch strings.ToLower(name) {
+	case "python2", "python 2", "py2":
+		return Python2
+	case "python", "python3", "python 3", "py", "py3":
+		return Python
+	case "cpp", "c++":
+		return CPP
+	case "java":
+		return Java
+	}
+	return UnknownLanguage
+}

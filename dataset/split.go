@@ -1,0 +1,136 @@
+package dataset
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"os"
+	"strings"
+
+	"stab/dataset/internal/batch"
+)
+
+// Split is a checked, non-empty list of problems. It is safe for concurrent use.
+type Split struct {
+	Name  string
+	parts []part
+	names nameCounts
+}
+
+// File is one of the files of a split.
+type File struct {
+	Path  string `json:"path"`
+	Bytes int64  `json:"bytes"`
+	Rows  int    `json:"rows"`
+	// Fingerprint is a SHA-256, in hex: of a JSON Lines file, or of a Parquet file's size and
+	// last mebibyte, or its footer if that is longer. It does not depend on the path.
+	Fingerprint string `json:"fingerprint"`
+}
+
+// part is a file and the way to its problems, which still lack ID and Split.
+type part struct {
+	File
+	problems func(Columns) iter.Seq2[Problem, error]
+}
+
+func openSplit(name string, paths []string) (*Split, error) {
+	s := &Split{Name: name, names: nameCounts{}}
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is not a regular file", path)
+		}
+		if err := s.addFile(path, info.Size()); err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
+		}
+	}
+	if s.Len() == 0 {
+		return nil, fmt.Errorf("%s: split %s is empty: it has no rows", strings.Join(paths, ", "), name)
+	}
+	return s, nil
+}
+
+func (s *Split) addFile(path string, size int64) error {
+	file, err := batch.Open(path, schema(Everything))
+	if err != nil {
+		return err
+	}
+	for record, err := range file.Records([]batch.Column{nameColumn()}) {
+		if err != nil {
+			return err
+		}
+		for i := range int(record.NumRows()) {
+			s.names.add(record.Cell("name", i).Text())
+		}
+	}
+	s.parts = append(s.parts, part{
+		File{Path: path, Bytes: size, Rows: file.Len(), Fingerprint: file.Fingerprint()},
+		func(columns Columns) iter.Seq2[Problem, error] { return fileProblems(file, columns) },
+	})
+	return nil
+}
+
+func fileProblems(file batch.File, columns Columns) iter.Seq2[Problem, error] {
+	return func(yield func(Problem, error) bool) {
+		for record, err := range file.Records(schema(columns)) {
+			if err != nil {
+				yield(Problem{}, err)
+				return
+			}
+			for i := range int(record.NumRows()) {
+				p, err := row{record, i}.problem()
+				if err != nil {
+					err = fmt.Errorf("%s: %w", record.Place(i), err)
+				}
+				if !yield(p, err) || err != nil {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Len returns the number of problems.
+func (s *Split) Len() int {
+	rows := 0
+	for _, part := range s.parts {
+		rows += part.Rows
+	}
+	return rows
+}
+
+// Files returns the split's files, in order.
+func (s *Split) Files() []File {
+	files := make([]File, len(s.parts))
+	for i, part := range s.parts {
+		files[i] = part.File
+	}
+	return files
+}
+
+// Problems streams the problems in the order of the files, reading only the columns asked for.
+// It yields Len problems, or ends with an error. Each pass reads the files anew and gives the same ids.
+func (s *Split) Problems(ctx context.Context, columns Columns) iter.Seq2[Problem, error] {
+	return func(yield func(Problem, error) bool) {
+		ids := identifier{s.names, map[string]int{}}
+		for _, part := range s.parts {
+			for p, err := range part.problems(columns) {
+				if err != nil {
+					yield(Problem{}, fmt.Errorf("%s: %w", part.Path, err))
+					return
+				}
+				if err := ctx.Err(); err != nil {
+					yield(Problem{}, err)
+					return
+				}
+				p.ID, p.Split = ids.id(p), s.Name
+				if !yield(p, nil) {
+					return
+				}
+			}
+		}
+	}
+}
