@@ -47,7 +47,7 @@ type Solution struct {
 	Cause        *string  `parquet:"cause" doc:"Why it is unusable: compile_error, python2, missing_module, missing_attribute, not_installed, unknown_language, not_a_candidate, or the verdict that it got."`
 	Reason       *string  `parquet:"reason" doc:"The cause in words, with the test or the message."`
 	CompileCPUMs *float64 `parquet:"compile_cpu_ms" doc:"CPU time spent compiling it; null if it was not compiled or the judge does not say."`
-	ScreeningMs  *float64 `parquet:"screening_ms" doc:"Its largest CPU time in screening, which ranks it; null unless it passed."`
+	ScreeningMs  *float64 `parquet:"screening_ms" doc:"Its mean CPU time in screening, which ranks it; null unless it passed."`
 }
 
 // Measured reports whether the solution is one of those that fill slots.

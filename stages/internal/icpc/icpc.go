@@ -1,0 +1,144 @@
+// Package icpc lays a problem out as an ICPC problem package, in the legacy format that DOMjudge imports.
+package icpc
+
+import (
+	"archive/zip"
+	"compress/flate"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v3"
+)
+
+const mebibyte = 1 << 20
+
+// Package is a problem and its tests.
+type Package struct {
+	// Name is the title. It goes into no path.
+	Name string
+	// Statement is plain text, and may be empty.
+	Statement string
+	TimeLimit time.Duration
+	// MemoryLimit and OutputLimit are in bytes; 0 leaves them to the judge.
+	MemoryLimit, OutputLimit int64
+	// Tolerance is the absolute or relative error allowed in reals.
+	Tolerance float64
+	// Tests are judged in this order, but samples first.
+	Tests []Test
+	// Extra files, such as validators and submissions, are added as they are.
+	Extra []File
+}
+
+// Test is an input and its answer.
+type Test struct {
+	Sample bool
+	// Label follows the test's number in its file names, made safe for a path. It may be empty.
+	Label         string
+	Input, Answer Content
+}
+
+// Content loads a file's bytes, so that only one file need be in memory.
+type Content func() ([]byte, error)
+
+// Text is fixed content.
+func Text(text string) Content { return func() ([]byte, error) { return []byte(text), nil } }
+
+// File is one file of a package.
+type File struct {
+	// Path is relative to the package's root, with slashes.
+	Path    string
+	Content Content
+}
+
+// Files returns every file of the package.
+func (p Package) Files() []File {
+	seconds := strconv.FormatFloat(p.TimeLimit.Seconds(), 'f', -1, 64)
+	files := []File{
+		{"problem.yaml", p.metadata},
+		// The name stays in the YAML: DOMjudge drops an ini that it cannot parse, time limit and all.
+		{"domjudge-problem.ini", Text("timelimit='" + seconds + "'\n")},
+		{".timelimit", Text(seconds + "\n")},
+	}
+	if p.Statement != "" {
+		files = append(files, File{"problem_statement/problem.txt", Text(p.Statement)})
+	}
+	// Judges sort names as strings, so numbers have one width.
+	width := max(3, len(strconv.Itoa(len(p.Tests))))
+	for i, test := range p.Tests {
+		group := "secret"
+		if test.Sample {
+			group = "sample"
+		}
+		base := fmt.Sprintf("data/%s/%0*d", group, width, i+1)
+		if label := safeLabel(test.Label); label != "" {
+			base += "-" + label
+		}
+		files = append(files, File{base + ".in", test.Input}, File{base + ".ans", test.Answer})
+	}
+	return append(files, p.Extra...)
+}
+
+func (p Package) metadata() ([]byte, error) {
+	type limits struct {
+		Memory int64 `yaml:"memory,omitempty"`
+		Output int64 `yaml:"output,omitempty"`
+	}
+	metadata := struct {
+		Name           string `yaml:"name"`
+		ValidatorFlags string `yaml:"validator_flags,omitempty"`
+		Limits         limits `yaml:"limits,omitempty"`
+	}{
+		Name:   strings.ToValidUTF8(p.Name, "\uFFFD"),
+		Limits: limits{(p.MemoryLimit + mebibyte - 1) / mebibyte, (p.OutputLimit + mebibyte - 1) / mebibyte},
+	}
+	if p.Tolerance > 0 {
+		metadata.ValidatorFlags = "float_tolerance " + strconv.FormatFloat(p.Tolerance, 'g', -1, 64)
+	}
+	return yaml.Marshal(metadata)
+}
+
+func safeLabel(label string) string {
+	const longest = 60
+	safe := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' || r == '-' {
+			return r
+		}
+		return '_'
+	}, label)
+	return strings.Trim(safe[:min(len(safe), longest)], "_-")
+}
+
+// WriteZip writes the package as a zip with its files at the root. Equal packages give equal bytes.
+func (p Package) WriteZip(w io.Writer) (err error) {
+	archive := zip.NewWriter(w)
+	defer func() { err = errors.Join(err, archive.Close()) }()
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		return flate.NewWriter(w, flate.BestSpeed)
+	})
+	for _, file := range p.Files() {
+		if err := addFile(archive, file); err != nil {
+			return fmt.Errorf("packing %s: %w", file.Path, err)
+		}
+	}
+	return nil
+}
+
+func addFile(archive *zip.Writer, file File) error {
+	data, err := file.Content()
+	if err != nil {
+		return err
+	}
+	// The earliest date that a zip can hold.
+	header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}
+	header.SetMode(0o644)
+	entry, err := archive.CreateHeader(header)
+	if err != nil {
+		return err
+	}
+	_, err = entry.Write(data)
+	return err
+}

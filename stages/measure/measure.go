@@ -1,0 +1,161 @@
+// Package measure selects a problem's solutions, times them on its official, generated and
+// random inputs, and takes each generated test's expected output from their agreement.
+package measure
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"stab/dataset"
+	"stab/outputs"
+	"stab/stages/internal/compare"
+	"stab/stages/spec"
+)
+
+// Problem is a problem with its official tests and solutions, and the tests made for it.
+type Problem struct {
+	dataset.Problem
+	Task spec.Task
+	// Audit holds the validity of official tests by id. A test that it lacks is unchecked.
+	Audit map[string]spec.Validity
+	// Made holds the generated tests, and a control for boundary 0 and for each boundary that they use.
+	Made []Test
+}
+
+// Test is a generated test or a control. Generated tests fill slots in the order of their ids.
+type Test struct {
+	ID string
+	// Control is set for the uniformly random input at Boundary.
+	Control  bool
+	Validity spec.Validity
+	SHA256   string
+	Boundary int
+	// Load returns the input. It is not called for an invalid test, which is never run.
+	Load func() ([]byte, error)
+}
+
+// Result is the rows of one problem.
+type Result struct {
+	// Skipped says why the problem has no slots, and is empty when it has some.
+	// Solutions and Runs may still have rows.
+	Skipped   string
+	Solutions []outputs.Solution
+	Runs      []outputs.Run
+	Answers   []outputs.Answer
+	// ManyAnswers is the evidence that several outputs are right; empty when there is none.
+	ManyAnswers string
+}
+
+// Measure measures one problem, one program at a time. An error means that the judge
+// or a store broke, or that ctx ended; it says nothing about the problem.
+func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (_ Result, err error) {
+	if err := opts.check(); err != nil {
+		return Result{}, err
+	}
+	m := &measurement{problem: p, opts: opts}
+	m.official = chooseOfficial(p, opts, m.random("official tests"))
+	if reason := m.exclusion(); reason != "" {
+		return Result{Skipped: reason}, nil
+	}
+	session, err := judge.Open(ctx, Rules{
+		TimeLimit:   opts.TimeLimit(p.Problem),
+		MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit),
+		Tolerance:   p.Task.Tolerance,
+	})
+	if err != nil {
+		return Result{}, err
+	}
+	votes := newPoll(p.Task.Tolerance)
+	defer func() { err = errors.Join(err, session.Close(), votes.close()) }()
+	return m.measure(ctx, session, votes)
+}
+
+// measurement is the state of one call of Measure.
+type measurement struct {
+	problem  Problem
+	opts     Options
+	official []officialTest
+	// manyAnswers is settled by screening.
+	manyAnswers string
+	runs        []outputs.Run
+	// differing holds the positions of the screening runs that are right if several answers are.
+	differing []int
+}
+
+func (m *measurement) exclusion() string {
+	switch p := m.problem; {
+	case p.Task.Interactive:
+		return "excluded: the problem is interactive"
+	case p.Task.FileIO || p.InputFile != "" || p.OutputFile != "":
+		return "excluded: programs use named files, not the standard streams"
+	case len(p.Tests) == 0:
+		return "no baseline: the problem has no official tests"
+	case len(m.official) == 0:
+		return "no baseline: every official test is invalid"
+	case len(p.Solutions) == 0:
+		return "no solutions: the data has none"
+	}
+	return ""
+}
+
+func (m *measurement) measure(ctx context.Context, session Session, votes *poll) (Result, error) {
+	candidates, err := m.screen(ctx, session)
+	if err != nil {
+		return Result{}, err
+	}
+	selected := m.assignRoles(candidates)
+	result := Result{ManyAnswers: m.manyAnswers}
+	for _, c := range candidates {
+		result.Solutions = append(result.Solutions, c.row(m.problem.ID))
+	}
+	for _, c := range selected {
+		if err := m.time(ctx, c, votes); err != nil {
+			return Result{}, fmt.Errorf("timing solution %s: %w", c.id, err)
+		}
+	}
+	result.Runs = m.runs
+	if len(selected) == 0 {
+		result.Skipped = "no usable solution: " + countCauses(candidates)
+		return result, nil
+	}
+	result.Answers, err = m.answers(votes)
+	return result, err
+}
+
+func (m *measurement) random(labels ...string) *rand.Rand {
+	return spec.Random(m.opts.Seed, append([]string{"measure", m.problem.ID}, labels...)...)
+}
+
+// check compares an outcome with the official output, where the judge has not.
+func (m *measurement) check(input Input, outcome *Outcome) {
+	if input.Expected == nil || outcome.OutputHidden || outcome.Verdict != outputs.VerdictOK {
+		return
+	}
+	if d, differ := compare.Diff([]byte(*input.Expected), outcome.Output, m.problem.Task.Tolerance); differ {
+		outcome.Verdict, outcome.Reason = outputs.VerdictWrongAnswer, d.String()
+	}
+}
+
+// differs reports whether an outcome is an answer, though not the official one.
+func (o Outcome) differs() bool { return o.Verdict == outputs.VerdictWrongAnswer && !o.Silent }
+
+// record completes a run's row and keeps it.
+func (m *measurement) record(run outputs.Run, outcome Outcome) {
+	run.ProblemID, run.Sequence = m.problem.ID, int64(len(m.runs))
+	run.Verdict, run.CPUMs = outcome.Verdict, milliseconds(outcome.CPU)
+	run.WallMs, run.PeakKB = optionalMilliseconds(outcome.Wall), outcome.PeakKB
+	m.runs = append(m.runs, run)
+}
+
+func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func optionalMilliseconds(d *time.Duration) *float64 {
+	if d == nil {
+		return nil
+	}
+	return new(milliseconds(*d))
+}

@@ -1,0 +1,116 @@
+package measure
+
+import (
+	"slices"
+
+	"stab/outputs"
+	"stab/stages/internal/margin"
+)
+
+const (
+	// firstBaselineRuns is the least number of official runs in the first round. With one or two
+	// examples run once each, the baseline would be a single draw of start-up noise.
+	firstBaselineRuns = 12
+	// laterBaselineRuns accompany each round of repeats.
+	laterBaselineRuns = 4
+	// Runs under cheapMs are always repeated: they cost little, and noise is most of them.
+	cheapMs = 40
+)
+
+// plan decides which runs one solution needs next.
+type plan struct {
+	timeLimit float64
+	// official is in the dataset's order; slowest is the same series by falling screening time.
+	official, slowest []*series
+	// series are the generated, control and null series, which all start in the first round.
+	series    []*series
+	contrasts []contrast
+}
+
+// contrast sets a valid test, and a rerun of its control, against that control.
+type contrast struct{ test, control, null *series }
+
+// due returns the series that run in a round, once for each run.
+func (p *plan) due(round int) []*series {
+	if round == 0 {
+		return append(cycle(p.official, max(len(p.official), firstBaselineRuns)), p.series...)
+	}
+	var due []*series
+	if round < margin.Repeats {
+		due = cycle(p.slowest, laterBaselineRuns)
+	}
+	for _, s := range slices.Concat(p.unsettled(), p.unsettledContrasts()) {
+		if s.failure == "" && len(s.times) < margin.Repeats && !slices.Contains(due, s) {
+			due = append(due, s)
+		}
+	}
+	return due
+}
+
+func cycle(all []*series, n int) []*series {
+	runs := make([]*series, n)
+	for i := range runs {
+		runs[i] = all[i%len(all)]
+	}
+	return runs
+}
+
+// unsettled returns the series that are cheap, or in doubt against the baseline.
+func (p *plan) unsettled() (unsettled []*series) {
+	baseline := 0.0
+	for _, s := range p.official {
+		baseline = max(baseline, slices.Max(s.times))
+	}
+	for _, s := range p.series {
+		if s.median() < cheapMs || s.confirmable && !settled(s.times, margin.Confirmed(baseline)) {
+			unsettled = append(unsettled, s)
+		}
+	}
+	return unsettled
+}
+
+// unsettledContrasts returns the series on which a structure gain, its null or a find still depends.
+func (p *plan) unsettledContrasts() (unsettled []*series) {
+	for i, c := range p.contrasts {
+		if c.control.failure != "" {
+			continue
+		}
+		control := c.control.median()
+		compared := []*series{c.test}
+		// Noise seldom doubles a long run, so a costly control is rerun for its first slot only.
+		first := i == slices.IndexFunc(p.contrasts, func(other contrast) bool { return other.control == c.control })
+		if first || control < cheapMs || len(c.null.times) > 0 {
+			compared = append(compared, c.null)
+		}
+		for _, s := range compared {
+			if !settled(s.times, margin.Gain(control)) {
+				unsettled = append(unsettled, s)
+			}
+			if len(s.times) > 0 && near(s.median(), margin.Gain(control)) {
+				unsettled = append(unsettled, c.control)
+			}
+		}
+		if c.test.failure == outputs.VerdictTimeLimit && near(control, p.timeLimit/2) {
+			unsettled = append(unsettled, c.control)
+		}
+	}
+	return unsettled
+}
+
+// settled reports whether more runs could not move the median of three across threshold:
+// one run is far from it, or two lie on the same side.
+func settled(times []float64, threshold float64) bool {
+	switch len(times) {
+	case 0:
+		return false
+	case 1:
+		return !near(times[0], threshold)
+	}
+	return times[0] >= threshold == (times[1] >= threshold)
+}
+
+// near reports whether noise could explain the distance between a time and a threshold.
+// Noise only adds time, so it takes more to be sure of a time above than of one below.
+func near(ms, threshold float64) bool {
+	return ms > threshold/1.5 && ms < max(2*threshold, threshold+100)
+}
