@@ -123,7 +123,7 @@ type Graph struct {
 }
 
 // IsTree reports whether the graph must be a tree.
-func (g Graph) IsTree() bool { return g.Connected && g.Acyclic && !g.Directed }
+func (c Graph) IsTree() bool { return c.Connected && c.Acyclic && !c.Directed }
 
 // Parents says that an array gives the parents in a rooted tree: parents(p, n, first 1).
 // With Vertices - 1 values, the root is vertex First and the array starts at the next one.

@@ -111,3 +111,13 @@ type Verdict struct {
 	Validity Validity
 	Reason   string
 }
+
+// Trial is what came of running a generator once.
+type Trial struct {
+	Input []byte
+	// Fault is the traceback or the limit that stopped the generator; empty if it ran.
+	Fault   string
+	Verdict Verdict
+	// Fill is the input's size as a share of boundary 0's, or -1 when that is unknown.
+	Fill float64
+}

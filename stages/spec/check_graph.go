@@ -1,0 +1,227 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+)
+
+// forest is a union-find over vertices numbered in order of first sight.
+type forest struct {
+	vertices numbering
+	parent   []int32
+	unions   int64
+}
+
+func (f *forest) reset(inputSize int) {
+	f.vertices.reset(inputSize)
+	f.parent, f.unions = f.parent[:0], 0
+}
+
+func (f *forest) vertex(label int64) int32 {
+	id, seen := f.vertices.id(label)
+	if !seen {
+		f.parent = append(f.parent, id)
+	}
+	return id
+}
+
+func (f *forest) root(v int32) int32 {
+	for f.parent[v] != v {
+		f.parent[v] = f.parent[f.parent[v]]
+		v = f.parent[v]
+	}
+	return v
+}
+
+// join reports whether u and v were apart.
+func (f *forest) join(u, v int32) bool {
+	if u, v = f.root(u), f.root(v); u == v {
+		return false
+	}
+	f.parent[max(u, v)] = min(u, v)
+	f.unions++
+	return true
+}
+
+// vertexRange is the numbers First to First + Vertices - 1.
+type vertexRange struct {
+	first int64
+	count *formula
+}
+
+func (r vertexRange) size() (int64, error) {
+	if n, ok := r.count.quick(); ok {
+		return n, nil
+	}
+	return 0, fmt.Errorf("a graph with %s vertices %w", r.count.describe(), errUndecided)
+}
+
+func (r vertexRange) contains(s *slot) error {
+	n, err := r.size()
+	if err == nil && (!s.now.small || s.now.n < r.first || s.now.n-r.first >= n) {
+		return fmt.Errorf("%s is not a vertex from %d to %d", s.value(), r.first, r.first+n-1)
+	}
+	return err
+}
+
+// overVertices attaches step to each reading of integer variables in a repeat, and compiles the vertex count.
+func (c *compiler) overVertices(names []string, vertices Expr, first int, step check) (vertexRange, span, error) {
+	sites, err := c.attach(names, step)
+	if err != nil {
+		return vertexRange{}, span{}, err
+	}
+	for _, name := range names {
+		if s := c.slots[name]; s.Type != Int || s.innermost == nil {
+			return vertexRange{}, span{}, fmt.Errorf("%s is not a repeated integer", name)
+		}
+	}
+	over := c.eachRun(sites[0].loops)
+	count, err := c.formulaAt(vertices, over.atEnd(c, sites))
+	return vertexRange{first: int64(first), count: count}, over, err
+}
+
+type graphCheck struct {
+	Graph
+	from, to *slot
+	labels   vertexRange
+	forest   forest
+	edges    numbering
+	arcs     [][2]int32
+}
+
+func (c *compiler) graph(index int, k Graph) error {
+	g := &graphCheck{Graph: k, from: c.slots[k.From], to: c.slots[k.To]}
+	labels, span, err := c.overVertices([]string{k.From, k.To}, k.Vertices, k.First, check{index, g.edge})
+	if err != nil {
+		return err
+	}
+	g.labels = labels
+	c.gather(span, check{index, g.whole}, func(size int) {
+		g.forest.reset(size)
+		g.edges.reset(0)
+		g.arcs = g.arcs[:0]
+	})
+	return nil
+}
+
+func (g *graphCheck) edge() error {
+	if err := g.labels.contains(g.from); err != nil {
+		return err
+	}
+	if err := g.labels.contains(g.to); err != nil {
+		return err
+	}
+	u, v := g.forest.vertex(g.from.now.n), g.forest.vertex(g.to.now.n)
+	if u == v && (g.NoLoops || g.Acyclic) {
+		return g.badEdge("is a loop")
+	}
+	isForest := g.Acyclic && !g.Directed
+	if !g.forest.join(u, v) && isForest {
+		return g.badEdge("closes a cycle")
+	}
+	if g.Acyclic && g.Directed {
+		g.arcs = append(g.arcs, [2]int32{u, v})
+	}
+	if !g.NoMultiEdges || isForest {
+		return nil
+	}
+	if !g.Directed && u > v {
+		u, v = v, u
+	}
+	if _, seen := g.edges.id(pack(u, v)); seen {
+		return g.badEdge("is repeated")
+	}
+	return nil
+}
+
+func (g *graphCheck) badEdge(fault string) error {
+	return fmt.Errorf("the edge %s, %s %s", g.from.value(), g.to.value(), fault)
+}
+
+func (g *graphCheck) whole() error {
+	n, err := g.labels.size()
+	if err != nil {
+		return err
+	}
+	if parts := n - g.forest.unions; g.Connected && parts > 1 {
+		return fmt.Errorf("the graph of %s and %s is not connected: it has %d components", g.From, g.To, parts)
+	}
+	if len(g.arcs) > 0 && hasCycle(len(g.forest.parent), g.arcs) {
+		return fmt.Errorf("the graph of %s and %s has a directed cycle", g.From, g.To)
+	}
+	return nil
+}
+
+// hasCycle removes sources until none is left.
+func hasCycle(vertices int, arcs [][2]int32) bool {
+	targets, incoming := make([][]int32, vertices), make([]int32, vertices)
+	for _, arc := range arcs {
+		targets[arc[0]] = append(targets[arc[0]], arc[1])
+		incoming[arc[1]]++
+	}
+	var removed []int32
+	for v, count := range incoming {
+		if count == 0 {
+			removed = append(removed, int32(v))
+		}
+	}
+	for i := 0; i < len(removed); i++ {
+		for _, v := range targets[removed[i]] {
+			if incoming[v]--; incoming[v] == 0 {
+				removed = append(removed, v)
+			}
+		}
+	}
+	return len(removed) < vertices
+}
+
+type parentsCheck struct {
+	Parents
+	labels vertexRange
+	forest forest
+	values []int64
+}
+
+func (c *compiler) parents(index int, k Parents) error {
+	p, s := &parentsCheck{Parents: k}, c.slots[k.Name]
+	labels, span, err := c.overVertices([]string{k.Name}, k.Vertices, k.First, check{index, func() error {
+		p.values = append(p.values, s.now.n)
+		if p.isRootMark(s.now.n) && s.now.small {
+			return nil
+		}
+		return p.labels.contains(s)
+	}})
+	if err != nil {
+		return err
+	}
+	p.labels = labels
+	c.gather(span, check{index, p.whole}, func(size int) {
+		p.forest.reset(size)
+		p.values = p.values[:0]
+	})
+	return nil
+}
+
+func (p *parentsCheck) isRootMark(value int64) bool { return p.Root != nil && value == int64(*p.Root) }
+
+func (p *parentsCheck) whole() error {
+	n, err := p.labels.size()
+	if err != nil {
+		return err
+	}
+	omitted := n - int64(len(p.values))
+	if omitted != 0 && omitted != 1 {
+		return fmt.Errorf("%s has %d values for %d vertices", p.Name, len(p.values), n)
+	}
+	for i, parent := range p.values {
+		child := p.labels.first + omitted + int64(i)
+		isRoot := p.isRootMark(parent) || p.Root == nil && parent == child
+		if !isRoot && !p.forest.join(p.forest.vertex(child), p.forest.vertex(parent)) {
+			return fmt.Errorf("%s = %d, the parent of vertex %d, closes a cycle", p.Name, parent, child)
+		}
+	}
+	if p.forest.unions < n-1 {
+		return errors.New(p.Name + " gives the tree more than one root")
+	}
+	return nil
+}

@@ -1,0 +1,189 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// pairing is an array that a later loop walks along, one element a pass.
+type pairing struct {
+	array *slot
+	along *loop
+}
+
+func sharedDepth(a, b []*loop) int {
+	depth := 0
+	for depth < len(a) && depth < len(b) && a[depth] == b[depth] {
+		depth++
+	}
+	return depth
+}
+
+// align arranges for s to have one value inside the loops, and reports whether it can:
+// either s is read outside them, or it is an array that they repeat step for step.
+func (c *compiler) align(s *slot, loops []*loop) bool {
+	shared := sharedDepth(s.loops, loops)
+	if shared == len(s.loops) {
+		return true
+	}
+	if len(loops) < len(s.loops) {
+		return false
+	}
+	for i := shared; i < len(s.loops); i++ {
+		if a, b := s.loops[i].Count, loops[i].Count; a == nil || b == nil || a.String() != b.String() {
+			return false
+		}
+	}
+	along := loops[len(s.loops)-1]
+	if c.paired[pairing{s, along}] {
+		return true
+	}
+	c.paired[pairing{s, along}] = true
+	record(s, shared)
+	next := 0
+	loops[shared].beforeRun = append(loops[shared].beforeRun, func() { next = 0 })
+	along.beforePass = append(along.beforePass, func() {
+		if next < len(s.history) {
+			s.set(s.history[next], along)
+			next++
+		}
+	})
+	return true
+}
+
+// record keeps the readings of s since its loop at that depth last started.
+func record(s *slot, depth int) {
+	s.recorded = true
+	s.loops[depth].beforeRun = append(s.loops[depth].beforeRun, func() { s.history = s.history[:0] })
+}
+
+// lastReads finds the sites at which the last of the variables is read.
+func (c *compiler) lastReads(names []string) ([]site, error) {
+	if len(names) == 0 {
+		return nil, errors.New("it has no variable")
+	}
+	var found []site
+	for i, name := range names {
+		if _, err := c.slot(name); err != nil {
+			return nil, err
+		}
+		if slices.Index(names, name) < i {
+			continue
+		}
+		for _, at := range c.sites[name] {
+			if !slices.ContainsFunc(names, func(other string) bool { return !at.known(other) }) {
+				found = append(found, at)
+			}
+		}
+	}
+	if len(found) == 0 {
+		return nil, errors.New("its variables are never read together")
+	}
+	return found, nil
+}
+
+// attach runs a test each time the last of the variables is read, and returns those places.
+func (c *compiler) attach(names []string, ch check) ([]site, error) {
+	sites, err := c.lastReads(names)
+	if err != nil {
+		return nil, err
+	}
+	for _, at := range sites {
+		var finished []*slot
+		for _, name := range names {
+			if s := c.slots[name]; !c.align(s, at.loops) && !slices.Contains(finished, s) {
+				finished = append(finished, s)
+			}
+		}
+		placed := ch
+		if len(finished) > 0 {
+			if placed.test, err = overElements(finished, at, ch.test); err != nil {
+				return nil, err
+			}
+		}
+		at.checks = append(at.checks, placed)
+	}
+	return sites, nil
+}
+
+// overElements repeats a test for each element of arrays that ended before a single value was read.
+func overElements(arrays []*slot, at site, test func() error) (func() error, error) {
+	for _, s := range arrays {
+		if sharedDepth(s.loops, at.loops) < len(at.loops) || s.innermost != arrays[0].innermost {
+			return nil, fmt.Errorf("%s and %s do not pair up", s.Name, at.slot.Name)
+		}
+		record(s, len(at.loops))
+	}
+	return func() error {
+		var replay loop
+		length := len(arrays[0].history)
+		for _, s := range arrays {
+			length = min(length, len(s.history))
+		}
+		for i := range length {
+			replay.pass++
+			for _, s := range arrays {
+				s.set(s.history[i], &replay)
+			}
+			if err := test(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil
+}
+
+// span is a stretch of the input over which a rule gathers values.
+type span struct {
+	// end holds the checks that run when it is over, inside the loops.
+	end   *[]check
+	loops []*loop
+}
+
+func (c *compiler) eachPass(loops []*loop) span {
+	if len(loops) == 0 {
+		return span{end: &c.atEnd}
+	}
+	return span{end: &loops[len(loops)-1].afterPass, loops: loops}
+}
+
+func (c *compiler) eachRun(loops []*loop) span {
+	if len(loops) == 0 {
+		return span{end: &c.atEnd}
+	}
+	return span{end: &loops[len(loops)-1].afterRun, loops: loops[:len(loops)-1]}
+}
+
+// span resolves the Scope of a rule that gathers values at the sites.
+func (c *compiler) span(per Scope, sites []site) (span, error) {
+	common, together := sites[0].loops, true
+	for _, at := range sites {
+		together = together && slices.Equal(at.loops, common)
+		common = common[:sharedDepth(common, at.loops)]
+	}
+	switch {
+	case per == WholeInput:
+		return c.eachPass(nil), nil
+	case per == "" && together:
+		return c.eachRun(common), nil
+	case per == "":
+		return c.eachPass(common), nil
+	}
+	s, err := c.slot(string(per))
+	if err != nil {
+		return span{}, err
+	}
+	if sharedDepth(s.loops, common) < len(s.loops) {
+		return span{}, fmt.Errorf("the block that reads %s does not hold these values", per)
+	}
+	return c.eachPass(s.loops), nil
+}
+
+// atEnd is the place where a span ends: after everything that the loop around it has read so far.
+func (s span) atEnd(c *compiler, sites []site) site {
+	return site{loops: s.loops, known: func(name string) bool {
+		passEnds := len(s.loops) == 0 && s.end == &c.atEnd || len(s.loops) > 0 && s.end == &s.loops[len(s.loops)-1].afterPass
+		return sites[0].known(name) || passEnds && slices.Equal(c.slots[name].loops, s.loops)
+	}}
+}

@@ -1,0 +1,155 @@
+package spec
+
+import (
+	"bytes"
+	"math/big"
+	"strings"
+	"unicode/utf8"
+)
+
+// maxDigits is the longest number that is converted for exact arithmetic.
+const maxDigits = maxBits / 4
+
+// reading is one token of the input.
+type reading struct {
+	token []byte
+	// small is set when the token is an integer that fits in n.
+	small bool
+	n     int64
+}
+
+// parseValue reports whether the token has the form of its type.
+func parseValue(token []byte, t Type) (reading, bool) {
+	r := reading{token: token}
+	if t == Word || t == Text {
+		return r, true
+	}
+	digits := token
+	negative := len(digits) > 0 && digits[0] == '-'
+	if negative {
+		digits = digits[1:]
+	}
+	var magnitude uint64
+	for i, c := range digits {
+		if c-'0' > 9 {
+			return r, t == Real && c == '.' && len(digits) > 1 && isDigits(digits[i+1:])
+		}
+		magnitude = magnitude*10 + uint64(c-'0')
+	}
+	if len(digits) == 0 || t == Int && digits[0] == '0' && len(token) > 1 {
+		return r, false
+	}
+	r.small, r.n = len(digits) <= 19 && magnitude < 1<<63, int64(magnitude)
+	if negative {
+		r.n = -r.n
+	}
+	return r, true
+}
+
+func isDigits(text []byte) bool {
+	return !bytes.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })
+}
+
+func (r reading) exact() (*big.Rat, bool) {
+	if r.small {
+		return new(big.Rat).SetInt64(r.n), true
+	}
+	if len(r.token) > maxDigits {
+		return nil, false
+	}
+	return new(big.Rat).SetString(string(r.token))
+}
+
+// slot holds a variable's latest reading.
+type slot struct {
+	Field
+	// position orders the variables as they are read.
+	position int
+	// loops are the compiled Repeats around it; innermost is the last of them, or nil.
+	loops     []*loop
+	innermost *loop
+	// isTag is set for the variable of a Choice.
+	isTag bool
+
+	now, before reading
+	hasBefore   bool
+	index, run  int64
+
+	// history holds the readings of an array that is used after its end.
+	recorded bool
+	history  []reading
+}
+
+func (s *slot) set(r reading, in *loop) {
+	s.before, s.now = s.now, r
+	if in != nil {
+		s.hasBefore, s.run, s.index = s.run == in.run && in.pass > 1, in.run, in.pass
+	}
+}
+
+func (s *slot) isString() bool { return s.Type == Word || s.Type == Text }
+
+func (s *slot) describe() string {
+	switch s.Type {
+	case Int:
+		return "the integer " + s.Name
+	case Real:
+		return "the number " + s.Name
+	}
+	return "the string " + s.Name
+}
+
+// quick returns a function for an aspect of the slot, which fails where that is no int64.
+func (s *slot) quick(ref Ref) quickFunc {
+	switch ref.Aspect {
+	case Prev:
+		return func() (int64, bool) { return s.before.n, s.before.small }
+	case Len:
+		return func() (int64, bool) { return int64(utf8.RuneCount(s.now.token)), true }
+	case Index:
+		return func() (int64, bool) { return s.index, true }
+	case Decimals:
+		return func() (int64, bool) {
+			_, fraction, _ := bytes.Cut(s.now.token, []byte("."))
+			return int64(len(fraction)), true
+		}
+	case Count:
+		return func() (int64, bool) { return s.count(ref.Text), true }
+	}
+	return func() (int64, bool) { return s.now.n, s.now.small }
+}
+
+func (s *slot) count(text string) int64 {
+	if !s.isString() || s.isTag {
+		if string(s.now.token) == text {
+			return 1
+		}
+		return 0
+	}
+	var n int
+	for i, c := range text {
+		if strings.IndexRune(text, c) == i {
+			n += bytes.Count(s.now.token, []byte(string(c)))
+		}
+	}
+	return int64(n)
+}
+
+func (s *slot) exact(ref Ref) (*big.Rat, bool) {
+	switch ref.Aspect {
+	case Value:
+		return s.now.exact()
+	case Prev:
+		return s.before.exact()
+	}
+	n, _ := s.quick(ref)()
+	return new(big.Rat).SetInt64(n), true
+}
+
+// value gives the variable and its latest token, for a message.
+func (s *slot) value() string {
+	if s.isString() {
+		return s.Name + " = " + excerpt(s.now.token)
+	}
+	return s.Name + " = " + numberExcerpt(string(s.now.token))
+}

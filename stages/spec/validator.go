@@ -1,0 +1,79 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+)
+
+// Validator checks inputs against one Spec, in time linear in their size.
+// It is safe for concurrent use, though calls take turns.
+type Validator struct {
+	spec Spec
+	mu   sync.Mutex
+	plan *plan
+}
+
+// NewValidator compiles s. It fails if the tree is malformed, or if a count or a rule uses a
+// variable that does not exist, has the wrong type, or has no single value at that place.
+func NewValidator(s Spec) (*Validator, error) {
+	plan, err := compile(s)
+	if err != nil {
+		return nil, err
+	}
+	return &Validator{spec: s, plan: plan}, nil
+}
+
+// Check gives the verdict on an input. Tokens must be parted by single spaces;
+// CRLF, blanks at the end of a line and blank lines at the end are allowed.
+func (v *Validator) Check(input []byte) Verdict {
+	if v.spec.Status == Unknown || len(v.spec.Format) == 0 {
+		return Verdict{Unchecked, "the input format was not understood"}
+	}
+	r := reader{input: input, strict: true}
+	switch err := v.read(&r); {
+	case err != nil:
+		return Verdict{Invalid, err.Error()}
+	case r.doubt != nil:
+		return Verdict{Unchecked, r.doubt.Error()}
+	case len(v.spec.Unread) == 1:
+		return Verdict{Unchecked, "not understood: " + v.spec.Unread[0]}
+	case len(v.spec.Unread) > 1:
+		return Verdict{Unchecked, fmt.Sprintf("not understood: %s (and %d more)", v.spec.Unread[0], len(v.spec.Unread)-1)}
+	case v.spec.Status != Confirmed:
+		return Verdict{Unchecked, "no example confirms the input format"}
+	}
+	return Verdict{Validity: Valid}
+}
+
+// Observe reads an input and passes each variable's tokens to see, which may be nil. It returns
+// the first *Fault. Unlike Check it allows any run of blanks between tokens, as examples often have.
+func (v *Validator) Observe(input []byte, see func(name, token string)) error {
+	r := reader{input: input}
+	if see != nil {
+		r.see = func(s *slot, _ int) { see(s.Name, string(s.now.token)) }
+	}
+	return v.read(&r)
+}
+
+func (v *Validator) read(r *reader) error {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if r.run(v.plan) {
+		return nil
+	}
+	return r.fault
+}
+
+// Fault is the first thing wrong with an input.
+type Fault struct {
+	Line int
+	// Rule is the position in Spec.Rules of the broken rule, or -1 if the input does not fit the format.
+	Rule    int
+	Problem string
+}
+
+func (f *Fault) Error() string { return fmt.Sprintf("line %d: %s", f.Line, f.Problem) }
+
+// errUndecided marks a rule that could be neither shown to hold nor shown to be broken.
+var errUndecided = errors.New("could not be checked")

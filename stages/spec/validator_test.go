@@ -1,0 +1,196 @@
+package spec
+
+import (
+	"bytes"
+	"fmt"
+	"math/big"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+)
+
+func mustParse(tb testing.TB, text string) Spec {
+	tb.Helper()
+	s, err := ParseText(text)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return s
+}
+
+func confirmedValidator(tb testing.TB, text string) *Validator {
+	tb.Helper()
+	v, err := NewValidator(mustParse(tb, "status: confirmed\n"+text))
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return v
+}
+
+func archives(tb testing.TB) map[string]*txtar.Archive {
+	tb.Helper()
+	paths, err := filepath.Glob("testdata/*.txtar")
+	if err != nil || len(paths) == 0 {
+		tb.Fatalf("no cases: %v", err)
+	}
+	all := map[string]*txtar.Archive{}
+	for _, path := range paths {
+		if all[filepath.Base(path)], err = txtar.ParseFile(path); err != nil {
+			tb.Fatal(err)
+		}
+	}
+	return all
+}
+
+func TestCheck(t *testing.T) {
+	for name, archive := range archives(t) {
+		t.Run(name, func(t *testing.T) {
+			v := confirmedValidator(t, string(archive.Files[0].Data))
+			// The second round shows that a fault leaves nothing behind, and that CRLF changes nothing.
+			for _, newline := range []string{"\n", "\r\n"} {
+				for _, file := range archive.Files[1:] {
+					want := Verdict{Invalid, file.Name}
+					if file.Name == "valid" {
+						want = Verdict{Validity: Valid}
+					}
+					if got := v.Check(bytes.ReplaceAll(file.Data, []byte("\n"), []byte(newline))); got != want {
+						t.Errorf("%q\n got %v\nwant %v", file.Data, got, want)
+					}
+				}
+			}
+		})
+	}
+}
+
+func TestDoubtIsNeverValid(t *testing.T) {
+	for text, reason := range map[string]string{
+		"status: unknown\n":                 "not understood",
+		"status: guessed\nformat:\n line n": "no example confirms",
+		"status: confirmed\nformat:\n line n\nunread:\n - An answer exists.": "An answer exists.",
+		"status: confirmed\nformat:\n line n\nconstraints:\n 0 < 10^10^n":    "too large",
+	} {
+		v, err := NewValidator(mustParse(t, text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := v.Check([]byte("10\n")); got.Validity != Unchecked || !strings.Contains(got.Reason, reason) {
+			t.Errorf("%q: got %v, want unchecked with %q", text, got, reason)
+		}
+	}
+}
+
+func TestNewValidatorRejects(t *testing.T) {
+	for text, want := range map[string]string{
+		"line a[n]":                                       "no variable n",
+		"line a[n] n":                                     "no variable n",
+		"line n n":                                        "two variables are named n",
+		"line n a[n]\n line b[a]":                         "a has several values",
+		"line s:word\nconstraints:\n s < 3":               "s is a string",
+		"line n\nconstraints:\n prev(n) < n":              "n is not repeated",
+		"line n m a[n] b[m]\nconstraints:\n a < b":        "do not pair up",
+		"line k{\"1\" x | \"2\" y}\nconstraints:\n x < y": "never read together",
+	} {
+		if _, err := NewValidator(mustParse(t, "format:\n "+text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestHugeCountsEndQuickly(t *testing.T) {
+	v := confirmedValidator(t, "format:\n line n m\n repeat n:\n  line a[m]")
+	if got := v.Check([]byte("1000000000000000000 0\n")); got.Validity != Invalid {
+		t.Errorf("got %v, want invalid", got)
+	}
+}
+
+func TestConfirm(t *testing.T) {
+	for _, c := range []struct{ format, input, want string }{
+		{"line n\n line a[n]", "2\n5  6\n", ""},
+		{"repeat until end:\n  line n", "1\n2\n3\n", ""},
+		{"line n\n line a[until end]", "2\n5 6\n", "still accepts"},
+		{"line n\n line a b c", "2\n5 6\n", "example 1: line 2: expected the integer c"},
+	} {
+		err := Confirm(mustParse(t, "format:\n "+c.format), []Example{{Input: c.input}})
+		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%q: got %v, want %q", c.format, err, c.want)
+		}
+	}
+}
+
+func TestFill(t *testing.T) {
+	v := confirmedValidator(t, "format:\n line n\n line a[n]\n line s:word")
+	b := Boundary{Values: []Setting{{"n", big.NewInt(9)}, {"len_s", big.NewInt(10)}}}
+	if got := v.Fill([]byte("2\n1 2\nab\n"), b); got != 0.25 {
+		t.Errorf("got %v, want 0.25", got)
+	}
+}
+
+func TestOverride(t *testing.T) {
+	read := mustParse(t, "status: guessed\nformat:\n line n m\nconstraints:\n 1 <= n, m <= 5\nunread:\n - n is odd.")
+	examples := []Example{{Input: "3 4\n"}}
+	for user, want := range map[string]string{
+		"constraints:\n n % 2 = 1": "status: confirmed\nformat:\n  line n m\nconstraints:\n  n % 2 = 1\nnotes:",
+		"format:\n line n k":       "  1 <= n\n  n <= 5\nunread:\n  - n is odd.\n  - 1 <= m\n  - m <= 5\n  - nothing bounds k\n",
+		"constraints:\n n <= 2":    "it rejects example 1: line 1: n = 3 exceeds 2",
+		"unread:\n - what":         "neither a format nor constraints",
+	} {
+		s, err := read.Override(mustParse(t, user), examples)
+		got := strings.ReplaceAll(s.String(), "1 <= n <= 5", "1 <= n\n  n <= 5") + fmt.Sprint(err)
+		if !strings.Contains(got, want) {
+			t.Errorf("%q:\n got %s\nwant %s", user, got, want)
+		}
+	}
+}
+
+func FuzzCheck(f *testing.F) {
+	for _, archive := range archives(f) {
+		for _, file := range archive.Files[1:] {
+			f.Add(string(archive.Files[0].Data), file.Data)
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string, input []byte) {
+		s, err := ParseText(text)
+		if err != nil {
+			return
+		}
+		v, err := NewValidator(s)
+		if err != nil {
+			return
+		}
+		if first, second := v.Check(input), v.Check(input); first != second {
+			t.Errorf("first %v, then %v", first, second)
+		}
+	})
+}
+
+func BenchmarkTargetValidator(b *testing.B) {
+	const n = 1_000_000
+	random := Random(1)
+	array, tree := fmt.Appendln(nil, n), fmt.Appendln(nil, n)
+	for i, label := range random.Perm(n) {
+		array = append(strconv.AppendInt(array, int64(label+1), 10), ' ')
+		if i > 0 {
+			tree = fmt.Appendln(tree, random.IntN(i)+1, i+1)
+		}
+	}
+	for _, c := range []struct {
+		name, text string
+		input      []byte
+	}{
+		{"array", "line a[n]\nconstraints:\n 1 <= a <= 10^9", array},
+		{"permutation", "line a[n]\nconstraints:\n 1 <= a <= n\n distinct(a)", array},
+		{"tree", "repeat n - 1:\n  line u v\nconstraints:\n tree(u, v, n)", tree},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			b.SetBytes(int64(len(c.input)))
+			for b.Loop() {
+				if got := confirmedValidator(b, "format:\n line n\n "+c.text).Check(c.input); got.Validity != Valid {
+					b.Fatal(got)
+				}
+			}
+		})
+	}
+}
