@@ -3,8 +3,11 @@ package catalog
 import (
 	"errors"
 	"fmt"
-	"os"
+
+	"stab/dataset/textfile"
 )
+
+const maxFileBytes = 16 << 20
 
 // Load returns the built-in catalog extended by the YAML or JSON file at path, or Default if path
 // is empty. What the file adds to a scenario comes before what was there, so that it is tried first.
@@ -13,11 +16,11 @@ func Load(path string) (*Catalog, error) {
 	if path == "" {
 		return Default(), nil
 	}
-	text, err := os.ReadFile(path)
+	text, err := textfile.Read(path, maxFileBytes)
 	if err != nil {
 		return nil, fmt.Errorf("read the catalog: %w", err)
 	}
-	c, err := extend(string(text))
+	c, err := extend(text)
 	if err != nil {
 		return nil, fmt.Errorf("catalog %s: %w", path, err)
 	}

@@ -47,7 +47,7 @@ def improving_hub(rng: random.Random, n: int, m: int, low: int, high: int) -> _E
     chain = [(v - 1, v, light) for v in range(1, min(hub, n))]
     offers = [(v, hub, high - v * (abs(light) + 1)) for v in range(hub) if hub < n]
     leaves = [(hub, v, high) for v in range(hub + 1, n)]
-    return _completed(offers + chain + leaves, n, m, high)
+    return _completed(offers[::-1] + chain + leaves, n, m, high)
 
 
 def weighted_grid(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:

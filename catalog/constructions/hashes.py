@@ -66,7 +66,7 @@ def hash_table_collisions(rng: random.Random, n: int, low: int, high: int) -> li
 
 def distinct_dict_collisions(rng: random.Random, n: int, low: int, high: int) -> list[int]:
     """Fills a long probe path, then adds new keys that run into it."""
-    size = 1 << min(17, min(high - low, 3 * n // 2).bit_length() - 1) if n > 9 else 0
+    size = 1 << min(high - low, 3 * n // 2, 2**17).bit_length() >> 1
     if size < 32 or high - low + 1 < n:
         return _sorted_sample(rng, n, low, high)
     base = max(low, min(0, high - size))

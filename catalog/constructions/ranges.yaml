@@ -4,7 +4,7 @@ constructions:
     attacks: scans over each range
   - id: almost_widest_ranges
     shape: ranges
-    attacks: scans over each range, and segment trees
+    attacks: scans over each range, even with remembered answers
   - id: nested_ranges
     shape: ranges
     attacks: work for each pair of ranges of which one holds the other

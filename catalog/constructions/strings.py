@@ -54,6 +54,12 @@ def thue_morse_word(rng: random.Random, n: int, alphabet: str) -> str:
     return word[:n]
 
 
+def thue_morse_blocks(rng: random.Random, n: int, alphabet: str) -> str:
+    """The two blocks have equal polynomial hashes modulo 2^64, for every odd base."""
+    blocks = [thue_morse_word(rng, 1024, letters) for letters in (alphabet, alphabet[::-1])]
+    return "".join(rng.choices(blocks, k=n // 1024 + 1))[:n]
+
+
 def java_hash_blocks(rng: random.Random, n: int, alphabet: str) -> str:
     """Strings of one length made of Aa and BB share a hashCode."""
     blocks = ["Aa", "BB"] if set("AaB") <= set(alphabet) else [alphabet[0] * 2, alphabet[-1] * 2]

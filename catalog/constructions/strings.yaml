@@ -28,7 +28,11 @@ constructions:
     attacks: suffix comparison and walks along nested borders
   - id: thue_morse_word
     shape: string
-    attacks: polynomial hashes modulo 2^64, and suffix comparison
+    attacks: suffix comparison, with long repeats but no period
+  - id: thue_morse_blocks
+    shape: string
+    attacks: polynomial hashes modulo 2^64
+    min_size: 8192
   - id: java_hash_blocks
     shape: string
     attacks: Java's HashMap, when many strings are its keys

@@ -3,8 +3,8 @@ scenarios:
     description: Ordering values, choosing by rank, and greedy choices made in sorted order.
     keywords: [sort, sorted, sorting, sorts, inversions, ascending order, non-decreasing order,
       non-increasing order]
-    cues: [rearrange, reorder, median, in some order, k-th smallest, k-th largest,
-      any order he wants]
+    cues: [rearrange, reorder, median, in some order, k-th smallest, choose exactly,
+      pairwise distinct, minimum total]
     tags: [sortings]
     implementations:
       - id: quicksort_end_pivot

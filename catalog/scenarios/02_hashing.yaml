@@ -3,7 +3,8 @@ scenarios:
     description: Counting, grouping or looking up values and strings in hash tables.
     keywords: [hash, hashes, hashing, hash table, dictionary, anagram, anagrams]
     cues: [number of distinct, distinct values, distinct elements, distinct numbers, frequency,
-      most frequent, duplicates, number of occurrences, different substrings, distinct substrings]
+      most frequent, duplicates, number of occurrences, different substrings, distinct substrings,
+      concatenation]
     tags: [hashing]
     implementations:
       - id: integer_identity_hash
@@ -58,9 +59,9 @@ scenarios:
         name: Rolling hash with one modulus
         class: structural
         principle: >-
-          Modulo 2^64, a Thue-Morse block and its complement collide for every odd base, and each
+          Modulo 2^64, a Thue-Morse block and its complement collide for every odd base, so each
           collision has to be checked.
-        constructions: [thue_morse_word]
+        constructions: [thue_morse_blocks]
       - id: rolling_hash_two_moduli
         name: Rolling hash with two moduli
         class: size_only

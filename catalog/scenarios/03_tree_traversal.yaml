@@ -1,10 +1,9 @@
 scenarios:
   - id: tree_traversal
     description: Searches, ancestor queries and dynamic programming on trees.
-    keywords: [tree, trees, subtree, subtrees, rooted, leaf, leaves, ancestor, ancestors, lca,
-      centroid]
+    keywords: [tree, trees, subtree, subtrees, rooted, leaf, ancestor, ancestors, lca, centroid]
     cues: [n - 1 edges, n-1 edges, n - 1 lines, n-1 lines, n - 1 roads, without cycles, parent,
-      descendant, descendants, root, simple path]
+      descendant, descendants, root, leaves, simple path]
     tags: [trees]
     implementations:
       - id: lca_parent_walk

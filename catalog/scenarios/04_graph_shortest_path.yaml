@@ -3,8 +3,8 @@ scenarios:
     description: Shortest paths, reachability and connectivity in graphs and grids.
     keywords: [graph, graphs, shortest path, shortest paths, dijkstra, directed, undirected,
       connected components, connected component, bipartite, spanning tree]
-    cues: [roads, reachable, m edges, self-loops, multiple edges, bidirectional, two-way, one-way,
-      maze, flights, route, adjacent cell]
+    cues: [roads, edges, reachable, m edges, self-loops, multiple edges, connected by,
+      bidirectional, two-way, one-way, maze, route]
     tags: [graphs, shortest paths]
     implementations:
       - id: dijkstra_lazy_deletion

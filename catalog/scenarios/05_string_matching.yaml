@@ -2,8 +2,7 @@ scenarios:
   - id: string_matching
     description: Searching and comparing substrings, prefixes, suffixes and palindromes.
     keywords: [string, strings, substring, substrings, palindrome, palindromes, palindromic, suffix]
-    cues: [lowercase, latin letters, english letters, letters, word, words, concatenation, alphabet,
-      text]
+    cues: [lowercase, latin letters, english letters, letters, word, concatenation, alphabet, text]
     tags: [strings, string suffix structures]
     implementations:
       - id: naive_matching

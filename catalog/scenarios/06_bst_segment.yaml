@@ -2,8 +2,8 @@ scenarios:
   - id: bst_segment
     description: Ordered sets, range queries and updates.
     keywords: [segment tree, binary search tree, fenwick, data structure, queries, query, multiset]
-    cues: [q queries, update, updates, following types, two types, subsegment, subsegments, insert,
-      stack, queue]
+    cues: [q queries, q lines, after each, update, updates, following types, two types, subarrays,
+      subsegments, stack]
     tags: [data structures]
     implementations:
       - id: range_scan
@@ -21,13 +21,6 @@ scenarios:
         class: structural
         principle: Insert each key before all the others.
         constructions: [descending_values]
-      - id: segment_tree
-        name: Segment tree
-        class: structural
-        principle: >-
-          Use ranges that just miss both ends, which split at every level. Alternate updates with
-          queries.
-        constructions: [almost_widest_ranges]
       - id: moving_window
         name: A window moved from each range to the next
         class: structural
@@ -53,6 +46,12 @@ scenarios:
         class: structural
         principle: Keep the minimum at an end of what remains.
         constructions: [ascending_values, inward_zigzag, all_equal]
+      - id: segment_tree
+        name: Segment tree
+        class: size_only
+        principle: >-
+          Random ranges already split at nearly every level. Use the most operations, and alternate
+          updates with queries.
       - id: avl_tree
         name: AVL tree
         class: size_only

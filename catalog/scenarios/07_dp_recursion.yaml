@@ -3,8 +3,8 @@ scenarios:
     description: Optimising or counting by recurrences over prefixes, sums or states.
     keywords: [dynamic programming, recursion, recursive, recursively, recurrence, knapsack,
       subsequence, subsequences]
-    cues: [number of ways, minimum cost, minimum total, maximum total, maximum sum,
-      maximum possible sum, expected value, probability, longest, modulo]
+    cues: [number of ways, minimum total, maximum total, maximum sum, maximum possible sum,
+      expected value, probability, longest, modulo]
     tags: [dp]
     implementations:
       - id: memoised_recursion

@@ -3,7 +3,7 @@ scenarios:
     description: Divisors, primes, greatest common divisors and modular arithmetic.
     keywords: [gcd, lcm, prime, primes, divisor, divisors, coprime, greatest common divisor,
       least common multiple, factorization]
-    cues: [divisible, divides, multiple of, remainder, perfect square, mod, fraction]
+    cues: [divisible, divides, multiple of, remainder, perfect square, mod]
     tags: [number theory]
     implementations:
       - id: trial_division

@@ -1,9 +1,9 @@
 scenarios:
   - id: binary_search
     description: Searching a sorted sequence or a monotone answer by halving.
-    keywords: [binary search, bisection, lower bound, upper bound]
-    cues: [minimum time, minimal time, maximize the minimum, minimize the maximum, k-th, at least k,
-      maximum number of days, absolute or relative error]
+    keywords: [binary search, bisection]
+    cues: [minimum time, minimal time, maximize the minimum, minimize the maximum, at least k,
+      absolute or relative error, speed]
     tags: [binary search]
     implementations:
       - id: lower_bound_duplicates

@@ -1,9 +1,9 @@
 scenarios:
   - id: two_pointers
     description: Windows and scans over contiguous parts of a sequence.
-    keywords: [two pointers, sliding window, subarray, subarrays, contiguous]
-    cues: [consecutive elements, consecutive, continuous, subsegment, in a row, longest segment,
-      window]
+    keywords: [two pointers, sliding window, subarray, subarrays]
+    cues: [contiguous, consecutive elements, subsegment, longest segment, maximum length,
+      more than k]
     tags: [two pointers]
     implementations:
       - id: rescanning_window

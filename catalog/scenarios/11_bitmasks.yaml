@@ -1,8 +1,8 @@
 scenarios:
   - id: bitmasks
     description: Bitwise operations, and subsets held as masks.
-    keywords: [xor, bitwise, bitmask, bitmasks, bits, bit, exclusive or, binary representation]
-    cues: [power of two, powers of two, binary notation, subset, subsets]
+    keywords: [xor, bitwise, bitmask, bitmasks, bits, exclusive or, binary representation]
+    cues: [oplus, power of two, powers of two, binary notation]
     tags: [bitmasks]
     implementations:
       - id: submask_enumeration

@@ -1,9 +1,8 @@
 scenarios:
   - id: geometry
     description: Points, lines, polygons and distances in the plane.
-    keywords: [polygon, convex, convex hull, triangle, circle, circles, euclidean, collinear,
-      radius, angle]
-    cues: [plane, coordinates, cartesian, area, axis, axes, straight line, intersection]
+    keywords: [polygon, convex, convex hull, triangle, euclidean, collinear, radius, angle]
+    cues: [plane, coordinates, cartesian, area, axes, straight line, two points, lie on, circle]
     tags: [geometry]
     implementations:
       - id: convex_hull

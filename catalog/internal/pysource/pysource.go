@@ -128,13 +128,17 @@ func bind(lines []line, head line) ([]block, error) {
 	if match == nil {
 		return nil, errors.New("only imports, def, class and NAME = VALUE may stand at the top level")
 	}
+	name := match[1] + match[2]
+	if slices.Contains(reserved, name) {
+		return nil, fmt.Errorf("the name %s is reserved", name)
+	}
 	var text strings.Builder
 	var uses []string
 	for _, l := range lines {
 		text.WriteString(l.text)
 		uses = append(uses, l.names...)
 	}
-	return []block{{name: match[1] + match[2], text: strings.TrimSpace(text.String()), header: head.text, uses: uses}}, nil
+	return []block{{name: name, text: strings.TrimSpace(text.String()), header: head.text, uses: uses}}, nil
 }
 
 // bindImports makes a block of each imported name. Relative imports make none, as the library is

@@ -1,0 +1,96 @@
+package catalog_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"stab/catalog"
+)
+
+func python(tb testing.TB) string {
+	tb.Helper()
+	path := os.Getenv("STAB_TEST_PYTHON")
+	if path == "" {
+		tb.Skip("STAB_TEST_PYTHON is not set; make test sets it")
+	}
+	return path
+}
+
+// output runs a command and decodes the JSON that it prints.
+func output[T any](tb testing.TB, stdin []byte, command ...string) T {
+	tb.Helper()
+	var stderr strings.Builder
+	cmd := exec.CommandContext(tb.Context(), command[0], command[1:]...)
+	cmd.Stdin, cmd.Stderr = bytes.NewReader(stdin), &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		tb.Fatalf("%s: %v\n%s", command, err, &stderr)
+	}
+	var result T
+	if err := json.Unmarshal(stdout, &result); err != nil {
+		tb.Fatalf("%s: %v", command, err)
+	}
+	return result
+}
+
+// harness runs a job of testdata/harness.py.
+func harness[T any](tb testing.TB, job string, request any) T {
+	tb.Helper()
+	stdin, err := json.Marshal(request)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return output[T](tb, stdin, python(tb), "-B", "testdata/harness.py", job)
+}
+
+func TestConstructionsKeepTheirContracts(t *testing.T) {
+	t.Parallel()
+	c := mustLoad(t, documentedExample(t))
+	breaches := harness[map[string]string](t, "contracts", c)
+	for _, con := range c.Constructions {
+		if breach, checked := breaches[con.ID]; !checked || breach != "" {
+			t.Errorf("%s: checked: %t; %s", con.ID, checked, breach)
+		}
+	}
+}
+
+func TestConstructionsCostTheirVictimsMoreThanRandomInput(t *testing.T) {
+	t.Parallel()
+	// These take n log n steps on random trees too: their worst case only raises the constant.
+	modest := []string{"centroid_decomposition", "small_to_large", "heavy_light"}
+	ratios := harness[map[string]map[string]float64](t, "costs", catalog.Default())
+	for _, scenario := range catalog.Default().Scenarios {
+		for _, impl := range scenario.Implementations {
+			if impl.Class != catalog.SizeOnly && len(ratios[impl.ID]) == 0 {
+				t.Errorf("%s is %s, but lacks a construction or a victim", impl.ID, impl.Class)
+			}
+			leastRatio := 1.5
+			if slices.Contains(modest, impl.ID) {
+				leastRatio = 1.2
+			}
+			for _, id := range impl.Constructions {
+				report := t.Logf
+				if ratios[impl.ID][id] < leastRatio {
+					report = t.Errorf
+				}
+				report("%s costs %s %.2f times what random input does", id, impl.ID, ratios[impl.ID][id])
+			}
+		}
+	}
+}
+
+// BenchmarkTargetConstructionSpeed reports the CPU time that constructions take for n = 10^6.
+func BenchmarkTargetConstructionSpeed(b *testing.B) {
+	for b.Loop() {
+		seconds := harness[map[string]float64](b, "speeds", catalog.Default())
+		sorted := slices.Sorted(maps.Values(seconds))
+		b.ReportMetric(sorted[len(sorted)/2], "median-s")
+		b.ReportMetric(sorted[len(sorted)-1], "slowest-s")
+	}
+}
