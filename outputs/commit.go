@@ -1,0 +1,159 @@
+package outputs
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const (
+	partSuffix = ".parquet"
+	// emptyPart gives a table its columns until it has rows.
+	emptyPart = "empty" + partSuffix
+	// committedSuffix marks a staged folder whose parts are all written.
+	committedSuffix = ".committed"
+)
+
+// Commit writes a batch as one new part of each of its tables, named after the stage. Whatever
+// stops the process, the next Create finds either all of these parts or none.
+func (d *Dir) Commit(stage string, b Batch) error {
+	existing, err := d.parts(Timings.Name, stage)
+	if err != nil {
+		return err
+	}
+	if b.tables[Timings.Name] == nil {
+		return errors.New("a batch needs timings, which record what is done")
+	}
+	staged := d.path(stagingDir, fmt.Sprintf("%s-%06d", stage, len(existing)))
+	if err := os.MkdirAll(staged, 0o777); err != nil {
+		return err
+	}
+	for table, rows := range b.tables {
+		if err := writeSynced(filepath.Join(staged, table), rows.write); err != nil {
+			return errors.Join(fmt.Errorf("writing the table %s: %w", table, err), os.RemoveAll(staged))
+		}
+	}
+	if err := os.Rename(staged, staged+committedSuffix); err != nil {
+		return err
+	}
+	return d.publish(staged + committedSuffix)
+}
+
+// publish moves committed parts into their tables.
+func (d *Dir) publish(committed string) error {
+	part := strings.TrimSuffix(filepath.Base(committed), committedSuffix) + partSuffix
+	tables, err := os.ReadDir(committed)
+	if err != nil {
+		return err
+	}
+	for _, table := range tables {
+		if err := os.MkdirAll(d.path(table.Name()), 0o777); err != nil {
+			return err
+		}
+		if err := os.Rename(filepath.Join(committed, table.Name()), d.path(table.Name(), part)); err != nil {
+			return err
+		}
+		if err := os.Remove(d.path(table.Name(), emptyPart)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return os.Remove(committed)
+}
+
+func (d *Dir) recoverCommits() error {
+	entries, err := os.ReadDir(d.path(stagingDir))
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		settle := os.RemoveAll
+		if strings.HasSuffix(entry.Name(), committedSuffix) {
+			settle = d.publish
+		}
+		if err := settle(d.path(stagingDir, entry.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Clear removes every part that a stage has written.
+func (d *Dir) Clear(stage string) error {
+	for _, schema := range schemas {
+		parts, err := d.parts(schema.Name, stage)
+		if err != nil {
+			return err
+		}
+		for _, part := range parts {
+			if err := os.Remove(d.path(schema.Name, part)); err != nil {
+				return err
+			}
+		}
+	}
+	return d.typeEmptyTables()
+}
+
+func (d *Dir) typeEmptyTables() error {
+	for _, schema := range schemas {
+		if err := os.MkdirAll(d.path(schema.Name), 0o777); err != nil {
+			return err
+		}
+		parts, err := d.parts(schema.Name, "")
+		if err == nil && len(parts) == 0 {
+			err = d.WriteFile(filepath.Join(schema.Name, emptyPart), schema.writeEmpty)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// parts names a table's parts in order: those of one stage, or all if that is empty.
+func (d *Dir) parts(table, stage string) ([]string, error) {
+	entries, err := os.ReadDir(d.path(table))
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range entries {
+		name := entry.Name()
+		if strings.HasSuffix(name, partSuffix) && name[0] != '.' && (stage == "" || strings.HasPrefix(name, stage+"-")) {
+			names = append(names, name)
+		}
+	}
+	return names, nil
+}
+
+// WriteFile makes or replaces a file of the directory, whole or not at all.
+func (d *Dir) WriteFile(name string, write func(io.Writer) error) error {
+	scratch, err := os.MkdirTemp(d.path(stagingDir), "file")
+	if err != nil {
+		return err
+	}
+	staged := filepath.Join(scratch, "content")
+	if err = writeSynced(staged, write); err == nil {
+		err = os.Rename(staged, d.path(name))
+	}
+	if err != nil {
+		err = fmt.Errorf("writing %s: %w", d.path(name), err)
+	}
+	return errors.Join(err, os.RemoveAll(scratch))
+}
+
+func writeSynced(path string, write func(io.Writer) error) error {
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(f, 1<<16)
+	if err = write(buffered); err == nil {
+		err = errors.Join(buffered.Flush(), f.Sync())
+	}
+	return errors.Join(err, f.Close())
+}
