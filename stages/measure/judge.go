@@ -17,6 +17,7 @@ type Judge interface {
 
 // Rules are what one problem's programs are held to.
 type Rules struct {
+	ProblemID string
 	TimeLimit time.Duration
 	// MemoryLimit is in bytes.
 	MemoryLimit int64

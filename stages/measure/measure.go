@@ -62,6 +62,7 @@ func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (_ Resul
 		return Result{Skipped: reason}, nil
 	}
 	session, err := judge.Open(ctx, Rules{
+		ProblemID:   p.ID,
 		TimeLimit:   opts.TimeLimit(p.Problem),
 		MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit),
 		Tolerance:   p.Task.Tolerance,
