@@ -1,0 +1,116 @@
+package export
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"stab/dataset"
+	"stab/stages/internal/icpc"
+)
+
+const (
+	// usualOutputLimit is the default of both DOMjudge and Kattis.
+	usualOutputLimit = 8 << 20
+	// needsChecker is the folder of the packages that must not be imported as they are.
+	needsChecker = "needs_checker/"
+)
+
+type packageLayout struct {
+	folder
+	names names
+}
+
+// packageEntry is a line of the index.
+type packageEntry struct {
+	ProblemID    string `json:"problem_id"`
+	Name         string `json:"name"`
+	Package      string `json:"package"`
+	Tests        int    `json:"tests"`
+	NeedsChecker bool   `json:"needs_checker"`
+}
+
+func (l *packageLayout) add(p Problem) (Outcome, error) {
+	var outcome Outcome
+	if p.Task.Interactive || p.Task.FileIO || p.InputFile != "" || p.OutputFile != "" {
+		outcome.note("no package: the problem is interactive, or does not use the standard streams")
+		return outcome, nil
+	}
+	// Mutated tests often break the statement, and would fail right submissions.
+	official := slices.DeleteFunc(slices.Clone(p.Tests), func(t dataset.Test) bool { return t.Kind == dataset.Mutated })
+	made := judgeable(p.Made, official, &outcome)
+	if outcome.Tests = len(made); len(made) == 0 {
+		return outcome, nil
+	}
+	pkg, err := assemble(p, official, made)
+	if err != nil {
+		return Outcome{}, err
+	}
+	path := l.names.claimShort(p.ID) + ".zip"
+	if p.manyAnswers() {
+		path = needsChecker + path
+		outcome.note("several answers are right, so %s needs an output validator before it is imported", path)
+	}
+	l.index = append(l.index, packageEntry{p.ID, p.Name, path, len(made), p.manyAnswers()})
+	return outcome, l.write(path, pkg.WriteZip)
+}
+
+func assemble(p Problem, official []dataset.Test, made []Test) (icpc.Package, error) {
+	pkg := icpc.Package{
+		Name:        cmp.Or(p.Name, p.ID),
+		Statement:   p.Statement,
+		TimeLimit:   cmp.Or(p.TimeLimit, dataset.DefaultTimeLimit),
+		MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit),
+		OutputLimit: usualOutputLimit,
+		Tolerance:   p.Task.Tolerance,
+	}
+	extra := func(path, text string) {
+		pkg.Extra = append(pkg.Extra, icpc.File{Path: path, Content: icpc.Text(text)})
+	}
+	extra("problem_statement/problem.en.tex", latexStatement(pkg.Name, p.Statement))
+	if p.InputFormat != "" {
+		extra("generators/format.txt", p.InputFormat)
+	}
+	for _, test := range official {
+		sample := test.Kind == dataset.Public
+		pkg.Tests = append(pkg.Tests, icpc.Test{Sample: sample, Label: test.ID, Input: icpc.Text(test.Input), Answer: icpc.Text(test.Output)})
+		pkg.OutputLimit = max(pkg.OutputLimit, 2*int64(len(test.Output)))
+	}
+	testNames := names{}
+	for _, test := range made {
+		answer, err := test.Answer()
+		if err != nil {
+			return icpc.Package{}, fmt.Errorf("loading the answer of test %s: %w", test.ID, err)
+		}
+		pkg.OutputLimit = max(pkg.OutputLimit, 2*int64(len(answer)))
+		name := testNames.claim(test.ID)
+		pkg.Tests = append(pkg.Tests, icpc.Test{Label: name, Input: test.Input, Answer: test.Answer})
+		extra("generators/"+name+generatorSuffix, test.Generator)
+	}
+	for i, solution := range p.Accepted {
+		if file := sourceFile(solution); file != "" {
+			extra(fmt.Sprintf("submissions/accepted/%s%d/%s", solution.Language, i+1, file), solution.Source)
+		}
+	}
+	return pkg, nil
+}
+
+var publicClass = regexp.MustCompile(`(?m)^\s*public\s+(?:final\s+)?class\s+(\w+)`)
+
+// sourceFile returns the name that a solution's file must have, or "" if judges lack its language.
+func sourceFile(solution dataset.Solution) string {
+	switch solution.Language {
+	case dataset.CPP:
+		return "main.cpp"
+	case dataset.Python:
+		return "main.py"
+	case dataset.Java:
+		if class := publicClass.FindStringSubmatch(solution.Source); class != nil {
+			return class[1] + ".java"
+		}
+		return "Main.java"
+	default:
+		return ""
+	}
+}

@@ -1,0 +1,84 @@
+package export_test
+
+import (
+	"archive/zip"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"stab/dataset"
+	"stab/outputs"
+	"stab/stages/export"
+)
+
+func openZip(t *testing.T, path ...string) *zip.ReadCloser {
+	t.Helper()
+	archive, err := zip.OpenReader(filepath.Join(path...))
+	must(t, err)
+	t.Cleanup(func() { must(t, archive.Close()) })
+	return archive
+}
+
+func TestPackageLayout(t *testing.T) {
+	p := doubling()
+	p.Task.Tolerance = 1e-6
+	p.Made[0] = made("t1", "1000\n", strings.Repeat("2", 5<<20), outputs.AnswerAgreed)
+	p.Accepted = append(p.Solutions, dataset.Solution{Language: dataset.Java, Source: "public final class Twice {}"})
+	target, outcomes := write(t, export.Package, p)
+	files := contents(t, openZip(t, target, "7a.zip"))
+	same(t, []string{
+		".timelimit",
+		"data/sample/001-public-000.ans", "data/sample/001-public-000.in",
+		"data/secret/002-private-000.ans", "data/secret/002-private-000.in",
+		"data/secret/003-t1.ans", "data/secret/003-t1.in",
+		"domjudge-problem.ini", "generators/format.txt", "generators/t1.gen.py", "problem.yaml",
+		"problem_statement/problem.en.tex", "problem_statement/problem.txt",
+		"submissions/accepted/cpp1/main.cpp", "submissions/accepted/java3/Twice.java",
+	}, slices.Sorted(maps.Keys(files)))
+	same(t, 1, outcomes[0].Tests)
+	for path, want := range map[string]string{
+		"problem.yaml":                     "float_tolerance 1e-06\nlimits:\n    memory: 245\n    output: 10\n",
+		".timelimit":                       "1.5\n",
+		"data/secret/003-t1.in":            "1000\n",
+		"problem_statement/problem.en.tex": `\textbackslash{}input\{a\_file\} costs \$5 \textasciitilde{} (U+00E9)`,
+	} {
+		if !strings.Contains(files[path], want) {
+			t.Errorf("%s lacks %q:\n%s", path, want, files[path])
+		}
+	}
+}
+
+func TestPackagesThatAJudgeWouldGetWrongAreSetApart(t *testing.T) {
+	stated, observed, interactive, unanswered := minimal("stated"), minimal("observed"), minimal("interactive"), minimal("unanswered")
+	stated.Task.ManyAnswers = true
+	observed.Made[0].AnswerStatus = outputs.AnswerMany
+	interactive.Task.Interactive = true
+	unanswered.Made[0].AnswerStatus = outputs.AnswerUnanswered
+	target, outcomes := write(t, export.Package, stated, observed, interactive, unanswered)
+	files := contents(t, os.DirFS(target))
+	same(t, []string{"index.jsonl", "needs_checker/observed.zip", "needs_checker/stated.zip"}, slices.Sorted(maps.Keys(files)))
+	same(t, 2, strings.Count(files["index.jsonl"], `"needs_checker":true`))
+	for i, want := range []string{"needs an output validator", "needs an output validator", "interactive", "unanswered"} {
+		if notes := strings.Join(outcomes[i].Notes, "\n"); !strings.Contains(notes, want) {
+			t.Errorf("notes %q lack %q", notes, want)
+		}
+	}
+}
+
+func TestProblemtoolsAcceptsThePackage(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("g++"); err != nil {
+		t.Skip("problemtools needs g++ to judge the submission")
+	}
+	target, _ := write(t, export.Package, doubling())
+	dir := filepath.Join(t.TempDir(), "7a")
+	must(t, os.CopyFS(dir, openZip(t, target, "7a.zip")))
+	report := python(t, "-m", "problemtools.verifyproblem", dir, "--fixed_timelim", "20", "--parts", "config", "data", "submissions")
+	if !strings.Contains(report, "7a tested: 0 errors") {
+		t.Error(report)
+	}
+}
