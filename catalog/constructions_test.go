@@ -85,6 +85,37 @@ func TestConstructionsCostTheirVictimsMoreThanRandomInput(t *testing.T) {
 	}
 }
 
+// emit gives the numbers that a built-in construction makes.
+func emit(tb testing.TB, id string, n, low, high int) []int {
+	tb.Helper()
+	con, _ := catalog.Default().Construction(id)
+	request := map[string]any{"Constructions": []catalog.Construction{con}, "ID": id, "Arguments": []int{n, low, high}}
+	return harness[[]int](tb, "emit", request)
+}
+
+func TestConstructionsFindTheKnownRecords(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		id   string
+		high int
+		want []int
+	}{
+		{"most_divisors", 1e5, []int{83160}},
+		{"most_divisors", 1e6, []int{720720}},
+		{"most_divisors", 1e9, []int{735134400}},
+		{"most_divisors", 1e18, []int{897612484786617600}},
+		{"largest_prime", 1e18, []int{999999999999999989}},
+		{"balanced_semiprime", 1e18, []int{999999937 * 999999929}},
+		{"distinct_primes", 1e9, []int{999999893, 999999929, 999999937}},
+		{"fibonacci_neighbours", 1e9, []int{433494437, 701408733}},
+		{"most_set_bits", 1e9, []int{1<<29 - 1}},
+	} {
+		if got := slices.Sorted(slices.Values(emit(t, c.id, len(c.want), 1, c.high))); !slices.Equal(got, c.want) {
+			t.Errorf("%s up to %d = %d, want %d", c.id, c.high, got, c.want)
+		}
+	}
+}
+
 // BenchmarkTargetConstructionSpeed reports the CPU time that constructions take for n = 10^6.
 func BenchmarkTargetConstructionSpeed(b *testing.B) {
 	for b.Loop() {

@@ -6,36 +6,31 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
-
-	"stab/catalog"
 )
 
 // BenchmarkTargetHashTables times the real tables, whose probes cannot be counted, on colliding
 // keys and on random ones. It fails unless the margin is wide.
 func BenchmarkTargetHashTables(b *testing.B) {
-	const leastSlowdown = 10
 	for _, c := range []struct {
 		construction, table string
 		n, high             int
+		least               float64
 	}{
-		{"hash_table_collisions", "Counter", 200_000, 1e9},
-		{"hash_table_collisions", "set", 200_000, 1e9},
-		{"hash_table_collisions", "unordered_map", 200_000, 1e9},
-		{"dict_and_set_collisions", "Counter", 100_000, 100_000},
-		{"dict_and_set_collisions", "set", 100_000, 100_000},
-		{"dict_collisions", "dict", 50_000, 1e6},
-		{"set_collisions", "set", 50_000, 1e6},
-		{"distinct_dict_collisions", "dict", 200_000, 200_000},
-		{"unordered_map_collisions", "unordered_map", 50_000, 1e9},
-		{"unordered_map_collisions", "unordered_map", 200_000, 1e6},
-		{"distinct_unordered_map_collisions", "unordered_map", 200_000, 1e9},
+		{"hash_table_collisions", "Counter", 200_000, 1e9, 10},
+		{"hash_table_collisions", "set", 200_000, 1e9, 10},
+		{"hash_table_collisions", "unordered_map", 200_000, 1e9, 10},
+		{"dict_and_set_collisions", "Counter", 100_000, 100_000, 10},
+		{"dict_and_set_collisions", "set", 100_000, 100_000, 10},
+		{"dict_collisions", "dict", 50_000, 1e6, 10},
+		{"set_collisions", "set", 50_000, 1e6, 10},
+		{"distinct_dict_collisions", "dict", 200_000, 200_000, 10},
+		{"unordered_map_collisions", "unordered_map", 50_000, 1e9, 10},
+		{"unordered_map_collisions", "unordered_map", 200_000, 1e6, 3}, // Only 902 keys fit one bucket.
+		{"distinct_unordered_map_collisions", "unordered_map", 200_000, 1e9, 10},
 	} {
 		b.Run(fmt.Sprintf("%s/%s/n=%d/max=%d", c.construction, c.table, c.n, c.high), func(b *testing.B) {
 			command := tableCommand(b, c.table)
-			con, _ := catalog.Default().Construction(c.construction)
-			colliding := harness[[]int](b, "emit", map[string]any{
-				"Constructions": []catalog.Construction{con}, "ID": con.ID, "Arguments": []int{c.n, 1, c.high},
-			})
+			colliding := emit(b, c.construction, c.n, 1, c.high)
 			rng, random := rand.New(rand.NewPCG(1, 1)), make([]int, c.n)
 			for i := range random {
 				random[i] = 1 + rng.IntN(c.high)
@@ -45,8 +40,8 @@ func BenchmarkTargetHashTables(b *testing.B) {
 				slowdown := seconds / output[float64](b, lines(random), command...)
 				b.ReportMetric(seconds, "cpu-s")
 				b.ReportMetric(slowdown, "x-random")
-				if slowdown < leastSlowdown {
-					b.Errorf("%.1f times as slow as random keys, want at least %d", slowdown, leastSlowdown)
+				if slowdown < c.least {
+					b.Errorf("%.1f times as slow as random keys, want at least %g", slowdown, c.least)
 				}
 			}
 		})

@@ -32,6 +32,10 @@ constructions:
     shape: scalars
     attacks: repeated division by a prime factor
     min_range: 100
+  - id: most_set_bits
+    shape: scalars
+    attacks: loops over set bits or submasks
+    min_range: 7
   - id: fibonacci_neighbours
     shape: scalars
     attacks: Euclid's algorithm

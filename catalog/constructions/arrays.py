@@ -30,6 +30,10 @@ def two_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:
     return rng.choices((low, high), k=n)
 
 
+def few_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:
+    return rng.choices([rng.randint(low, high) for _ in range(n.bit_length() + 1)], k=n)
+
+
 def alternating_extremes(rng: random.Random, n: int, low: int, high: int) -> list[int]:
     return [low if i % 2 else high for i in range(n)]
 

@@ -11,6 +11,9 @@ constructions:
   - id: two_values
     shape: array
     attacks: partitions that mishandle ties, and work on pairs of equal values
+  - id: few_values
+    shape: array
+    attacks: work on pairs of equal values, in several large groups
   - id: alternating_extremes
     shape: array
     attacks: walks from one value to the next, and work at every change of direction

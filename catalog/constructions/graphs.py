@@ -19,6 +19,12 @@ def _completed(edges: Iterable[tuple[int, int, int]], n: int, m: int, weight: in
     return kept
 
 
+def _weighted(rng: random.Random, pairs: Iterable[tuple[int, int]], low: int, high: int) -> _Edges:
+    span = high - low + 1
+    bits = span.bit_length() + 8
+    return [(u, v, low + rng.getrandbits(bits) % span) for u, v in pairs]
+
+
 def forward_path(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
     light = max(low, min(high, 1))
     return _completed(((v - 1, v, light) for v in range(1, n)), n, m, high)
@@ -33,7 +39,7 @@ def flipped_path(rng: random.Random, n: int, m: int, low: int, high: int) -> _Ed
 
 
 def outward_star(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
-    return _completed(((0, v, rng.randint(low, high)) for v in range(1, n)), n, m, high)
+    return _completed(_weighted(rng, ((0, v) for v in range(1, n)), low, high), n, m, high)
 
 
 def inward_star(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
@@ -55,13 +61,14 @@ def weighted_grid(rng: random.Random, n: int, m: int, low: int, high: int) -> _E
     width = max(2, min(10, math.isqrt(n)))
     light = max(low, min(high, 1))
     across = [(v - 1, v, light) for v in range(1, n) if v % width]
-    along = sorted(range(width, n), key=lambda v: v % width > 0)
-    edges = _completed(across + [(v - width, v, rng.randint(light, high)) for v in along], n, m, high)
+    # The first column comes first, so that the first n - 1 edges are connected.
+    along = ((v - width, v) for column in range(width) for v in range(width + column, n, width))
+    edges = _completed(across + _weighted(rng, along, light, high), n, m, high)
     rng.shuffle(edges)
     return edges
 
 
 def clique_with_tail(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
-    path = ((v - 1, v, rng.randint(low, high)) for v in range(1, n))
-    chords = ((u, v, rng.randint(low, high)) for v in range(n) for u in range(v - 1))
-    return list(itertools.islice(itertools.chain(path, chords), m))
+    path = ((v - 1, v) for v in range(1, n))
+    chords = ((u, v) for v in range(n) for u in range(v - 1))
+    return _weighted(rng, itertools.islice(itertools.chain(path, chords), m), low, high)

@@ -70,35 +70,52 @@ def distinct_dict_collisions(rng: random.Random, n: int, low: int, high: int) ->
     if size < 32 or high - low + 1 < n:
         return _sorted_sample(rng, n, low, high)
     base = max(low, min(0, high - size))
-    keys = dict.fromkeys(_blockers(base + size, size, size // 2, [1]))
+    end = min(high + 1, base + 4 * size)
+    keys = _blockers(base + size, size, size * (10 if end < base + 3 * size else 9) // 16, [1])
     taken = {hash(key) % size for key in keys}
-    for key in range(base, min(high + 1, base + 2 * size)):
-        if taken.issuperset(itertools.islice(_probes(key, size, 1), 6)):
-            keys[key] = None
-    rest = (key for key in range(low, high + 1) if key not in keys)
+    # After this many probes the key's own bits are spent, and all keys follow one cycle.
+    depth = ((hash(end) % 2**64).bit_length() + 9) // 5
+    trapped = (
+        key
+        for key in range(base + size, end)
+        if hash(key) % size in taken
+        and all(map(taken.__contains__, itertools.islice(_probes(key, size, 1), depth)))
+    )
+    keys += itertools.islice(trapped, size * 2 // 3 - len(keys))
+    rest = itertools.filterfalse(set(keys).__contains__, range(low, high + 1))
     return list(itertools.islice(itertools.chain(keys, rest), n))
 
 
+def prefix_sum_collisions(rng: random.Random, n: int, low: int, high: int) -> list[int]:
+    """Steps up through colliding sums, then stays on the last with zeros."""
+    if not low <= 0 < high:
+        return dict_and_set_collisions(rng, n, low, high)
+    sums = sorted(dict_and_set_collisions(rng, n, 0, 1 << min(17, n.bit_length())))
+    return [min(high, after - before) for before, after in zip([0, *sums], sums)]
+
+
 def unordered_map_collisions(rng: random.Random, n: int, low: int, high: int) -> list[int]:
-    """Keys of one bucket, just enough of them for the table to stay at that size."""
-    keys = [high]
+    """Fills one bucket without outgrowing the table, then repeats the key at its far end."""
+    keys, deepest = [], high
     for smaller, buckets in zip(_BUCKETS, _BUCKETS[1:]):
         count = min(buckets - 1, (high - low) // buckets + 1, n // 2)
         if count > smaller:
             keys = [high - buckets * i for i in range(count)]
-    return (keys + rng.choices(keys, k=n))[:n]
+            deepest = keys[smaller - 1]
+    return keys + [deepest] * (n - len(keys))
 
 
 def distinct_unordered_map_collisions(rng: random.Random, n: int, low: int, high: int) -> list[int]:
-    """Fills one bucket after another, for the table size at which that costs most."""
+    """Fills one bucket after another, changing the stride each time that the table grows."""
     if high - low + 1 < n:
         return _sorted_sample(rng, n, low, high)
-    _, buckets = max(
-        ((min(n, size) - smaller) * min(n, size, (high - low) // size + 1), size)
-        for smaller, size in zip(_BUCKETS, _BUCKETS[1:])
-    )
-    keys = (key for i in range(buckets) for key in range(high - i, low - 1, -buckets))
-    return list(itertools.islice(keys, n))
+    keys: dict[int, None] = {}
+    for buckets in _BUCKETS:
+        crowded = (key for i in range(buckets) for key in range(high - i, low - 1, -buckets))
+        fresh = itertools.filterfalse(keys.__contains__, crowded)
+        wanted = n if buckets == _BUCKETS[-1] else min(n, buckets)
+        keys.update(dict.fromkeys(itertools.islice(fresh, wanted - len(keys))))
+    return list(keys)
 
 
 def power_of_two_multiples(rng: random.Random, n: int, low: int, high: int) -> list[int]:

@@ -25,6 +25,11 @@ constructions:
     distinct: true
     min_size: 5000
     min_range: 4096
+  - id: prefix_sum_collisions
+    shape: array
+    attacks: CPython's dict, Counter and set when prefix sums are the keys
+    min_size: 2000
+    min_range: 100
   - id: unordered_map_collisions
     shape: array
     attacks: libstdc++'s unordered_map and unordered_set, with keys of one bucket

@@ -31,12 +31,12 @@ def convex_polygon(rng: random.Random, n: int, low: int, high: int) -> list[tupl
     quarter.sort(key=lambda vector: vector[1] / vector[0])
     half = quarter + [(-y, x) for x, y in quarter]
     x, y = low + sum(dy for _, dy in quarter), low
-    points = {}
+    points = []
     for dx, dy in half + [(-dx, -dy) for dx, dy in half]:
         x, y = x + dx, y + dy
-        points[x, y] = True
+        points.append((x, y))
     if len(points) < n:
         side = min(high - low, math.isqrt(n))
         corner = (low + high - side) // 2
-        points.update(dict.fromkeys(square_lattice(rng, n, corner, corner + side), True))
+        points = list(dict.fromkeys(points + square_lattice(rng, n, corner, corner + side)))
     return list(itertools.islice(itertools.cycle(points), n))

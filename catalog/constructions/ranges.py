@@ -26,7 +26,9 @@ def disjoint_ranges(rng: random.Random, n: int, low: int, high: int) -> list[tup
     return [(start, min(high, start + 1)) for start in starts]
 
 
-def narrow_and_wide_ranges(rng: random.Random, n: int, low: int, high: int) -> list[tuple[int, int]]:
+def narrow_and_wide_ranges(
+    rng: random.Random, n: int, low: int, high: int
+) -> list[tuple[int, int]]:
     """Short ranges at either end, taking turns with nearly the whole."""
     ranges = almost_widest_ranges(rng, n, low, high)
     ranges[0::4] = [(left, min(high, left + 1)) for left, _ in ranges[0::4]]

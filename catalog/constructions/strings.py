@@ -19,6 +19,10 @@ def two_runs(rng: random.Random, n: int, alphabet: str) -> str:
     return alphabet[0] * (n // 2) + alphabet[-1] * (n - n // 2)
 
 
+def sorted_runs(rng: random.Random, n: int, alphabet: str) -> str:
+    return "".join(alphabet[i * len(alphabet) // n] for i in range(n))
+
+
 def alternating_letters(rng: random.Random, n: int, alphabet: str) -> str:
     return ((alphabet[0] + alphabet[-1]) * n)[:n]
 

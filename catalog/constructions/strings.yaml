@@ -11,6 +11,9 @@ constructions:
   - id: two_runs
     shape: string
     attacks: repeated removal of adjacent pairs, and scans within a run
+  - id: sorted_runs
+    shape: string
+    attacks: scans within a run, and searches for a letter that comes late
   - id: alternating_letters
     shape: string
     attacks: palindrome expansion, and work for each border or run

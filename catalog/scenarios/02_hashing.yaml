@@ -34,6 +34,12 @@ scenarios:
           Use multiples of a bucket count that the table reaches, such as 20753, 42043, 85229 or
           172933 on g++ 12, and stay within the bound on values.
         constructions: [unordered_map_collisions, distinct_unordered_map_collisions]
+      - id: prefix_sum_table
+        name: Prefix sums counted in a CPython dict or set
+        class: numerical
+        principle: >-
+          Give the differences between colliding keys, so that the sums collide, and then zeros.
+        constructions: [prefix_sum_collisions]
       - id: chained_buckets
         name: Chaining without tree buckets
         class: numerical
@@ -75,7 +81,7 @@ scenarios:
         name: Pairs enumerated within each group of equal keys
         class: structural
         principle: Use very few distinct values, so that the groups are huge.
-        constructions: [all_equal, two_values]
+        constructions: [all_equal, two_values, few_values]
       - id: count_each_value
         name: A scan for each distinct value
         class: structural

@@ -21,7 +21,7 @@ scenarios:
         name: Palindromes grown from each centre
         class: structural
         principle: Use one letter or two in turn, so that palindromes reach the ends.
-        constructions: [one_letter, alternating_letters]
+        constructions: [one_letter, alternating_letters, sorted_runs]
       - id: palindrome_test
         name: A palindrome test for each query
         class: structural

@@ -9,7 +9,7 @@ scenarios:
         name: Submask enumeration
         class: numerical
         principle: Set as many bits as the bound allows. Each one doubles the submasks.
-        constructions: [all_bits_set, one_bit_cleared]
+        constructions: [all_bits_set, most_set_bits, one_bit_cleared]
       - id: set_bit_loop
         name: A loop over the set bits
         class: numerical

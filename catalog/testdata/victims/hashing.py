@@ -1,6 +1,7 @@
 """The tables here are models. The real ones, in ../tables, are timed by a benchmark."""
 
 from collections import Counter
+from itertools import accumulate
 
 from . import LETTERS, victim
 
@@ -43,6 +44,11 @@ def integer_identity_hash(keys):
     cpython_dict(keys)
     cpython_set(keys)
     unordered_map(keys)
+
+
+@victim(1100, -100, 100)
+def prefix_sum_table(a):
+    cpython_dict([total % 2**64 for total in accumulate(a)])
 
 
 def chain(buckets, index, key):
