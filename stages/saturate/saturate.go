@@ -1,0 +1,115 @@
+// Package saturate finds the boundaries of a spec: the ways to make an input as large as its
+// constraints allow.
+package saturate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"stab/stages/saturate/internal/interval"
+	"stab/stages/saturate/internal/translate"
+	"stab/stages/spec"
+)
+
+// DefaultMaxInputBytes is the limit on an input's size when Options sets none.
+const DefaultMaxInputBytes = 64 << 20
+
+// Options are the settings of Saturate. The zero value is ready to use.
+type Options struct {
+	// MaxInputBytes limits the size of an input; 0 means DefaultMaxInputBytes.
+	MaxInputBytes int64
+	// Solver solves the coupled groups of variables; nil means Embedded.
+	Solver Solver
+}
+
+// Saturate returns the boundaries of a spec. The first maximises the total data, then the largest
+// case, then the values. The most cases, and square, wide and tall products follow where they differ.
+// The result does not depend on the solver, apart from its name.
+func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, error) {
+	if opts.MaxInputBytes <= 0 {
+		opts.MaxInputBytes = DefaultMaxInputBytes
+	}
+	if opts.Solver == nil {
+		opts.Solver = Embedded()
+	}
+	problem, consistent, err := translate.Translate(s, opts.MaxInputBytes)
+	if err != nil {
+		return nil, err
+	}
+	if !consistent {
+		return nil, explainContradiction(ctx, s)
+	}
+	if err := checkBounded(s, problem); err != nil {
+		return nil, err
+	}
+	boundaries, err := newPlanner(problem, opts).boundaries(ctx)
+	switch {
+	case errors.Is(err, errInfeasible):
+		return nil, explainContradiction(ctx, s)
+	case errors.Is(err, ErrBudget):
+		return nil, fmt.Errorf("%w on %s", err, listNames(openNames(problem)))
+	}
+	return boundaries, err
+}
+
+func (p *planner) boundaries(ctx context.Context) ([]spec.Boundary, error) {
+	largest, err := p.boundary(ctx, shape{name: spec.Largest})
+	if err != nil {
+		return nil, err
+	}
+	found := []spec.Boundary{largest}
+	for _, s := range p.otherShapes() {
+		b, err := p.boundary(ctx, s)
+		if err != nil {
+			return nil, fmt.Errorf("boundary %s: %w", s.name, err)
+		}
+		if !slices.ContainsFunc(found, func(known spec.Boundary) bool { return sameValues(known, b) }) {
+			b.Index = len(found)
+			found = append(found, b)
+		}
+	}
+	return found, nil
+}
+
+func sameValues(a, b spec.Boundary) bool {
+	return slices.EqualFunc(a.Values, b.Values, func(x, y spec.Setting) bool { return x.Value.Cmp(y.Value) == 0 })
+}
+
+// boundary saturates as the statement allows, and again within the size limit if that is too much.
+func (p *planner) boundary(ctx context.Context, s shape) (spec.Boundary, error) {
+	p.capped, p.solvers = false, nil
+	mark := p.model.Mark()
+	if err := p.grow(ctx, s); err != nil {
+		return spec.Boundary{}, err
+	}
+	limit := interval.Of(p.opts.MaxInputBytes)
+	if limit.Less(p.MostBytes()) {
+		p.model.Undo(mark)
+		bytes := p.Bytes()
+		p.model.Propagate()
+		mark, p.capped = p.model.Mark(), true
+		err := errInfeasible
+		if p.model.Try(bytes, interval.AtMost(limit)) {
+			err = p.grow(ctx, s)
+		}
+		if errors.Is(err, errInfeasible) {
+			err = fmt.Errorf("%w of %d bytes", ErrTooLarge, p.opts.MaxInputBytes)
+		}
+		if err != nil {
+			return spec.Boundary{}, err
+		}
+	}
+	defer p.model.Undo(mark)
+	p.remember(s)
+	return spec.Boundary{Name: s.name, Values: p.settings(), Solver: p.solverName(), Capped: p.capped || p.Clipped}, nil
+}
+
+func (p *planner) settings() []spec.Setting {
+	settings := make([]spec.Setting, len(p.bounded))
+	for i, q := range p.bounded {
+		settings[i] = spec.Setting{Variable: q.Name, Value: p.model.Range(q.Value).Hi.Big()}
+	}
+	return settings
+}

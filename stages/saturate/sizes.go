@@ -1,0 +1,95 @@
+package saturate
+
+import (
+	"context"
+	"slices"
+
+	"stab/stages/saturate/internal/interval"
+	"stab/stages/saturate/internal/model"
+	"stab/stages/saturate/internal/translate"
+)
+
+// rankedTotal is a total and about the most that it can be, were it the only one to grow.
+type rankedTotal struct {
+	translate.Total
+	ceiling interval.Int
+}
+
+// growSizes fixes a group's sizes: the total data, then the largest case, then each size.
+func (p *planner) growSizes(ctx context.Context, g model.Group) error {
+	major, minor, err := p.rankTotals(ctx, g)
+	if err != nil {
+		return err
+	}
+	var wholes, cases []model.Share
+	for _, total := range major {
+		wholes = append(wholes, model.Share{Node: total.Whole, Weight: total.ceiling})
+		if !p.isCases(total.Case) {
+			cases = append(cases, model.Share{Node: total.Case, Weight: total.ceiling})
+		}
+	}
+	// A total within a hundredth of its best is full: one case of 199999 beats 64 of 3125.
+	if err := p.fill(ctx, g, wholes, roughly); err != nil {
+		return err
+	}
+	if err := p.fill(ctx, g, cases, p.precisionFor(cases)); err != nil {
+		return err
+	}
+	if err := p.fill(ctx, g, p.byBounds(g, minor), roughly); err != nil {
+		return err
+	}
+	sizes := slices.DeleteFunc(slices.Clone(p.nodes[translate.Size]), p.isCases)
+	if err := p.fill(ctx, g, p.byBounds(g, sizes), exactly); err != nil {
+		return err
+	}
+	return p.fill(ctx, g, p.byBounds(g, p.nodes[translate.Size]), exactly)
+}
+
+func (p *planner) isCases(id model.ID) bool { return p.HasCases && id == p.Cases }
+
+// precisionFor spares a product the last hundredth of the size limit, which would decide its shape.
+func (p *planner) precisionFor(shares []model.Share) precision {
+	if p.capped && slices.ContainsFunc(shares, func(s model.Share) bool { return p.model.Node(s.Node).Op == model.Mul }) {
+		return roughly
+	}
+	return exactly
+}
+
+// rankTotals picks the totals that count as the data, and returns the others' sizes in one case.
+func (p *planner) rankTotals(ctx context.Context, g model.Group) (major []rankedTotal, minor []model.ID, err error) {
+	var totals []rankedTotal
+	for _, total := range p.totals {
+		if !g.Has(total.Whole) {
+			continue
+		}
+		ceiling, err := p.ceiling(ctx, g, total.Whole)
+		if err != nil {
+			return nil, nil, err
+		}
+		if ceiling.Sign() > 0 {
+			totals = append(totals, rankedTotal{Total: total, ceiling: ceiling})
+		}
+	}
+	weighty := slices.DeleteFunc(slices.Clone(totals), func(t rankedTotal) bool { return isIncidental(t, totals) })
+	for _, total := range totals {
+		covered := slices.ContainsFunc(weighty, func(other rankedTotal) bool {
+			return total.Within(other.Total) && (other.Printed || !total.Printed || p.isCases(total.Whole))
+		})
+		switch {
+		case !covered && !isIncidental(total, totals):
+			major = append(major, total)
+		case (!covered || total.Stated) && !p.isCases(total.Case):
+			minor = append(minor, total.Case)
+		}
+	}
+	return major, minor, nil
+}
+
+// isIncidental reports whether a total is too slight to weigh against a sum over the cases. Headers and
+// short arrays grow with the number of cases, and would otherwise trade one large case for many tiny ones.
+func isIncidental(total rankedTotal, all []rankedTotal) bool {
+	return !total.OverCases && slices.ContainsFunc(all, func(limited rankedTotal) bool {
+		outweighs := total.Printed && len(total.Factors) > 1 && limited.ceiling.Mul(interval.Of(2)).Less(total.ceiling)
+		return limited.OverCases && !outweighs
+	})
+}
