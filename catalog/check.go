@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"stab/catalog/internal/pysource"
 )
 
@@ -52,7 +54,7 @@ func (s *Scenario) tidy(extends bool, implementations int) error {
 }
 
 func (impl *Implementation) tidy() error {
-	impl.Name, impl.Principle = oneLine(impl.Name), oneLine(impl.Principle)
+	impl.Name, impl.Class, impl.Principle = oneLine(impl.Name), label(impl.Class), oneLine(impl.Principle)
 	if impl.Name == "" {
 		impl.Name = impl.ID
 	}
@@ -71,7 +73,7 @@ func (impl *Implementation) tidy() error {
 }
 
 func (c *Construction) tidy() error {
-	c.Attacks = oneLine(c.Attacks)
+	c.Shape, c.Attacks = label(c.Shape), oneLine(c.Attacks)
 	switch {
 	case parameters[c.Shape] == nil:
 		return fmt.Errorf("shape is %q, but must be one of %s", c.Shape, slices.Sorted(maps.Keys(parameters)))
@@ -94,7 +96,12 @@ func checkSignature(library *pysource.Library, c Construction) error {
 // oneLine makes text safe for a comment or a table cell.
 func oneLine(text string) string {
 	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff' }
-	return strings.Join(strings.FieldsFunc(text, isGap), " ")
+	return strings.Join(strings.FieldsFunc(norm.NFC.String(text), isGap), " ")
+}
+
+// label lets a class or a shape be written as in prose, such as "Size Only".
+func label[T ~string](text T) T {
+	return T(strings.NewReplacer(" ", "_", "-", "_").Replace(strings.ToLower(oneLine(string(text)))))
 }
 
 // phrases joins lists in lower case, without blanks or repeats.

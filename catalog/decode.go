@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,12 +29,32 @@ func documents(text string) ([]yaml.Node, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {
-			return nil, err
+			return nil, explain(err, text)
 		}
 		if root := document.Content[0]; root.ShortTag() != "!!null" {
 			roots = append(roots, *root)
 		}
 	}
+}
+
+var pastingFaults = []struct {
+	pattern *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
+	{regexp.MustCompile(`\A\s*(//|/\*)`), "JSON has no comments"},
+	{regexp.MustCompile(`(?m)(^ *|[:-])\x{a0}`), "replace the no-break space by a plain one"},
+	{regexp.MustCompile(`(?m)^\t+[\w-]`), "indent with spaces, not tabs"},
+}
+
+// explain adds the likely cause to a syntax error, as the parser's own words rarely name it.
+func explain(err error, text string) error {
+	for _, fault := range pastingFaults {
+		if at := fault.pattern.FindStringIndex(text); at != nil {
+			return fmt.Errorf("line %d: %s (%w)", 1+strings.Count(text[:at[1]], "\n"), fault.advice, err)
+		}
+	}
+	return err
 }
 
 var jsonString = regexp.MustCompile(`"(?:\\.|[^"\\])*"`)
@@ -62,7 +83,7 @@ func (f fields) decode(node *yaml.Node) error {
 			faults = append(faults, fmt.Sprintf("unknown key %q (the keys are %s)", key, f.keys()))
 		case seen[key]:
 			faults = append(faults, fmt.Sprintf("the key %s is given twice", key))
-		case value.Decode(target) != nil:
+		case !store(value, target):
 			faults = append(faults, fmt.Sprintf("%s must be %s", key, describe(target)))
 		}
 		seen[key] = true
@@ -71,6 +92,17 @@ func (f fields) decode(node *yaml.Node) error {
 		return errors.New(strings.Join(faults, "; "))
 	}
 	return nil
+}
+
+// store decodes a value. A number may be quoted or have an exponent, but not a fraction.
+func store(value *yaml.Node, target any) bool {
+	whole, isWhole := target.(*int64)
+	if tag := value.ShortTag(); !isWhole || tag == "!!int" || tag == "!!null" {
+		return value.Decode(target) == nil
+	}
+	number, err := strconv.ParseFloat(value.Value, 64)
+	*whole = int64(number)
+	return err == nil && math.Abs(number) < 1<<63 && number == math.Trunc(number)
 }
 
 func (f fields) keys() string { return strings.Join(slices.Sorted(maps.Keys(f)), ", ") }

@@ -125,6 +125,10 @@ func TestLoadReadsEveryFormAlike(t *testing.T) {
 		"UTF-16":        must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
 		"gzip":          zipped.String(),
 		"two documents": strings.Replace(clean, "\nconstructions:", "\n---\nconstructions:", 1) + "---\n",
+		"prose labels":  strings.ReplaceAll(clean, "class: numerical", "class: Numerical"),
+		"exponent":      strings.Replace(clean, "1000000", "1e6", 1),
+		"quoted number": strings.Replace(clean, "1000000", `"1000000"`, 1),
+		"decomposed":    strings.Replace(clean, "é", "e\u0301", 1),
 		"JSON":          asJSON,
 		"escaped JSON":  strings.Replace(asJSON, "𝔸/é", `\ud835\udd38\/\u00e9`, 1),
 	} {

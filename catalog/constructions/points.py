@@ -22,7 +22,8 @@ def square_lattice(rng: random.Random, n: int, low: int, high: int) -> list[tupl
 def convex_polygon(rng: random.Random, n: int, low: int, high: int) -> list[tuple[int, int]]:
     """Short coprime vectors summed in angle order. Points that do not fit go in a lattice."""
     vectors = ((x, size - x) for size in itertools.count(1) for x in range(1, size + 1))
-    quarter, width = [], 0
+    quarter: list[tuple[int, int]] = []
+    width = 0
     for x, y in (vector for vector in vectors if math.gcd(*vector) == 1):
         if 4 * len(quarter) >= n or width + x + y > high - low:
             break

@@ -109,6 +109,6 @@ def first_breach(construction):
             result = build(random.Random(seed), *args)
             CHECKS[shape](result, construction["Distinct"], *args)
             assert seed % 7 or result == build(random.Random(seed), *args), "not repeatable"
-        except Exception as error:
+        except (AssertionError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             return f"{error!r} for {args}"
     return ""

@@ -14,7 +14,7 @@ import costs
 
 def compiled(construction):
     namespace = {}
-    exec("\n".join(construction["Imports"] + construction["Source"]), namespace)
+    exec("\n".join(construction["Imports"] + construction["Source"]), namespace)  # noqa: S102
     return {**construction, "build": namespace[construction["ID"]]}
 
 
