@@ -3,16 +3,17 @@ package dataset
 import "stab/dataset/internal/batch"
 
 // schema lists the columns of the deepmind/code_contests dataset card that hold the given parts.
+// The name is first, for batch.Open to survey.
 func schema(parts Columns) []batch.Column {
 	columns := []batch.Column{
-		nameColumn(),
+		{Name: "name", Kind: batch.Text, Required: true},
 		{Name: "description", Kind: batch.Text, Required: true},
 		{Name: "source", Kind: batch.Label},
 		{Name: "difficulty", Kind: batch.Label},
 		{Name: "cf_rating", Kind: batch.Integer},
 		{Name: "cf_tags", Kind: batch.Text, List: true},
 		{Name: "time_limit.seconds", Kind: batch.Real},
-		{Name: "time_limit.nanos", Kind: batch.Integer},
+		{Name: "time_limit.nanos", Kind: batch.Integer, Omissible: true},
 		{Name: "memory_limit_bytes", Kind: batch.Integer},
 		{Name: "input_file", Kind: batch.Text},
 		{Name: "output_file", Kind: batch.Text},
@@ -36,8 +37,6 @@ func schema(parts Columns) []batch.Column {
 	)
 	return columns
 }
-
-func nameColumn() batch.Column { return batch.Column{Name: "name", Kind: batch.Text, Required: true} }
 
 func testColumns(kind TestKind) []batch.Column {
 	return []batch.Column{

@@ -1,7 +1,7 @@
 package dataset
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -49,14 +49,15 @@ func (r row) problem() (Problem, error) {
 	p.Tests, testErr = r.tests()
 	p.Solutions, correctErr = r.solutions("solutions")
 	p.IncorrectSolutions, incorrectErr = r.solutions("incorrect_solutions")
-	return p, errors.Join(testErr, correctErr, incorrectErr)
+	return p, cmp.Or(testErr, correctErr, incorrectErr)
 }
 
 // pairs returns the items of two lists that must be equally long.
 func (r row) pairs(columns []batch.Column) (first, second []batch.Cell, err error) {
 	first, second = r.cell(columns[0].Name).Items(), r.cell(columns[1].Name).Items()
 	if len(first) != len(second) {
-		return nil, nil, fmt.Errorf("%s has %d items, but %s has %d", columns[0].Name, len(first), columns[1].Name, len(second))
+		return nil, nil, fmt.Errorf("%s: %s has %d items, but %s has %d",
+			r.record.Place(r.index), columns[0].Name, len(first), columns[1].Name, len(second))
 	}
 	return first, second, nil
 }

@@ -54,22 +54,26 @@ func openSplit(name string, paths []string) (*Split, error) {
 }
 
 func (s *Split) addFile(path string, size int64) error {
-	file, err := batch.Open(path, schema(Everything))
+	file, err := batch.Open(path, schema(Everything), s.survey)
 	if err != nil {
 		return err
-	}
-	for record, err := range file.Records([]batch.Column{nameColumn()}) {
-		if err != nil {
-			return err
-		}
-		for i := range int(record.NumRows()) {
-			s.names.add(record.Cell("name", i).Text())
-		}
 	}
 	s.parts = append(s.parts, part{
 		File{Path: path, Bytes: size, Rows: file.Len(), Fingerprint: file.Fingerprint()},
 		func(columns Columns) iter.Seq2[Problem, error] { return fileProblems(file, columns) },
 	})
+	return nil
+}
+
+// survey checks the rows of a record as far as they were read, and counts their names.
+func (s *Split) survey(record batch.Record) error {
+	for i := range int(record.NumRows()) {
+		p, err := row{record, i}.problem()
+		if err != nil {
+			return err
+		}
+		s.names.add(p.Name)
+	}
 	return nil
 }
 
@@ -81,11 +85,7 @@ func fileProblems(file batch.File, columns Columns) iter.Seq2[Problem, error] {
 				return
 			}
 			for i := range int(record.NumRows()) {
-				p, err := row{record, i}.problem()
-				if err != nil {
-					err = fmt.Errorf("%s: %w", record.Place(i), err)
-				}
-				if !yield(p, err) || err != nil {
+				if p, err := (row{record, i}).problem(); !yield(p, err) || err != nil {
 					return
 				}
 			}

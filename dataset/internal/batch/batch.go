@@ -35,10 +35,12 @@ const (
 
 // Column describes a column to read.
 type Column struct {
-	Name     string
-	Kind     Kind
-	List     bool
-	Required bool
+	Name string
+	Kind Kind
+	List bool
+	// Required columns must be in the file. Others may be absent, but a struct that is there
+	// must have each of its members, unless that is Omissible.
+	Required, Omissible bool
 }
 
 func (c Column) expectation() string {
@@ -67,7 +69,8 @@ type Record struct {
 }
 
 // Open checks a file against every column that may later be read. The content decides the format.
-func Open(path string, columns []Column) (File, error) {
+// It passes every row to survey, with the first column and whichever others had to be read anyway.
+func Open(path string, columns []Column, survey func(Record) error) (File, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
@@ -78,9 +81,9 @@ func Open(path string, columns []Column) (File, error) {
 		return nil, err
 	}
 	if bytes.Equal(head, []byte(parquetMagic)) {
-		return openParquet(file, columns)
+		return openParquet(file, columns, survey)
 	}
-	return openJSON(file, columns)
+	return openJSON(file, columns, survey)
 }
 
 // sequence turns a function that pushes records into an iterator that ends with its error.

@@ -21,10 +21,13 @@ func (j *jsonFile) Len() int            { return j.rows }
 func (j *jsonFile) Fingerprint() string { return j.fingerprint }
 
 // openJSON reads the whole file, which has no footer to trust, and checks every row.
-func openJSON(source *os.File, columns []Column) (File, error) {
+func openJSON(source *os.File, columns []Column, survey func(Record) error) (File, error) {
 	file := &jsonFile{path: source.Name()}
 	hash := sha256.New()
 	for record, err := range jsonRecords(io.TeeReader(source, hash), columns) {
+		if err == nil {
+			err = survey(record)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -50,7 +50,7 @@ func (b rowBuilder) appendRow(object string) error {
 		// The standard parser is slower, but says what is wrong.
 		return fmt.Errorf("malformed JSON: %w", json.Unmarshal([]byte(object), new(any)))
 	}
-	row, err := b.members(object)
+	row, err := members(object)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (b rowBuilder) appendRow(object string) error {
 	return nil
 }
 
-func (rowBuilder) members(object string) (map[string]gjson.Result, error) {
+func members(object string) (map[string]gjson.Result, error) {
 	row := map[string]gjson.Result{}
 	for key, value := range gjson.Parse(object).ForEach {
 		if _, repeated := row[key.Str]; repeated {
@@ -84,7 +84,7 @@ func (c Column) appendValue(builder array.Builder, value gjson.Result) error {
 	if nested && value.Type != gjson.Null {
 		switch {
 		case value.IsObject():
-			if value = value.Get(member); c.List && !value.Exists() {
+			if value = value.Get(member); !value.Exists() && !c.Omissible {
 				return fmt.Errorf("%s has no key %q", name, member)
 			}
 		case value.IsArray() && c.List:

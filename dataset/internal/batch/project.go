@@ -25,8 +25,7 @@ func project(fields []pqarrow.SchemaField, columns []Column) ([]pqarrow.SchemaFi
 		if nested {
 			stored := field.Field.Type
 			if field, found = findMember(field, member); !found {
-				// Protocol buffers leave out a member that is zero, but lists come in pairs.
-				if !column.List && stored.ID() == arrow.STRUCT {
+				if column.Omissible {
 					continue
 				}
 				return nil, fmt.Errorf("column %s is %s, which has no member %q", name, stored, member)
