@@ -1,0 +1,244 @@
+// Package synthesize writes a problem's generation specification and its Python generators:
+// with the built-in synthesizer, with a language model, with both, or from the user's files.
+package synthesize
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"stab/catalog"
+	"stab/stages/internal/llm"
+	"stab/stages/spec"
+	"stab/stages/synthesize/builtin"
+)
+
+// Mode says where generators come from.
+type Mode string
+
+// The modes.
+const (
+	Builtin Mode = "builtin"
+	LLM     Mode = "llm"
+	// Hybrid asks the model only where the built-in synthesizer has no valid test.
+	Hybrid Mode = "hybrid"
+	// Imported takes them from a Library.
+	Imported Mode = "imported"
+)
+
+// ParseMode reads the name of a synthesizer. The empty name is Builtin.
+func ParseMode(name string) (Mode, error) {
+	switch mode := Mode(name); mode {
+	case "":
+		return Builtin, nil
+	case Builtin, LLM, Hybrid, Imported:
+		return mode, nil
+	}
+	return "", fmt.Errorf("unknown synthesizer %q: use builtin, llm or hybrid", name)
+}
+
+// NeedsModel says whether the mode may call a language model.
+func (m Mode) NeedsModel() bool { return m == LLM || m == Hybrid }
+
+// Defaults for the flags behind Options.
+const (
+	DefaultTests   = 5
+	DefaultRepairs = 2
+)
+
+// Options hold for a whole run.
+type Options struct {
+	Mode    Mode
+	Catalog *catalog.Catalog
+	Seed    uint64
+	// Tests is the most generators for a problem, controls aside; 0 means DefaultTests.
+	Tests int
+	// RetrievedOnly keeps the built-in synthesizer to the constructions of the retrieved scenarios.
+	RetrievedOnly bool
+
+	// Client is needed when Mode.NeedsModel.
+	Client *llm.Client
+	// Repairs bounds the calls after the first. With 0, as in the paper, the model gets no feedback.
+	Repairs int
+	// MaxTokens bounds a reply; 0 means the client's default.
+	MaxTokens int64
+	// Temperature is nil for the server's own.
+	Temperature *float64
+
+	// Library is needed when Mode is Imported.
+	Library *Library
+}
+
+// Problem is all that synthesis may know of a problem.
+type Problem struct {
+	ID        string
+	Statement string
+	// Spec may be Unknown and Boundaries empty; the built-in synthesizer then has nothing to offer.
+	Spec       spec.Spec
+	Examples   []spec.Example
+	Boundaries []spec.Boundary
+	// Scenarios are the ids of those retrieved, best first.
+	Scenarios []string
+}
+
+// Try runs a generator confined and validates its input. An error means that the harness broke.
+type Try func(ctx context.Context, source string) (spec.Trial, error)
+
+// Kind tells tests from the random inputs that they are compared with.
+type Kind string
+
+// The kinds of generators.
+const (
+	Generated Kind = "generated"
+	Control   Kind = "control"
+)
+
+// NoBoundary is a generator's Boundary when its problem has none.
+const NoBoundary = -1
+
+// Generator is a Python file that defines generate().
+type Generator struct {
+	// TestID is "t01" and so on in order of preference, or for a control "c" and its boundary.
+	TestID string
+	Kind   Kind
+	Source string
+	// Synthesizer is Builtin, LLM or Imported.
+	Synthesizer Mode
+	// Construction is the catalog's id, the model's name for its strategy, or the file's name.
+	Construction string
+	// Scenario is empty when none is known.
+	Scenario string
+	// Boundary is the index of the one aimed at.
+	Boundary int
+}
+
+// Result is what synthesis made of a problem.
+type Result struct {
+	// Specification is the structured generation specification, as JSON.
+	Specification string
+	// Generators are the tests, then their controls.
+	Generators []Generator
+	// MissingControls says why a control could not be written. The tests stand without it.
+	MissingControls []string
+	Calls           []Call
+}
+
+// Synthesizer writes generators. It is safe for concurrent use.
+type Synthesizer struct {
+	options Options
+}
+
+// New checks the options.
+func New(options Options) (*Synthesizer, error) {
+	var err error
+	switch options.Mode, err = ParseMode(string(options.Mode)); {
+	case err != nil:
+		return nil, err
+	case options.Tests < 0 || options.Repairs < 0 || options.MaxTokens < 0:
+		return nil, errors.New("the numbers of tests, repairs and tokens cannot be negative")
+	case options.Mode.NeedsModel() && options.Client == nil:
+		return nil, fmt.Errorf("the %s synthesizer needs a model", options.Mode)
+	case options.Mode == Imported && options.Library == nil:
+		return nil, errors.New("the imported synthesizer needs a path to generators")
+	}
+	options.Tests = cmp.Or(options.Tests, DefaultTests)
+	return &Synthesizer{options}, nil
+}
+
+// Synthesize returns at least one test, or an error. With an error, the result still holds the
+// specification and the calls made; llm.Stops tells whether the whole run should end.
+// try is used only in mode Hybrid, and in mode LLM with repairs.
+func (s *Synthesizer) Synthesize(ctx context.Context, p Problem, try Try) (Result, error) {
+	specification := s.specify(p)
+	var (
+		result Result
+		tests  []Generator
+		err    error
+	)
+	if result.Specification, err = specification.json(); err != nil {
+		return result, err
+	}
+	switch s.options.Mode {
+	case Builtin:
+		tests, err = s.builtinTests(p)
+	case Imported:
+		tests, err = s.importedTests(p)
+	case LLM, Hybrid:
+		talk := &conversation{options: s.options, problem: p, specification: specification, try: try}
+		tests, err = s.modelTests(ctx, talk)
+		result.Calls = talk.calls
+	}
+	if err != nil {
+		return result, err
+	}
+	tests = tests[:min(len(tests), s.options.Tests)]
+	digits := max(2, len(strconv.Itoa(s.options.Tests)))
+	for i := range tests {
+		tests[i].TestID, tests[i].Kind = fmt.Sprintf("t%0*d", digits, i+1), Generated
+	}
+	controls, missing := s.controls(p, tests)
+	result.Generators, result.MissingControls = slices.Concat(tests, controls), missing
+	return result, nil
+}
+
+func (s *Synthesizer) request(p Problem) builtin.Request {
+	return builtin.Request{
+		Spec:          p.Spec,
+		Examples:      p.Examples,
+		Boundaries:    p.Boundaries,
+		Scenarios:     p.Scenarios,
+		Catalog:       s.options.Catalog,
+		Seed:          spec.Seed(s.options.Seed, p.ID),
+		Tests:         s.options.Tests,
+		RetrievedOnly: s.options.RetrievedOnly,
+	}
+}
+
+func (s *Synthesizer) builtinTests(p Problem) ([]Generator, error) {
+	made, err := builtin.Synthesize(s.request(p))
+	if err != nil {
+		return nil, err
+	}
+	if len(made) == 0 {
+		return nil, errors.New("no construction fits the input format")
+	}
+	tests := make([]Generator, len(made))
+	for i, g := range made {
+		tests[i] = fromBuiltin(g)
+	}
+	return tests, nil
+}
+
+func fromBuiltin(g builtin.Generator) Generator {
+	return Generator{Source: g.Source, Synthesizer: Builtin, Construction: g.Construction, Scenario: g.Scenario, Boundary: g.Boundary}
+}
+
+// controls returns a random input for boundary 0 and for each boundary that a test aims at, and
+// the reasons for those that the spec does not allow.
+func (s *Synthesizer) controls(p Problem, tests []Generator) (controls []Generator, missing []string) {
+	for _, b := range p.Boundaries {
+		if b.Index != 0 && !slices.ContainsFunc(tests, func(g Generator) bool { return g.Boundary == b.Index }) {
+			continue
+		}
+		made, err := builtin.Control(s.request(p), b.Index)
+		if err != nil {
+			missing = append(missing, fmt.Sprintf("no control at boundary %d: %v", b.Index, err))
+			continue
+		}
+		control := fromBuiltin(made)
+		control.TestID, control.Kind = "c"+strconv.Itoa(b.Index), Control
+		controls = append(controls, control)
+	}
+	return controls, missing
+}
+
+// firstBoundary is what a model's or a user's generator is taken to aim at.
+func (p Problem) firstBoundary() int {
+	if len(p.Boundaries) == 0 {
+		return NoBoundary
+	}
+	return p.Boundaries[0].Index
+}
