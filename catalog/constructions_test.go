@@ -116,6 +116,15 @@ func TestConstructionsFindTheKnownRecords(t *testing.T) {
 	}
 }
 
+func TestHashTableCollisionsKeepALongProbePathInANarrowRange(t *testing.T) {
+	t.Parallel()
+	keys := emit(t, "hash_table_collisions", 200_000, 1, 200_000)
+	slices.Sort(keys)
+	if distinct := len(slices.Compact(keys)); distinct < 1<<16 {
+		t.Errorf("only %d keys block the probe path", distinct)
+	}
+}
+
 // BenchmarkTargetConstructionSpeed reports the CPU time that constructions take for n = 10^6.
 func BenchmarkTargetConstructionSpeed(b *testing.B) {
 	for b.Loop() {

@@ -55,7 +55,9 @@ def dict_and_set_collisions(rng: random.Random, n: int, low: int, high: int) -> 
 
 def hash_table_collisions(rng: random.Random, n: int, low: int, high: int) -> list[int]:
     """Keys that block CPython's probe paths and also share one libstdc++ bucket."""
-    for size, buckets in ((32768, 20753), (8192, 5087), (2048, 1109), (512, 257)):
+    # In a narrow range so few keys share a bucket that aiming at CPython alone does more harm.
+    tables = [(32768, 20753), (8192, 5087)] if n > 7000 else [(2048, 1109), (512, 257)]
+    for size, buckets in tables:
         count = min(size * 9 // 16, buckets - 9)
         if size * buckets <= high - low and 3 * count <= 2 * n:
             keys = _blockers(high, size, count, [1, 10], buckets)
