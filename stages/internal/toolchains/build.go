@@ -1,0 +1,56 @@
+package toolchains
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"stab/dataset"
+)
+
+// CompileError reports a source that the compiler refused.
+type CompileError struct {
+	Language dataset.Language
+	// Message is the first useful line from the compiler.
+	Message string
+	// Python2 marks a source in Python 2's syntax.
+	Python2 bool
+	// CPU is the CPU time that the attempt used.
+	CPU time.Duration
+}
+
+func (e *CompileError) Error() string { return e.Message }
+
+// compileLimits bound one run of a compiler.
+var compileLimits = Limits{CPU: time.Minute, Wall: 5 * time.Minute, Memory: 2 << 30}
+
+// build is the outcome of compiling. The exported fields are stored beside the compiled files.
+type build struct {
+	// Refusal is the compiler's complaint; empty on success.
+	Refusal string `json:"refusal,omitempty"`
+	Python2 bool   `json:"python2,omitempty"`
+	// Entry is Java's main class.
+	Entry string `json:"entry,omitempty"`
+	// Flags are the options with which this machine's C++ compiler was found to work.
+	Flags []string `json:"flags,omitempty"`
+
+	cpu time.Duration
+	// transient marks a refusal that may be the machine's fault, and so is not cached.
+	transient bool
+}
+
+// refusal is the build of a source that the compiler rejected.
+func refusal(message string, cpu time.Duration) build {
+	line, _, _ := strings.Cut(strings.TrimSpace(strings.ToValidUTF8(message, "\uFFFD")), "\n")
+	if line == "" {
+		line = "the compiler failed without a message"
+	}
+	return build{Refusal: fmt.Sprintf("%.300s", line), cpu: cpu}
+}
+
+// interruption is the build of a source on which the compiler broke a limit or crashed.
+func interruption(r Result) build {
+	b := refusal("the compiler did not finish: "+r.Reason, r.CPU)
+	b.transient = true
+	return b
+}
