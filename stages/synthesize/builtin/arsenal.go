@@ -1,0 +1,139 @@
+package builtin
+
+import (
+	"slices"
+
+	"stab/catalog"
+	"stab/stages/synthesize/builtin/internal/compile"
+)
+
+// Marks in a line-up, beside the ids of constructions.
+const (
+	// random leaves the part to the compiler, which draws it at random.
+	random = "random"
+	// retrieved is the best construction of the retrieved scenarios that has no turn yet.
+	retrieved = "retrieved"
+)
+
+// lineUps give each turn of the first round its candidates for a shape; the first that fits is used.
+// Solutions are full of hash tables, sorts and scans whatever the task, so most turns do not wait for retrieval.
+var lineUps = map[catalog.Shape][turnsPerRound][]string{
+	catalog.Array: {
+		{"hash_table_collisions", "dict_and_set_collisions", "distinct_dict_collisions", "large_values", "unrepeated_large_values"},
+		{"shuffled_distinct", random},
+		{"all_maximal", "ascending_values"},
+		{retrieved, "descending_values"},
+		{"large_values", "unrepeated_large_values", random},
+	},
+	catalog.String:  {{"one_letter"}, {random}, {"alternating_letters"}, {retrieved, "two_runs"}, {random}},
+	catalog.Tree:    {{"path_tree"}, {"star_tree"}, {"broom_tree"}, {retrieved, "binary_tree"}, {"deep_random_tree"}},
+	catalog.Graph:   {{"improving_hub", "forward_path"}, {random}, {"outward_star"}, {retrieved, "backward_path"}, {"clique_with_tail"}},
+	catalog.Grid:    {{"open_grid"}, {random}, {"walled_grid"}, {"snake_grid"}, {"checkerboard_grid"}},
+	catalog.Ranges:  {{"almost_widest_ranges"}, {random}, {"widest_ranges"}, {retrieved, "nested_ranges"}, {"narrow_and_wide_ranges"}},
+	catalog.Points:  {{random}, {"convex_polygon"}, {"vertical_line"}, {"square_lattice"}, {random}},
+	catalog.Scalars: {{random}, {random}, {"largest_prime"}, {retrieved, "most_divisors"}, {"maximum_and_one"}},
+}
+
+// own are the compiler's helpers that count as constructions.
+var own = []catalog.Construction{
+	{ID: "large_values", Shape: catalog.Array, MinRange: 64, Attacks: "reading, arithmetic and loops whose length is a value"},
+	{ID: "unrepeated_large_values", Shape: catalog.Array, Distinct: true, Attacks: "reading, arithmetic and work for each distinct value"},
+}
+
+// An arsenal holds the constructions that a request may use.
+type arsenal struct {
+	// usable are in order of preference: those of the retrieved scenarios first.
+	usable    []catalog.Construction
+	retrieved int
+	// scenarios names the best scenario of each construction.
+	scenarios map[string]string
+	cautious  bool
+}
+
+func newArsenal(req Request) arsenal {
+	a := arsenal{scenarios: map[string]string{}, cautious: len(req.Spec.Unread) > 0}
+	if req.Catalog == nil {
+		return a
+	}
+	for _, id := range req.Scenarios {
+		if scenario, ok := req.Catalog.Scenario(id); ok {
+			a.add(req.Catalog, scenario)
+		}
+	}
+	if a.retrieved = len(a.usable); !req.RetrievedOnly {
+		for _, scenario := range req.Catalog.Scenarios {
+			a.add(req.Catalog, scenario)
+		}
+		a.usable = append(a.usable, own...)
+	}
+	return a
+}
+
+func (a *arsenal) add(c *catalog.Catalog, scenario catalog.Scenario) {
+	for _, implementation := range scenario.Implementations {
+		for _, id := range implementation.Constructions {
+			if construction, ok := c.Construction(id); ok && a.scenarios[id] == "" {
+				a.usable, a.scenarios[id] = append(a.usable, construction), scenario.ID
+			}
+		}
+	}
+}
+
+// choose returns a turn's construction for a part. No two turns of a round get the same one.
+func (a *arsenal) choose(part compile.Part, turn int) (catalog.Construction, bool) {
+	var chosen [turnsPerRound]string
+	lineUp := lineUps[part.Shape]
+	// Named constructions claim their turns first, so that retrieval adds something new.
+	for _, named := range []bool{true, false} {
+		for t, candidates := range lineUp {
+			if chosen[t] == "" && slices.Contains(candidates, retrieved) != named {
+				chosen[t] = a.first(part, candidates, chosen[:])
+			}
+		}
+	}
+	id := random
+	if turn < turnsPerRound {
+		id = chosen[turn]
+	} else if rest := a.fitting(part, a.usable, chosen[:]); len(rest) > 0 && turn%turnsPerRound != 0 {
+		id = rest[(turn-turnsPerRound)%len(rest)].ID
+	}
+	if i := slices.IndexFunc(a.usable, func(c catalog.Construction) bool { return c.ID == id }); i >= 0 {
+		return a.usable[i], true
+	}
+	return catalog.Construction{}, false
+}
+
+func (a *arsenal) first(part compile.Part, candidates, taken []string) string {
+	fitting := a.fitting(part, a.usable, taken)
+	for _, id := range candidates {
+		if id == random || slices.ContainsFunc(fitting, func(c catalog.Construction) bool { return c.ID == id }) {
+			return id
+		}
+		if best := a.fitting(part, a.usable[:a.retrieved], taken); id == retrieved && len(best) > 0 {
+			return best[0].ID
+		}
+	}
+	if best := a.fitting(part, a.usable[:a.retrieved], taken); len(best) > 0 && a.retrieved == len(a.usable) {
+		return best[0].ID
+	}
+	return random
+}
+
+func (a *arsenal) fitting(part compile.Part, among []catalog.Construction, taken []string) []catalog.Construction {
+	var found []catalog.Construction
+	for _, c := range among {
+		if c.Shape == part.Shape && part.Size >= c.MinSize && part.Range >= max(c.MinRange, leastRange[c.Shape]) &&
+			(c.Distinct || !part.Distinct) && !slices.Contains(taken, c.ID) && roomy(c, part) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// leastRange keeps constructions from parts where they would all give the same.
+var leastRange = map[catalog.Shape]int64{catalog.Array: 1, catalog.String: 1, catalog.Ranges: 4, catalog.Points: 4, catalog.Tree: 5}
+
+// roomy reports whether a construction of distinct points, or of ours, has the room that it needs.
+func roomy(c catalog.Construction, part compile.Part) bool {
+	return len(c.Source) > 0 || !c.Distinct || part.Range+1 >= part.Size
+}

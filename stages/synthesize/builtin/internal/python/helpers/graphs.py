@@ -1,0 +1,57 @@
+"""Draws trees and graphs. A generator holds only the functions that it calls."""
+
+import math
+import random
+
+from integers import uniform_values, unrepeated_values
+
+
+def uniform_tree(rng: random.Random, n: int) -> list[int]:
+    """Returns the parents of vertices 1..n-1 in a uniformly random tree, numbered from the root down."""
+    # Aldous' construction: grow a path, and now and then jump back to a random earlier vertex.
+    return [min(child - 1, jump) for child, jump in enumerate(uniform_values(rng, max(n - 1, 0), 0, n - 1), 1)]
+
+
+def earlier_parents(rng: random.Random, n: int) -> list[int]:
+    return [int(rng.random() * child) for child in range(1, n)]
+
+
+def tree_edges(parents: list[int]) -> list[tuple[int, int, int]]:
+    return [(parent, child, 0) for child, parent in enumerate(parents, 1)]
+
+
+def uniform_graph(rng: random.Random, n: int, m: int, connected: bool) -> list[tuple[int, int, int]]:
+    """Returns m edges of a random simple graph on 0..n-1."""
+    pairs = dict.fromkeys((u, v) for u, v, _ in tree_edges(uniform_tree(rng, n if connected else 0)))
+    for code in unrepeated_values(rng, m, 0, n * (n - 1) // 2 - 1):
+        if len(pairs) < m:
+            v = (1 + math.isqrt(1 + 8 * code)) // 2
+            pairs[code - v * (v - 1) // 2, v] = None
+    edges = [(u, v, 0) for u, v in pairs]
+    rng.shuffle(edges)
+    return edges
+
+
+def with_extra_edges(
+    edges: list[tuple[int, int, int]], n: int, m: int, reverse: bool, loops: bool
+) -> list[tuple[int, int, int]]:
+    """Fills a complete graph up to m edges: with reversed edges and loops where allowed, then repeats."""
+    weight = edges[0][2] if edges else 0
+    edges = edges + [(v, u, w) for u, v, w in edges if reverse] + [(v, v, weight) for v in range(n) if loops]
+    return (edges * (m // max(len(edges), 1) + 1))[:m]
+
+
+def shuffled_labels(rng: random.Random, n: int, first: int, kept: int) -> list[int]:
+    """Returns a label for each vertex; the first `kept` vertices stay in place."""
+    labels = list(range(first + kept, first + n))
+    rng.shuffle(labels)
+    return list(range(first, first + kept)) + labels
+
+
+def either_way(rng: random.Random, edges: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
+    return [(u, v, w) if rng.random() < 0.5 else (v, u, w) for u, v, w in edges]
+
+
+def relabelled_parents(parents: list[int], labels: list[int]) -> list[int]:
+    """Returns the parents, in the order of their children's labels. The root's label must be the least."""
+    return [labels[parent] for _, parent in sorted(zip(labels[1:], parents))]

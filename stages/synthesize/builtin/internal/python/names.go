@@ -1,0 +1,46 @@
+package python
+
+import (
+	"slices"
+	"strings"
+)
+
+// reserved are Python's keywords, and the names that the body of a generator uses for itself.
+var reserved = strings.Fields(`False None True and as assert async await break class continue def del elif else
+	except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield
+	abs enumerate hasattr int iter len list map max min next range set sorted str sum zip ValueError
+	attempt edges generate high labels lines low parents pool rank rng tokens value`)
+
+// Names hands out identifiers that clash with nothing else in a generator.
+type Names struct {
+	taken map[string]bool
+}
+
+// NewNames returns Names that also avoid the given ones.
+func NewNames(avoid []string) Names {
+	n := Names{taken: map[string]bool{}}
+	for _, names := range [][]string{reserved, avoid} {
+		for _, name := range names {
+			n.taken[name] = true
+		}
+	}
+	return n
+}
+
+// New returns a fresh identifier that is as like the wish as is safe.
+func (n Names) New(wish string) string {
+	name := strings.Trim(strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '_'
+	}, wish), "_")
+	if name == "" || name[0] <= '9' {
+		name = "v" + name
+	}
+	for n.taken[name] || IsHelper(name) || slices.Contains(modules, name) {
+		name += "_"
+	}
+	n.taken[name] = true
+	return name
+}

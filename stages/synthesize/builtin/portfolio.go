@@ -1,0 +1,98 @@
+package builtin
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"stab/catalog"
+	"stab/stages/spec"
+	"stab/stages/synthesize/builtin/internal/compile"
+	"stab/stages/synthesize/builtin/internal/python"
+)
+
+// turnsPerRound is the number of tests over which boundaries and attacks are spread before they recur.
+const turnsPerRound = 5
+
+// A portfolio gives each turn its own boundary and constructions.
+type portfolio struct {
+	req      Request
+	samples  compile.Samples
+	arsenal  arsenal
+	hints    []spec.Rule
+	reserved []string
+}
+
+func newPortfolio(req Request, samples compile.Samples) *portfolio {
+	p := &portfolio{req: req, samples: samples, arsenal: newArsenal(req)}
+	if len(req.Spec.Unread) > 0 {
+		p.hints = hints(req.Spec, samples)
+	}
+	if req.Catalog != nil {
+		for _, c := range req.Catalog.Constructions {
+			p.reserved = append(p.reserved, c.ID)
+			for _, statement := range c.Imports {
+				p.reserved = append(p.reserved, python.Imported(statement)...)
+			}
+		}
+	}
+	return p
+}
+
+// compile writes a turn's generator, giving up the filler and then the hints if they do not fit.
+func (p *portfolio) compile(turn int) (compile.Plan, *compile.Program, error) {
+	plan := compile.Plan{
+		Boundary: p.boundary(turn), Turn: turn, Reserved: p.reserved,
+		Seed:   spec.Seed(p.req.Seed, "test", strconv.Itoa(turn)),
+		Choose: func(part compile.Part) (catalog.Construction, bool) { return p.arsenal.choose(part, turn) },
+	}
+	s := p.req.Spec
+	if len(p.hints) > 0 && turn%turnsPerRound != 2 {
+		hinted := s
+		hinted.Rules = slices.Concat(s.Rules, p.hints)
+		if program, err := compile.Compile(hinted, p.samples, plan); err == nil {
+			return plan, program, nil
+		}
+	}
+	if plan.Boundary.Index == 0 && slices.Contains(fillerTurns, turn%turnsPerRound) {
+		if large, tiny, ok := compile.WithFiller(s, p.samples, plan.Boundary); ok {
+			filled := plan
+			filled.Boundary, filled.Filler = large, &tiny
+			if program, err := compile.Compile(s, p.samples, filled); err == nil {
+				return filled, program, nil
+			}
+		}
+	}
+	program, err := compile.Compile(s, p.samples, plan)
+	return plan, program, err
+}
+
+// fillerTurns put one huge case among many tiny ones.
+var fillerTurns = []int{1}
+
+// boundary gives the last turns of each round to the other boundaries, and the rest to the first.
+func (p *portfolio) boundary(turn int) spec.Boundary {
+	const mostOthers = 2
+	first, others := p.req.Boundaries[0], p.req.Boundaries[1:]
+	fromEnd := turnsPerRound - 1 - turn%turnsPerRound
+	if fromEnd >= min(len(others), mostOthers) {
+		return first
+	}
+	return others[(turn/turnsPerRound*mostOthers+fromEnd)%len(others)]
+}
+
+func (p *portfolio) describe(plan compile.Plan, program *compile.Program) Generator {
+	g := Generator{Source: source(plan, program), Boundary: plan.Boundary.Index}
+	var ids []string
+	for _, a := range program.Attacks {
+		// The catalog's constructions lead the name, as they say the most.
+		if scenario := p.arsenal.scenarios[a.ID]; scenario != "" && g.Scenario == "" {
+			g.Scenario, ids = scenario, slices.Insert(ids, 0, a.ID)
+		} else {
+			ids = append(ids, a.ID)
+		}
+	}
+	g.Construction = cmp.Or(strings.Join(ids, "+"), "uniform")
+	return g
+}
