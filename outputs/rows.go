@@ -94,24 +94,26 @@ type Generator struct {
 	TestID       string  `parquet:"test_id" doc:"Unique within the problem; sorts in order of preference."`
 	Kind         string  `parquet:"kind" doc:"generated, or control for a uniformly random input."`
 	Source       string  `parquet:"source" doc:"A Python file with generate() -> str."`
-	Synthesizer  string  `parquet:"synthesizer" doc:"What wrote it."`
+	Synthesizer  string  `parquet:"synthesizer" doc:"builtin, llm or imported."`
 	Construction *string `parquet:"construction" doc:"How the input is shaped."`
 	Scenario     *string `parquet:"scenario" doc:"The scenario that it attacks."`
-	Boundary     int64   `parquet:"boundary" doc:"The boundary that it aims at."`
+	Boundary     *int64  `parquet:"boundary" doc:"The boundary that it aims at; null if the problem has none."`
 }
 
 // LLMCall is a row of the llm_calls table.
 type LLMCall struct {
 	ProblemID        string  `parquet:"problem_id" doc:"The problem."`
 	Model            string  `parquet:"model" doc:"The model asked."`
-	Attempt          int64   `parquet:"attempt" doc:"0 for the first request, then each repair."`
+	Attempt          int64   `parquet:"attempt" doc:"1 for the first call on the problem, then each repair."`
 	Prompt           string  `parquet:"prompt" doc:"What was sent."`
 	Reply            string  `parquet:"reply" doc:"What came back."`
 	PromptTokens     int64   `parquet:"prompt_tokens" doc:"Tokens sent."`
 	CompletionTokens int64   `parquet:"completion_tokens" doc:"Tokens received."`
 	LatencyMs        float64 `parquet:"latency_ms" doc:"Time until the reply."`
 	Cached           bool    `parquet:"cached" doc:"Whether the reply came from the cache, at no cost."`
-	Outcome          string  `parquet:"outcome" doc:"What came of the call."`
+	Outcome          string  `parquet:"outcome" doc:"ok, flawed, truncated, empty, refused, unreadable or error."`
+	Detail           *string `parquet:"detail" doc:"The error, or the flaws found."`
+	Requests         int64   `parquet:"requests" doc:"HTTP requests made, retries included."`
 }
 
 // Test is a row of the tests table.
