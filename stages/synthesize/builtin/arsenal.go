@@ -122,13 +122,16 @@ func (a *arsenal) first(part compile.Part, candidates, taken []string) string {
 func (a *arsenal) fitting(part compile.Part, among []catalog.Construction, taken []string) []catalog.Construction {
 	var found []catalog.Construction
 	for _, c := range among {
-		if c.Shape == part.Shape && part.Size >= c.MinSize && part.Range >= max(c.MinRange, leastRange[c.Shape]) &&
+		if c.Shape == part.Shape && part.Size >= max(c.MinSize, leastSize[c.ID]) && part.Range >= max(c.MinRange, leastRange[c.Shape]) &&
 			(c.Distinct || !part.Distinct) && !slices.Contains(taken, c.ID) && roomy(c, part) {
 			found = append(found, c)
 		}
 	}
 	return found
 }
+
+// leastSize names constructions whose first number alone is just the maximum.
+var leastSize = map[string]int64{"maximum_and_one": 2}
 
 // leastRange keeps constructions from parts where they would all give the same.
 var leastRange = map[catalog.Shape]int64{catalog.Array: 1, catalog.String: 1, catalog.Ranges: 4, catalog.Points: 4, catalog.Tree: 5}

@@ -50,6 +50,10 @@ func (c *compiler) narrowByTag(t *table) {
 		return
 	}
 	unknowns := c.unknowns(t.variables)
+	if t == c.root.table {
+		c.settleTag(t)
+		return
+	}
 	hull := bounds.Known{}
 	for _, code := range t.codes() {
 		known, _ := c.assuming(unknowns, c.compares, t.conditional[code])
@@ -61,6 +65,18 @@ func (c *compiler) narrowByTag(t *table) {
 		}
 	}
 	maps.Copy(c.known, hull)
+}
+
+// settleTag picks the option of a choice that is read only once.
+func (c *compiler) settleTag(t *table) {
+	codes := t.codes()
+	code := codes[c.plan.Turn%len(codes)]
+	if c.plan.Uniform {
+		code = codes[c.rng.IntN(len(codes))]
+	}
+	c.pin(t.tag.ref(), big.NewInt(code))
+	c.compares, t.tag, t.conditional = append(c.compares, t.conditional[code]...), nil, nil
+	c.known.Narrow(c.unknowns(c.order), c.compares)
 }
 
 // decideBetween keeps one of several alternatives, or lets a hidden tag choose one for each row.

@@ -81,7 +81,7 @@ func (c *compiler) drawEdges(t *table, g spec.Graph, left []spec.Ref) []spec.Ref
 		ends = fmt.Sprintf("*sorted((%s)%s)", ends, map[int]string{-1: ", reverse=True"}[order])
 	case g.Directed && g.Acyclic:
 		ends = "labels[min(a, b)], labels[max(a, b)]"
-	case c.plan.Uniform || !keepsLabels && !g.Directed && g.Acyclic:
+	case !keepsLabels && !g.Directed && g.Acyclic:
 		c.file.Line("edges = either_way(rng, edges)")
 	}
 	c.file.Line("%s = as_columns([(%s, c) for a, b, c in edges], %d)", c.columnNames(drawn), ends, len(drawn))
@@ -150,6 +150,7 @@ func (c *compiler) simpleEdges(t *table, g spec.Graph, weight []spec.Ref, ordere
 	} else {
 		c.noteRandom(c.most(t.rows), part.Size)
 		c.file.Line("edges = uniform_graph(rng, %s, %s, %s)", n, simple, boolean(g.Connected || !c.plan.Uniform && c.most(t.rows) >= part.Size))
+		c.file.Line("edges = either_way(rng, edges)")
 	}
 	if !fits {
 		loops := !g.NoLoops && !g.Acyclic && !ordered && len(c.domains[spec.Ref{Name: g.To}].Checks) == 0

@@ -67,6 +67,9 @@ func (c *compiler) freeAlphabet(v *variable) string {
 // oneString writes the string of one row, and lists what it depends on.
 func (c *compiler) oneString(v *variable) (string, []spec.Ref) {
 	length, alphabet := c.expr(v.length), python.Quote(v.alphabet)
+	if v.is[spec.Palindrome] {
+		length = c.expr(bounds.Floor(bounds.Over(bounds.Shift(v.length, 1), spec.Integer(2))))
+	}
 	refs := spec.Refs(v.length)
 	part := Part{Shape: catalog.String, Size: c.most(v.length), Range: v.letters() - 1}
 	cells := c.most(bounds.Times(v.loop.passes(c.root), v.length))
@@ -99,7 +102,7 @@ func (c *compiler) oneString(v *variable) (string, []spec.Ref) {
 		text = python.Call("without_leading_zero", text, python.Quote(string([]rune(other)[0])))
 	}
 	if v.is[spec.Palindrome] {
-		text = python.Call("as_palindrome", text)
+		text = python.Call("as_palindrome", text, c.expr(v.length))
 	}
 	return text, refs
 }

@@ -12,11 +12,11 @@ def anywhere(rng: random.Random, low: int, high: int) -> int:
 
 
 def near_top(rng: random.Random, low: int, high: int) -> int:
-    return anywhere(rng, high - (high - low) // 16, high)
+    return anywhere(rng, high + (low - high) // 16, high)
 
 
 def near_bottom(rng: random.Random, low: int, high: int) -> int:
-    return anywhere(rng, low, low + (high - low) // 16)
+    return anywhere(rng, low, low - (low - high) // 16)
 
 
 def near_root(low: int, high: int) -> int:
@@ -45,11 +45,11 @@ def uniform_values(rng: random.Random, n: int, low: int, high: int) -> list[int]
 
 
 def large_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:
-    return uniform_values(rng, n, high - (high - low) // 16, high)
+    return uniform_values(rng, n, high + (low - high) // 16, high)
 
 
 def small_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:
-    return uniform_values(rng, n, low, low + (high - low) // 16)
+    return uniform_values(rng, n, low, low - (low - high) // 16)
 
 
 def unrepeated_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:

@@ -30,8 +30,8 @@ def balanced_brackets(rng: random.Random, n: int, pairs: str, deepest: int) -> s
     return "".join(text)
 
 
-def as_palindrome(text: str) -> str:
-    return text[: (len(text) + 1) // 2] + text[: len(text) // 2][::-1]
+def as_palindrome(half: str, n: int) -> str:
+    return half + half[: n // 2][::-1]
 
 
 def without_leading_zero(text: str, digit: str) -> str:
