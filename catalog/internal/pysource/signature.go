@@ -33,9 +33,9 @@ func parameters(header string) []string {
 		text := nextToken(header)
 		header = header[len(text):]
 		switch {
-		case strings.Contains("([{", text):
+		case text == "(" || text == "[" || text == "{":
 			depth++
-		case strings.Contains(")]}", text):
+		case text == ")" || text == "]" || text == "}":
 			if depth--; depth == 0 {
 				return list
 			}
