@@ -64,7 +64,7 @@ func (l *launcher) run(ctx context.Context, j job, streams []*os.File) (outcome,
 	sent := make(chan error, 1)
 	stop := context.AfterFunc(ctx, func() { sent <- l.wire.send(request{Cancel: true}) })
 	var o outcome
-	_, err := l.wire.receive(&o)
+	err := l.wire.receive(&o)
 	if !stop() {
 		err = errors.Join(err, <-sent)
 	}

@@ -77,9 +77,11 @@ func (s *server) listen(w *wire) {
 	defer close(s.orders)
 	for {
 		var o order
-		var err error
-		if o.streams, err = w.receive(&o.request); err != nil {
+		if w.receive(&o.request) != nil {
 			return
+		}
+		if !o.Cancel {
+			o.streams = w.takeFiles()
 		}
 		s.orders <- o
 	}

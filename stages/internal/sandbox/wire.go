@@ -62,12 +62,13 @@ func (w *wire) send(message any, files ...*os.File) error {
 	return err
 }
 
-// receive decodes the next message, and returns the files that have arrived.
-func (w *wire) receive(message any) ([]*os.File, error) {
-	err := w.decoder.Decode(message)
+func (w *wire) receive(message any) error { return w.decoder.Decode(message) }
+
+// takeFiles returns the files that have arrived. The decoder reads ahead, so they may have come a message early.
+func (w *wire) takeFiles() []*os.File {
 	files := w.files
 	w.files = nil
-	return files, err
+	return files
 }
 
 // Read feeds the decoder, and sets aside the files that come with the bytes.
