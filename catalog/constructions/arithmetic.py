@@ -17,8 +17,7 @@ def _is_prime(value: int) -> bool:
     twos = ((value - 1) & (1 - value)).bit_length() - 1
     odd = (value - 1) >> twos
     return all(
-        pow(p, odd, value) == 1 or any(pow(p, odd << i, value) == value - 1 for i in range(twos))
-        for p in _SMALL_PRIMES
+        pow(p, odd, value) == 1 or any(pow(p, odd << i, value) == value - 1 for i in range(twos)) for p in _SMALL_PRIMES
     )
 
 

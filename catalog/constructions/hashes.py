@@ -80,8 +80,7 @@ def distinct_dict_collisions(rng: random.Random, n: int, low: int, high: int) ->
     trapped = (
         key
         for key in range(base + size, end)
-        if hash(key) % size in taken
-        and all(map(taken.__contains__, itertools.islice(_probes(key, size, 1), depth)))
+        if hash(key) % size in taken and all(map(taken.__contains__, itertools.islice(_probes(key, size, 1), depth)))
     )
     keys += itertools.islice(trapped, size * 2 // 3 - len(keys))
     rest = itertools.filterfalse(set(keys).__contains__, range(low, high + 1))

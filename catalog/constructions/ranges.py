@@ -11,9 +11,7 @@ def almost_widest_ranges(rng: random.Random, n: int, low: int, high: int) -> lis
     """Ranges that just miss both ends, varied so that remembering answers does not help."""
     bits = ((high - low) // 64).bit_length()
     gap = int(high - low > 2)
-    return [
-        (low + gap + rng.getrandbits(bits), high - gap - rng.getrandbits(bits)) for _ in range(n)
-    ]
+    return [(low + gap + rng.getrandbits(bits), high - gap - rng.getrandbits(bits)) for _ in range(n)]
 
 
 def nested_ranges(rng: random.Random, n: int, low: int, high: int) -> list[tuple[int, int]]:
@@ -26,9 +24,7 @@ def disjoint_ranges(rng: random.Random, n: int, low: int, high: int) -> list[tup
     return [(start, min(high, start + 1)) for start in starts]
 
 
-def narrow_and_wide_ranges(
-    rng: random.Random, n: int, low: int, high: int
-) -> list[tuple[int, int]]:
+def narrow_and_wide_ranges(rng: random.Random, n: int, low: int, high: int) -> list[tuple[int, int]]:
     """Short ranges at either end, taking turns with nearly the whole."""
     ranges = almost_widest_ranges(rng, n, low, high)
     ranges[0::4] = [(left, min(high, left + 1)) for left, _ in ranges[0::4]]
