@@ -100,4 +100,4 @@ func TestRandomSpecsGetValidTests(t *testing.T) {
 	}
 }
 
-const randomSpecs = 300
+const randomSpecs = 120

@@ -52,13 +52,13 @@ func (c *compiler) drawStrings(v *variable) {
 		c.file.Line("%s = mirrored_rows(%s)", name, name)
 	}
 	if p != nil {
-		c.file.Line("%s = unrepeated_strings(rng, %s, %s, %s)", name, name, c.freeAlphabet(v), c.memory(p))
+		c.file.Line("%s = unrepeated_strings(rng, %s, %s, %s)", name, name, v.freeAlphabet(), c.memory(p))
 	}
 }
 
-// freeAlphabet is what the end of a string may be redrawn from without giving it a leading zero.
-func (c *compiler) freeAlphabet(v *variable) string {
-	if v.is[spec.NoLeadingZero] && v.letters() > 2 {
+// freeAlphabet is what any part of a string may be drawn from without giving it a leading zero.
+func (v *variable) freeAlphabet() string {
+	if v.is[spec.NoLeadingZero] && v.letters() > 1 && (v.letters() > 2 || v.is[spec.Palindrome]) {
 		return python.Quote(strings.ReplaceAll(v.alphabet, "0", ""))
 	}
 	return python.Quote(v.alphabet)
@@ -68,7 +68,7 @@ func (c *compiler) freeAlphabet(v *variable) string {
 func (c *compiler) oneString(v *variable) (string, []spec.Ref) {
 	length, alphabet := c.expr(v.length), python.Quote(v.alphabet)
 	if v.is[spec.Palindrome] {
-		length = c.expr(bounds.Floor(bounds.Over(bounds.Shift(v.length, 1), spec.Integer(2))))
+		length, alphabet = c.expr(bounds.Floor(bounds.Over(bounds.Shift(v.length, 1), spec.Integer(2)))), v.freeAlphabet()
 	}
 	refs := spec.Refs(v.length)
 	part := Part{Shape: catalog.String, Size: c.most(v.length), Range: v.letters() - 1}

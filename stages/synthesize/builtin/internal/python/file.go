@@ -40,6 +40,8 @@ var helpers = sync.OnceValue(func() map[string]string {
 
 var (
 	definition = regexp.MustCompile(`(?m)^(?:def |class )?(\w+)(?:\(| =|:)`)
+	// encodingMark would make Python take a comment for the name of the file's encoding.
+	encodingMark = regexp.MustCompile(`coding[:=]`)
 	// word matches identifiers and, so that they can be skipped, attributes, strings and comments.
 	word = regexp.MustCompile(`""".*"""|\bf"|"(?:[^"\\\n]|\\.)*"|#.*|\.?[A-Za-z_]\w*`)
 )
@@ -104,7 +106,7 @@ func (f *File) Source(comments []string, seed uint64) string {
 
 	var head strings.Builder
 	for _, comment := range comments {
-		head.WriteString("# " + strings.Map(printable, comment) + "\n")
+		head.WriteString("# " + encodingMark.ReplaceAllString(strings.Map(printable, comment), "coding ") + "\n")
 	}
 	head.WriteString(strings.Join(slices.Compact(statements), "\n"))
 	return strings.TrimSpace(head.String()) + "\n\n\n" + strings.Join(blocks, "\n\n\n") + "\n"
@@ -130,7 +132,7 @@ func (f *File) withHelpers(code string) []string {
 
 func identifiers(code string) []string { return word.FindAllString(code, -1) }
 
-// printable keeps a comment on its line, and from declaring an encoding for the file.
+// printable keeps a comment on its line.
 func printable(r rune) rune {
 	if !unicode.IsPrint(r) {
 		return ' '

@@ -1,0 +1,158 @@
+package builtin_test
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"stab/stages/spec"
+	"stab/stages/synthesize/builtin"
+)
+
+const (
+	arraySpec = "format:\nline n k\nline a[n]\nconstraints:\n1 <= k <= n <= 4000\n1 <= a <= 10^9"
+	casesSpec = "format:\nline t\nrepeat t:\n  line n\n  line a[n]\nconstraints:\n1 <= t <= 500\n1 <= n <= 10000\n1 <= a <= 10^9\nsum(n) <= 10000"
+)
+
+// numbers returns the integers on a line of an input, counted from 0.
+func numbers(t *testing.T, o outcome, line int) []int {
+	t.Helper()
+	var found []int
+	for _, token := range strings.Fields(strings.Split(o.Input, "\n")[line]) {
+		n, err := strconv.Atoi(token)
+		if err != nil {
+			t.Fatal(err)
+		}
+		found = append(found, n)
+	}
+	return found
+}
+
+func constructions(generators []builtin.Generator) string {
+	var names []string
+	for _, g := range generators {
+		names = append(names, g.Construction)
+	}
+	return strings.Join(names, " ")
+}
+
+func TestTestsAreFullSizeAndVaryTheirParameters(t *testing.T) {
+	var parameters []int
+	for _, o := range run(t, synthesize(t, request(t, parse(t, arraySpec)))...) {
+		header := numbers(t, o, 0)
+		if parameters = append(parameters, header[1]); header[0] != 4000 {
+			t.Errorf("n = %d", header[0])
+		}
+	}
+	for _, k := range []int{1, 2000, 4000} {
+		if !slices.Contains(parameters, k) {
+			t.Errorf("k takes %v, and never %d", parameters, k)
+		}
+	}
+}
+
+func TestOneTestPutsAHugeCaseAmongTinyOnes(t *testing.T) {
+	if !slices.ContainsFunc(run(t, synthesize(t, request(t, parse(t, casesSpec)))...), func(o outcome) bool {
+		return numbers(t, o, 0)[0] == 500 && numbers(t, o, 1)[0] > 9000
+	}) {
+		t.Error("no test has 500 cases of which one is huge")
+	}
+}
+
+func TestSeedAloneDecidesTheSource(t *testing.T) {
+	req := request(t, parse(t, casesSpec))
+	first := synthesize(t, req)
+	if !slices.Equal(first, synthesize(t, req)) {
+		t.Error("one seed gave different generators")
+	}
+	if req.Seed++; slices.Equal(first, synthesize(t, req)) {
+		t.Error("two seeds gave the same generators")
+	}
+}
+
+func TestControlIsUniform(t *testing.T) {
+	req := request(t, parse(t, "format:\nline n q\nrepeat q:\n  line l r x\nconstraints:\n1 <= l <= r <= n <= 1000\n1 <= q <= 20000\n0 <= x <= 1000"))
+	o := run(t, controls(t, req)...)[0]
+	var length, value float64
+	for _, line := range strings.Split(strings.TrimSpace(o.Input), "\n")[1:] {
+		row := numbers(t, outcome{Input: line}, 0)
+		length, value = length+float64(row[1]-row[0])/20000, value+float64(row[2])/20000
+	}
+	if math.Abs(length-333) > 10 || math.Abs(value-500) > 10 {
+		t.Errorf("ranges average %.0f, not 333, or values %.0f, not 500", length, value)
+	}
+}
+
+func TestScenariosAndCatalogDecideTheConstructions(t *testing.T) {
+	req := request(t, parse(t, arraySpec))
+	req.Scenarios = []string{"number_theory"}
+	all := synthesize(t, req)
+	if !slices.ContainsFunc(all, func(g builtin.Generator) bool { return g.Scenario == "number_theory" }) ||
+		!strings.Contains(constructions(all), "collisions") {
+		t.Errorf("want number theory and hashing among %s", constructions(all))
+	}
+	req.RetrievedOnly = true
+	for _, g := range synthesize(t, req) {
+		if g.Scenario != "" && g.Scenario != "number_theory" {
+			t.Errorf("%s of %s was not retrieved", g.Construction, g.Scenario)
+		}
+	}
+	req.Catalog = nil
+	for _, g := range synthesize(t, req) {
+		if g.Scenario != "" || !strings.Contains(g.Source, "a = uniform_values(") {
+			t.Errorf("%s was used without a catalog", g.Construction)
+		}
+	}
+}
+
+func TestUnboundedValuesStayWithinTheExamples(t *testing.T) {
+	req := request(t, parse(t, "format:\nline n\nline a[n]\nconstraints:\n1 <= n <= 100"))
+	req.Examples = []spec.Example{{Input: "2\n-3 20\n"}, {Input: "1\n50\n"}}
+	for _, o := range run(t, synthesize(t, req)...) {
+		if a := numbers(t, o, 1); slices.Min(a) < -3 || slices.Max(a) > 50 {
+			t.Errorf("values run from %d to %d", slices.Min(a), slices.Max(a))
+		}
+	}
+}
+
+func TestMostTestsFollowTheExamplesWhereARuleIsUnread(t *testing.T) {
+	req := request(t, parse(t, arraySpec+"\nunread:\n- The heights rise."))
+	req.Examples = []spec.Example{{Input: "7 1\n1 2 4 5 7 8 9\n"}}
+	rising := 0
+	for _, o := range run(t, synthesize(t, req)...) {
+		if a := numbers(t, o, 1); slices.IsSorted(a) && len(slices.Compact(a)) == 4000 {
+			rising++
+		}
+	}
+	if rising < 3 {
+		t.Errorf("only %d tests rise", rising)
+	}
+}
+
+func TestFewInputsGiveFewTests(t *testing.T) {
+	if got := len(synthesize(t, request(t, parse(t, "format:\nline n\nconstraints:\n1 <= n <= 2")))); got != 2 {
+		t.Errorf("got %d tests, want 2", got)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for want, spoil := range map[string]func(*builtin.Request){
+		"not understood":    func(r *builtin.Request) { r.Spec.Status = spec.Unknown },
+		"no boundary":       func(r *builtin.Request) { r.Boundaries = nil },
+		"no value of a":     func(r *builtin.Request) { r.Spec = parse(t, arraySpec+"\na < 0") },
+		"fewer values than": func(r *builtin.Request) { r.Spec = parse(t, arraySpec+"\na < 9\ndistinct(a)") },
+		"zz":                func(r *builtin.Request) { r.Spec = parse(t, arraySpec+"\nzz < 9") },
+	} {
+		req := request(t, parse(t, arraySpec))
+		spoil(&req)
+		_, err := builtin.Synthesize(req)
+		_, controlErr := builtin.Control(req, 0)
+		for _, err := range []error{err, controlErr} {
+			if err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want an error with %q", err, want)
+			}
+		}
+	}
+}
