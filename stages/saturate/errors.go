@@ -36,7 +36,7 @@ const (
 	maxQuoted      = 12
 	maxQuoteLength = 120
 	// maxTrials limits the search for the rules that contradict each other.
-	maxTrials = 200
+	maxTrials = 100
 )
 
 func checkBounded(s spec.Spec, p *translate.Problem) error {
@@ -60,12 +60,10 @@ func checkBounded(s spec.Spec, p *translate.Problem) error {
 
 // explainContradiction drops every rule that the contradiction can do without, and names the rest.
 func explainContradiction(ctx context.Context, s spec.Spec) error {
-	work := 0.0
-	for i, trials := len(s.Rules)-1, 0; i >= 0 && trials < maxTrials && work < 1; i, trials = i-1, trials+1 {
+	for i := min(len(s.Rules), maxTrials) - 1; i >= 0 && ctx.Err() == nil; i-- {
 		fewer := s
 		fewer.Rules = slices.Delete(slices.Clone(s.Rules), i, i+1)
-		refuted, spent := refute(ctx, fewer)
-		if work += spent; refuted {
+		if refute(ctx, fewer) {
 			s = fewer
 		}
 	}
@@ -83,19 +81,19 @@ func explainContradiction(ctx context.Context, s spec.Spec) error {
 	return fmt.Errorf("%w on %s: %s", ErrContradiction, listNames(slices.Compact(names)), listRules(s.Rules))
 }
 
-// refute reports whether a spec is proved to have no input, and the share of a budget that it took.
+// refute reports whether a spec is proved to have no input.
 // A spec that cannot be translated or decided is not proved so.
-func refute(ctx context.Context, s spec.Spec) (refuted bool, spent float64) {
-	p, consistent, err := translate.Translate(s, DefaultMaxInputBytes)
+func refute(ctx context.Context, s spec.Spec) bool {
+	p, consistent, err := translate.Translate(s, DefaultMaxInputBytes, model.Budget/maxTrials)
 	if !consistent {
-		return err == nil, 0
+		return err == nil
 	}
 	for _, group := range p.Model.Groups(nil) {
 		if _, solvable, err := search.Maximize(ctx, p.Model, group, anySolution); !solvable {
-			return err == nil, p.Model.Work()
+			return err == nil
 		}
 	}
-	return false, p.Model.Work()
+	return false
 }
 
 var anySolution = model.Goal{Scale: interval.One}

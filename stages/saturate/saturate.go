@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"stab/stages/saturate/internal/interval"
+	"stab/stages/saturate/internal/model"
 	"stab/stages/saturate/internal/translate"
 	"stab/stages/spec"
 )
@@ -34,22 +35,26 @@ func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, 
 	if opts.Solver == nil {
 		opts.Solver = Embedded()
 	}
-	problem, consistent, err := translate.Translate(s, opts.MaxInputBytes)
+	problem, consistent, err := translate.Translate(s, opts.MaxInputBytes, model.Budget)
 	if err != nil {
 		return nil, err
 	}
 	if !consistent {
 		return nil, explainContradiction(ctx, s)
 	}
+	if problem.Model.Spent() {
+		return nil, fmt.Errorf("%w on %s", ErrBudget, listNames(openNames(problem)))
+	}
 	if err := checkBounded(s, problem); err != nil {
 		return nil, err
 	}
+	open := openNames(problem)
 	boundaries, err := newPlanner(problem, opts).boundaries(ctx)
 	switch {
+	case problem.Model.Spent() || errors.Is(err, ErrBudget):
+		return nil, fmt.Errorf("%w on %s", ErrBudget, listNames(open))
 	case errors.Is(err, errInfeasible):
 		return nil, explainContradiction(ctx, s)
-	case errors.Is(err, ErrBudget):
-		return nil, fmt.Errorf("%w on %s", err, listNames(openNames(problem)))
 	}
 	return boundaries, err
 }

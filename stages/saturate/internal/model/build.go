@@ -37,7 +37,7 @@ func (m *Model) Apply(op Op, a, b Sum) Sum {
 	default:
 	}
 	if a.IsConst() && b.IsConst() && !m.failed {
-		if r := compute(op, interval.Point(a.Const), interval.Point(b.Const)); r.Fixed() {
+		if r := m.compute(op, interval.Point(a.Const), interval.Point(b.Const)); r.Fixed() {
 			return Sum{Const: r.Lo}
 		}
 	}

@@ -13,7 +13,7 @@ const maxRows = 300
 // Other operations count as unknowns of their own. A row is a sum that must not be negative.
 func (m *Model) linearlyInfeasible() bool {
 	rows := m.linearRows()
-	for len(rows) > 0 && len(rows) <= maxRows {
+	for len(rows) > 0 && len(rows) <= maxRows && !m.Spent() {
 		m.work += 10 * len(rows)
 		if slices.ContainsFunc(rows, func(row Sum) bool { return row.IsConst() && row.Const.Sign() < 0 }) {
 			return true

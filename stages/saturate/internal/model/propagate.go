@@ -2,10 +2,6 @@ package model
 
 import "stab/stages/saturate/internal/interval"
 
-// budget is the work that one model may take in all, counted in revisions of a node of 64-bit
-// numbers. It is a count and not a time, so that the outcome is the same on every machine.
-const budget = 5_000_000
-
 type change struct {
 	node   ID
 	before interval.Range
@@ -27,12 +23,6 @@ func (m *Model) Undo(mark Mark) {
 	m.clearQueue()
 }
 
-// Spent reports whether the model has used up its budget of work.
-func (m *Model) Spent() bool { return m.work > budget }
-
-// Work returns the share of the budget that has been used.
-func (m *Model) Work() float64 { return float64(m.work) / budget }
-
 // Narrow constrains a node to a range. Propagate draws the consequences.
 func (m *Model) Narrow(id ID, r interval.Range) {
 	n := &m.nodes[id]
@@ -50,14 +40,6 @@ func (m *Model) Narrow(id ID, r interval.Range) {
 	for u := n.lastUse; u != 0; u = m.uses[u].previous {
 		m.enqueue(m.uses[u].by)
 	}
-}
-
-// cost weighs a step by the size of its numbers.
-func cost(r interval.Range) int {
-	if words := max(r.Lo.BitLen(), r.Hi.BitLen()) / 64; words > 0 {
-		return 16 + words/2
-	}
-	return 1
 }
 
 func (m *Model) enqueue(id ID) {

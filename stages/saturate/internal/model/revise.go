@@ -6,6 +6,9 @@ import (
 	"stab/stages/saturate/internal/interval"
 )
 
+// horizonWords is the size beyond which an endless range is no longer narrowed.
+const horizonWords = 4
+
 // revise narrows a node from its operands, and then the operands from the node.
 func (m *Model) revise(id ID) {
 	n := &m.nodes[id]
@@ -20,8 +23,17 @@ func (m *Model) revise(id ID) {
 		return
 	}
 	a, b := operands(n.Op, n.bounds, m.Bounds(n.A), m.Bounds(n.B))
-	m.Narrow(n.A, a)
-	m.Narrow(n.B, b)
+	m.narrowOperand(n.A, a)
+	m.narrowOperand(n.B, b)
+}
+
+// narrowOperand is Narrow, but does not chase a range towards infinity:
+// under x * x < x its lower end would be squared at every round.
+func (m *Model) narrowOperand(id ID, r interval.Range) {
+	if words(r) > horizonWords && !r.Meet(m.Bounds(id)).Finite() {
+		return
+	}
+	m.Narrow(id, r)
 }
 
 // implied returns a range that holds a node's value wherever its operands lie in theirs.
@@ -32,11 +44,12 @@ func (m *Model) implied(id ID) interval.Range {
 	case Prime:
 		return m.primesIn(m.Bounds(n.A).Meet(n.bounds), n.bounds)
 	default:
-		return compute(n.Op, m.Bounds(n.A), m.Bounds(n.B))
+		return m.compute(n.Op, m.Bounds(n.A), m.Bounds(n.B))
 	}
 }
 
-func compute(op Op, a, b interval.Range) interval.Range {
+// Compute returns a range that holds the result of an operation from Mul to Abs. It is exact for fixed operands.
+func Compute(op Op, a, b interval.Range) interval.Range {
 	switch op {
 	case Mul:
 		return a.Mul(b)
@@ -156,7 +169,7 @@ func (m *Model) narrowTerms(s Sum, total interval.Range) {
 		}
 	}
 	for i, term := range s.Terms {
-		m.Narrow(term.Node, total.Sub(after[i]).Unscale(term.Factor))
+		m.narrowOperand(term.Node, total.Sub(after[i]).Unscale(term.Factor))
 		if i+1 < len(s.Terms) {
 			total = total.Sub(m.Bounds(term.Node).Scale(term.Factor))
 		}

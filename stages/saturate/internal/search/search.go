@@ -13,6 +13,9 @@ import (
 // ErrBudget says that the work allowed for a model ran out before an answer was proved.
 var ErrBudget = errors.New("the search budget ran out")
 
+// horizonBits is how far an endless range is searched.
+const horizonBits = 128
+
 // errRestart unwinds a search that has failed too often under its first choices.
 var errRestart = errors.New("restart")
 
@@ -62,6 +65,9 @@ type searcher struct {
 
 func (s *searcher) reaches(ctx context.Context, level interval.Int) (bool, error) {
 	defer s.model.Undo(s.model.Mark())
+	if s.model.Spent() {
+		return false, ErrBudget
+	}
 	if s.model.Demand(s.goal, level); !s.model.Propagate() {
 		return false, nil
 	}
@@ -86,9 +92,12 @@ func (s *searcher) solve() (bool, error) {
 		return s.verify()
 	}
 	id, mark := s.group.Vars[chosen], s.model.Mark()
-	for _, part := range split(s.model.Bounds(id)) {
+	for i, part := range split(s.model.Bounds(id)) {
 		if part.Empty() {
 			continue
+		}
+		if i > 0 && !part.Finite() && max(part.Lo.BitLen(), part.Hi.BitLen()) > horizonBits {
+			return false, ErrBudget
 		}
 		if !s.model.Try(id, part) {
 			s.failures[chosen]++

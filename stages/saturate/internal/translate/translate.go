@@ -73,12 +73,14 @@ type translator struct {
 	err      error
 }
 
-// Translate builds the model of a spec. It returns false if propagation alone refutes the rules.
-func Translate(s spec.Spec, maxBytes int64) (*Problem, bool, error) {
+// Translate builds the model of a spec, with a ration of work.
+// It returns false if propagation alone refutes the rules.
+func Translate(s spec.Spec, maxBytes int64, work int) (*Problem, bool, error) {
 	t := translator{
 		Problem: &Problem{Model: model.New(), format: s.Format, counts: map[int]model.Sum{}},
 		rules:   s.Rules,
 	}
+	t.Model.Ration(work)
 	if err := t.survey(); err != nil {
 		return nil, false, err
 	}
