@@ -1,0 +1,163 @@
+package layout
+
+import (
+	"fmt"
+	"slices"
+
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+// builder turns an arrangement into a format tree.
+type builder struct {
+	Layout
+	samples map[*Field][]string
+	// taken holds the names in use, and stated all those that the text uses.
+	taken, stated map[string]bool
+	loops         []*Loop
+	line          int
+	failed        bool
+}
+
+func build(o outline, found *arrangement, samples []sample, sentences []prose.Sentence) (Layout, bool) {
+	b := builder{samples: map[*Field][]string{}, taken: map[string]bool{"until": true, "input": true}, stated: boundedLabels(sentences)}
+	b.Spans, b.Fits = o.spans, len(samples) > 0
+	r := replay{rows: found.rows, see: func(f *Field, token string) { b.samples[f] = append(b.samples[f], token) }}
+	for _, example := range samples {
+		r.run(example)
+	}
+	for _, g := range o.groups {
+		for _, f := range g.fields() {
+			b.stated[f.label()] = true
+		}
+	}
+	for _, g := range found.skipped {
+		if !g.unnamed() || g.rows != nil {
+			b.Doubts = append(b.Doubts, sentences[g.at.Sentence].Text)
+		}
+	}
+	if found.cost >= serious {
+		b.Notes = append(b.Notes, "The examples, more than the text, decided how the lines are arranged.")
+	}
+	b.Format = b.rows(found.rows, 0)
+	return b.Layout, !b.failed
+}
+
+func (b *builder) rows(rows []row, depth int) []spec.Node {
+	var nodes []spec.Node
+	for len(rows) > 0 {
+		if len(rows[0].blocks) == depth {
+			nodes = append(nodes, spec.Line{Body: b.items(rows[0].items, nil)})
+			b.line++
+			rows = rows[1:]
+			continue
+		}
+		outer, end := rows[0].blocks[depth], 1
+		for end < len(rows) && len(rows[end].blocks) > depth && rows[end].blocks[depth] == outer {
+			end++
+		}
+		loop := &Loop{Count: b.count(item{count: outer.count}), Cases: outer.cases}
+		body := b.within(loop, func() []spec.Node { return b.rows(rows[:end], depth+1) })
+		nodes = append(nodes, spec.Repeat{Count: loop.Count, Sentinel: outer.sentinel, Body: body})
+		rows = rows[end:]
+	}
+	return nodes
+}
+
+func (b *builder) within(loop *Loop, body func() []spec.Node) []spec.Node {
+	outer := b.loops
+	b.loops = append(slices.Clip(outer), loop)
+	defer func() { b.loops = outer }()
+	return body()
+}
+
+func (b *builder) count(it item) spec.Expr {
+	if it.count == nil {
+		return nil
+	}
+	e, ok := b.Expr(it.count, Span{Sentence: Anywhere}, nil)
+	b.failed = b.failed || !ok
+	return e
+}
+
+func (b *builder) items(items []item, choice *Variable) []spec.Node {
+	var nodes []spec.Node
+	for _, it := range items {
+		switch {
+		case it.options != nil:
+			nodes = append(nodes, b.choice(it))
+		case it.array:
+			loop := &Loop{Count: b.count(it), InLine: true}
+			body := b.within(loop, func() []spec.Node { return b.items(scalars(it), choice) })
+			if nodes = append(nodes, spec.Repeat{Count: loop.Count, Body: body}); it.count == nil {
+				b.Doubts = append(b.Doubts, fmt.Sprintf("The number of values of %s on a line is not known.", b.Variables[len(b.Variables)-1].Name))
+			}
+		default:
+			v := b.variable(it.fields[0], "")
+			v.Choice = choice
+			nodes = append(nodes, spec.Field{Name: v.Name, Type: v.Type})
+		}
+	}
+	return nodes
+}
+
+func (b *builder) choice(it item) spec.Node {
+	tag := b.variable(it.fields[0], "type")
+	choice := spec.Choice{Name: tag.Name}
+	for _, o := range it.options {
+		tag.Tags = append(tag.Tags, o.tag)
+		choice.Options = append(choice.Options, spec.Option{Tag: o.tag, Body: b.items(o.items, tag)})
+	}
+	return choice
+}
+
+func (b *builder) variable(f *Field, fallback string) *Variable {
+	v := &Variable{Field: *f, Loops: b.loops, Line: b.line, Samples: b.samples[f]}
+	if v.Type == "" {
+		v.Type = commonType(v.Samples)
+	}
+	if v.Name = f.label(); v.Name == "" {
+		v.Name = b.invent(v, fallback)
+	} else if b.taken[v.Name] && !b.taken[f.Symbol.Spelling()] && !indexLetters[f.Symbol.Spelling()[len(f.Symbol.Spelling())-1:]] {
+		v.Name = f.Symbol.Spelling()
+	}
+	for b.taken[v.Name] {
+		v.Name += "'"
+	}
+	b.taken[v.Name] = true
+	b.Variables = append(b.Variables, v)
+	return v
+}
+
+func commonType(tokens []string) spec.Type {
+	common := spec.Int
+	for _, token := range tokens {
+		if kind := typeOf(token); kind == spec.Word || kind == spec.Real && common == spec.Int {
+			common = kind
+		}
+	}
+	return common
+}
+
+// invent picks a plain name that the statement does not use.
+func (b *builder) invent(v *Variable, preferred string) string {
+	var names []string
+	switch {
+	case preferred != "":
+		names = []string{preferred}
+	case v.IsString() && v.Repeated() && v.Length != nil:
+		names = []string{"row", "s"}
+	case v.IsString():
+		names = []string{"s", "t", "w"}
+	case v.Repeated() && v.Innermost().InLine:
+		names = []string{"a", "b", "c"}
+	case len(v.Loops) == 0 && v.Line == 0:
+		names = []string{"n", "m", "k"}
+	}
+	for _, name := range append(names, "x", "y", "z", "u", "v", "w", "p", "q") {
+		if !b.taken[name] && !b.stated[name] {
+			return name
+		}
+	}
+	return "x"
+}

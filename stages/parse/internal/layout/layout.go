@@ -1,0 +1,195 @@
+// Package layout works out the input's format: it reads what the statement declares, line by line,
+// and searches the possible arrangements for the cheapest one that fits the examples.
+package layout
+
+import (
+	"stab/stages/parse/internal/formula"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+// Layout is a format, with what the statement says of each variable.
+type Layout struct {
+	Format    []spec.Node
+	Variables []*Variable
+	// Spans are the parts of the text that were read as format.
+	Spans []Span
+	// Fits is set when there are examples and the format accepts them all.
+	Fits bool
+	// Doubts are the ways in which the format is less exact than the statement.
+	Doubts []string
+	Notes  []string
+}
+
+// Span is the tokens [From, To) of a sentence.
+type Span struct {
+	Sentence, From, To int
+}
+
+// Before reports whether s starts before other.
+func (s Span) Before(other Span) bool {
+	return s.Sentence < other.Sentence || s.Sentence == other.Sentence && s.From < other.From
+}
+
+// Field is a value as the statement declares it.
+type Field struct {
+	// Symbol is nil where the statement gives no name.
+	Symbol *formula.Node
+	// Type is empty where the examples must decide.
+	Type spec.Type
+	// Length is the stated number of characters, if any.
+	Length *formula.Node
+	// First is the subscript of an array's first element; nil if it is not shown.
+	First *formula.Node
+	// Noun is what the declaration calls it, such as "integer"; Counts is X in "the number of X".
+	Noun, Counts string
+	Declared     Span
+}
+
+// Variable is a field's place in the format.
+type Variable struct {
+	Field
+	Name string
+	// Loops are the repeats around it, outermost first.
+	Loops []*Loop
+	// Line numbers the format's lines from 0.
+	Line int
+	// Tags is set on the variable of a Choice, and Choice on those in its options.
+	Tags   []string
+	Choice *Variable
+	// Samples are its values in the examples.
+	Samples []string
+}
+
+// Loop is a repeat.
+type Loop struct {
+	// Count is nil where the input gives none.
+	Count spec.Expr
+	// InLine is set for an array, and Cases for the repeat over test cases.
+	InLine, Cases bool
+}
+
+// IsString reports whether the variable is a word or a line of text.
+func (v *Variable) IsString() bool {
+	return v.Tags == nil && (v.Type == spec.Word || v.Type == spec.Text)
+}
+
+// Innermost returns the closest repeat around the variable, or nil.
+func (v *Variable) Innermost() *Loop {
+	if len(v.Loops) == 0 {
+		return nil
+	}
+	return v.Loops[len(v.Loops)-1]
+}
+
+// Repeated reports whether the variable has many values within one test case.
+func (v *Variable) Repeated() bool { return len(v.Loops) > 0 && !v.Innermost().Cases }
+
+// Read finds the format. Of the sentences, the first described are the input section,
+// and the rest list constraints. The Format is nil if nothing is declared, or nothing fits the examples.
+func Read(sentences []prose.Sentence, described int, examples []spec.Example) Layout {
+	samples := splitExamples(examples)
+	for _, read := range []func([]prose.Sentence, int) outline{readDiagram, readProse} {
+		o := read(sentences, described)
+		if len(o.groups) == 0 {
+			continue
+		}
+		o.ending = findEnding(sentences[:described], samples)
+		if found := arrange(o, samples); found != nil {
+			if l, ok := build(o, found, samples, sentences); ok {
+				return l
+			}
+		}
+	}
+	return Layout{}
+}
+
+// outline is what the text declares, before the examples have their say.
+type outline struct {
+	groups []*group
+	spans  []Span
+	// ending is set when cases run until a sentinel or the end of the input.
+	ending *block
+}
+
+// group is a run of values that the text declares together.
+type group struct {
+	items []item
+	// options is set when each line is one of several typed records.
+	options []option
+	join    joining
+	// rows is the number of such lines. each is set when there are many, but the text does not say how many.
+	rows *formula.Node
+	each bool
+	// opens is a block of lines that starts here.
+	opens *block
+	// inCase is set when the text places the group within a test case.
+	inCase bool
+	// vague is set when the text does not say how many values there are.
+	vague bool
+	at    Span
+}
+
+type joining int
+
+const (
+	newLine joining = iota
+	sameLine
+	eitherLine
+)
+
+// item is one value, or with array set a repeated tuple of values, or with options a typed record.
+type item struct {
+	fields []*Field
+	array  bool
+	// count is nil for an array whose length the text does not give.
+	count   *formula.Node
+	options []option
+}
+
+type option struct {
+	tag   string
+	items []item
+	at    Span
+}
+
+// block is a repeat of whole lines.
+type block struct {
+	count    *formula.Node
+	sentinel []string
+	// wide blocks hold several lines; the others end with their first.
+	wide, cases bool
+}
+
+// row is a line of a candidate format, and the blocks around it.
+type row struct {
+	blocks []*block
+	items  []item
+}
+
+func scalar(f *Field) item { return item{fields: []*Field{f}} }
+
+func (f *Field) label() string {
+	if f.Symbol == nil {
+		return ""
+	}
+	return f.Symbol.Label()
+}
+
+func (g *group) fields() []*Field {
+	var fields []*Field
+	for _, it := range g.items {
+		fields = append(fields, it.fields...)
+	}
+	return fields
+}
+
+// unnamed reports whether the text names nothing in the group.
+func (g *group) unnamed() bool {
+	for _, f := range g.fields() {
+		if f.Symbol != nil {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,440 @@
+package layout
+
+import (
+	"slices"
+
+	"stab/stages/parse/internal/formula"
+	"stab/stages/parse/internal/prose"
+)
+
+// mostGroups bounds the work on a text that declares without end.
+const mostGroups = 40
+
+// scanner reads an input section written in prose, from left to right.
+type scanner struct {
+	outline
+	sentences []prose.Sentence
+	// bounded holds the labels that stand in some relation.
+	bounded  map[string]bool
+	declared map[string]bool
+	// looped holds the labels that already count a block.
+	looped map[string]bool
+	menu   menu
+
+	// next is what is known of the coming group.
+	next group
+	// first is set when the coming group is called a first line.
+	first bool
+	// expecting is set when a line was announced whose values have not come yet,
+	// and describing once they have: what follows then explains them.
+	expecting, describing bool
+	// advanced is set when the coming group is known to differ from the last.
+	advanced bool
+	sentence int
+}
+
+func readProse(sentences []prose.Sentence, described int) outline {
+	sc := scanner{
+		sentences: sentences, bounded: boundedLabels(sentences), declared: map[string]bool{}, looped: map[string]bool{},
+		menu: findMenu(sentences[:described]), advanced: true,
+	}
+	for sc.sentence = 0; sc.sentence < described && len(sc.groups) < mostGroups; sc.sentence++ {
+		sc.read(&sentences[sc.sentence])
+	}
+	sc.flushRows()
+	sc.nameLooseFields(described)
+	return sc.outline
+}
+
+func boundedLabels(sentences []prose.Sentence) map[string]bool {
+	labels := map[string]bool{}
+	for _, s := range sentences {
+		for _, t := range s.Tokens {
+			if t.Kind == prose.Relation {
+				for _, name := range t.Chain.Names() {
+					labels[name.Label()] = true
+				}
+			}
+		}
+	}
+	return labels
+}
+
+func (sc *scanner) here(from, to int) Span { return Span{sc.sentence, from, to} }
+
+func (sc *scanner) mark(from, to int) int {
+	sc.spans = append(sc.spans, sc.here(from, to))
+	return to
+}
+
+func (sc *scanner) read(s *prose.Sentence) {
+	sc.describing, sc.expecting = false, len(sc.groups) == 0 || sc.next.rows != nil
+	sc.next.join = eitherLine
+	announced := -1
+	for at := 0; at < len(s.Tokens) && len(sc.groups) < mostGroups; {
+		if sc.menu.startsAt(sc.here(at, at)) {
+			sc.attachMenu()
+		}
+		if end := sc.step(s, at); end > at {
+			at = end
+			continue
+		}
+		if sc.expecting && announced < 0 && s.At(at).In(announcers) && sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0 {
+			announced = at + 1
+		}
+		at++
+	}
+	if sc.expecting && announced >= 0 {
+		sc.undeclared(s, announced)
+	}
+	if last := sc.last(); last != nil && last.at.Sentence == sc.sentence {
+		sc.learnCounts(s)
+	}
+}
+
+// step reads one cue or declaration, and returns its end.
+func (sc *scanner) step(s *prose.Sentence, at int) int {
+	if s.At(at).Aside && sc.describing {
+		return at
+	}
+	if end := sc.countedLines(s, at); end > at {
+		return end
+	}
+	if m, ok := cues.Try(s, at, func(c cue, m prose.Match) bool { return sc.follow(s, c, m) }); ok {
+		return sc.mark(m.From, m.To)
+	}
+	if end := sc.unit(s, at); end > at {
+		return end
+	}
+	if sc.menu.covers(sc.here(at, at)) && !sc.advanced {
+		return at
+	}
+	if d, ok := readDeclaration(s, at); ok && sc.accepts(s, d) {
+		return sc.declare(d)
+	}
+	if end := sc.countedThings(s, at); end > at {
+		return end
+	}
+	if sc.expecting && s.At(at-1).In(announcers) {
+		if names, to := readNames(s, at); len(names) > 0 && sc.areNew(names) && !s.At(at+1).Plural {
+			return sc.declare(declaration{names: names, from: at, to: to})
+		}
+	}
+	return at
+}
+
+func (sc *scanner) last() *group {
+	if len(sc.groups) == 0 {
+		return nil
+	}
+	return sc.groups[len(sc.groups)-1]
+}
+
+func (sc *scanner) announce(from, to int, join joining) {
+	sc.expecting, sc.describing = true, false
+	sc.next.join, sc.next.at = join, sc.here(from, to)
+}
+
+// countedLines reads "n lines" and "the two following lines".
+func (sc *scanner) countedLines(s *prose.Sentence, at int) int {
+	count, end := s.At(at).Quantity(), skipAside(s, at+1)
+	if count == nil {
+		return at
+	}
+	for s.At(end).In(lineAdjectives) {
+		end++
+	}
+	isRows := s.At(end).Is("row") && (s.At(at-1).In(lineAdjectives) || s.At(end+1).Is("follow"))
+	if !s.At(end).Is("line") && !isRows {
+		return at
+	}
+	fixed, isFixed := count.Int()
+	last := sc.last()
+	switch restated := s.At(at-1).Is("these") || s.At(at-1).Is("those"); {
+	case fixed == 1:
+		return at
+	case restated && sc.next.rows == nil, isFixed && s.At(end+1).Is("per"), isFixed && s.At(end+1).Is("for"):
+	case sc.describing && last.rows == nil && !s.At(at-1).In(lineAdjectives) && !s.At(at-1).Is("by") && !s.At(end+1).Is("follow"):
+		return sc.mark(at, end+1)
+	case sc.next.opens != nil && mentions(count, sc.next.opens.count):
+	default:
+		if sc.next.rows != nil && sc.next.rows.String() != count.String() && !sc.isOverview(sc.next.rows) {
+			sc.flushRows()
+		}
+		sc.next.rows, sc.advanced, sc.first = count, true, false
+	}
+	sc.announce(at, end+1, newLine)
+	return sc.mark(at, end+1)
+}
+
+// isOverview reports whether a count of lines sums up lines that are then described one by one.
+func (sc *scanner) isOverview(count *formula.Node) bool {
+	return count.Constant() || len(sc.groups) == 0 || sc.next.opens != nil
+}
+
+func mentions(n, name *formula.Node) bool {
+	return name != nil && n.Any(func(part *formula.Node) bool { return part.Kind == formula.Name && part.Label() == name.Label() })
+}
+
+// countedThings reads "q queries follow" and "descriptions of n roads".
+func (sc *scanner) countedThings(s *prose.Sentence, at int) int {
+	count := s.At(at).Quantity()
+	if count == nil || count.Constant() || sc.describing && !s.At(at-1).Is("by") || !sc.knows(count) {
+		return at
+	}
+	noun, end := headNoun(s, at+1)
+	if noun == "" || !s.At(end-1).Plural {
+		return at
+	}
+	announced := sc.expecting || s.Find(prose.Set{"follow": true}, 0, len(s.Tokens)) >= 0
+	if !announced || sc.next.rows != nil {
+		return at
+	}
+	if sc.next.opens == nil && !sc.looped[count.Label()] || !mentions(count, sc.casesCount()) {
+		sc.next.rows, sc.advanced = count, true
+		sc.announce(at, end, newLine)
+	}
+	return sc.mark(at, end)
+}
+
+func (sc *scanner) knows(count *formula.Node) bool {
+	return !slices.ContainsFunc(count.Names(), func(n *formula.Node) bool { return !sc.declared[n.Label()] })
+}
+
+func (sc *scanner) casesCount() *formula.Node {
+	if sc.next.opens != nil {
+		return sc.next.opens.count
+	}
+	for _, g := range sc.groups {
+		if g.opens != nil && g.opens.cases {
+			return g.opens.count
+		}
+	}
+	return nil
+}
+
+func (sc *scanner) follow(s *prose.Sentence, c cue, m prose.Match) bool {
+	if c != ignored && s.Find(prose.Set{"row": true}, m.From, m.To) >= 0 && !s.At(m.To).In(announcers) && !s.At(m.To).Is("of") {
+		return false
+	}
+	switch c {
+	case firstLine, nextLine:
+		if sc.describing && !s.At(m.To).In(announcers) && !s.At(m.To).Is("of") && !s.At(m.To-1).In(announcers) {
+			return false
+		}
+		sc.singleLine(s, c, m)
+	case thisLine:
+		if sc.describing && !s.At(m.To).In(announcers) && !s.At(m.To-1).In(announcers) || m.From > 0 && s.At(m.From).Is("it") {
+			return false
+		}
+		if sc.advanced || s.At(m.To).In(announcers) || s.At(m.To-1).In(announcers) || s.At(m.To).Is("of") {
+			sc.announce(m.From, m.To, newLine)
+			sc.next.each = sc.next.each || s.Find(manyWords, m.From, m.To) >= 0
+		}
+	case follower, further:
+		if s.Find(conditionWords, 0, m.From) >= 0 || s.At(m.From).Is("next") && m.From > 0 {
+			return false
+		}
+		join := eitherLine
+		if c == follower || sc.expecting && sc.next.join == newLine {
+			join = sameLine
+		}
+		if !sc.expecting || sc.next.at.Sentence != sc.sentence {
+			sc.announce(m.From, m.From, join)
+		}
+	case ignored:
+	}
+	return true
+}
+
+var (
+	manyWords      = prose.Words("i-th each every these those")
+	conditionWords = prose.Words("if when")
+)
+
+func (sc *scanner) singleLine(s *prose.Sentence, c cue, m prose.Match) {
+	each := s.At(m.From-1).In(manyWords) || s.At(m.To-1).Plural && s.At(m.To-1).Is("line")
+	switch {
+	case sc.next.rows == nil || each:
+	case c == firstLine, sc.isOverview(sc.next.rows) && sc.next.at.Sentence == sc.sentence:
+		sc.rowsToBlock()
+	default:
+		sc.flushRows()
+	}
+	sc.first, sc.advanced, sc.next.each = c == firstLine, true, each
+	sc.announce(m.From, m.To, newLine)
+}
+
+// rowsToBlock is for "n descriptions follow. The first line of each ...".
+func (sc *scanner) rowsToBlock() {
+	count := sc.next.rows
+	sc.next.rows = nil
+	if count.Kind == formula.Operation && count.Text == "*" && count.Args[0].Constant() {
+		count = count.Args[1]
+	}
+	if !sc.isOverview(count) {
+		sc.next.opens = &block{count: count, wide: true}
+	}
+}
+
+// unit reads "each test case" or "of the query", which place the coming line in a block.
+func (sc *scanner) unit(s *prose.Sentence, at int) int {
+	t := s.At(at)
+	if sc.describing || !t.In(unitWords) && (!s.At(at-1).Is("of") || !sc.first) && (at > 1 || !t.Is(formula.Ordinal)) {
+		return at
+	}
+	noun, end := headNoun(s, at+1)
+	counter := sc.counterOf(noun)
+	if counter == nil && !caseNouns[noun] && (noun == "" || !t.In(unitWords) || sc.next.rows == nil) {
+		return at
+	}
+	sc.next.inCase = caseNouns[noun]
+	if counter != nil && !sc.looped[counter.Label()] && sc.next.opens == nil && sc.next.rows == nil {
+		if sc.first || caseNouns[noun] || sc.countsOnlyLine(counter) {
+			sc.next.opens = &block{count: counter, wide: true, cases: sc.countsOnlyLine(counter)}
+		} else if s.At(end).In(announcers) {
+			sc.next.rows = counter
+		}
+		sc.advanced = sc.advanced || s.At(end).In(announcers)
+	}
+	if sc.advanced && !sc.expecting {
+		sc.announce(at, end, newLine)
+	}
+	return sc.mark(at, end)
+}
+
+// countsOnlyLine reports whether the counter is all that has been read, as the number of test cases is.
+func (sc *scanner) countsOnlyLine(counter *formula.Node) bool {
+	return len(sc.groups) == 1 && len(sc.groups[0].items) == 1 && sc.groups[0].items[0].fields[0].Symbol == counter
+}
+
+func (sc *scanner) counterOf(noun string) *formula.Node {
+	for _, g := range slices.Backward(sc.groups) {
+		for _, f := range g.fields() {
+			if noun != "" && f.Counts == noun {
+				return f.Symbol
+			}
+		}
+	}
+	if len(sc.groups) == 1 && len(sc.groups[0].items) == 1 && (caseNouns[noun] || sc.first && noun != "input" && noun != "") {
+		return sc.groups[0].items[0].fields[0].Symbol
+	}
+	return nil
+}
+
+func (sc *scanner) areNew(names []*formula.Node) bool {
+	return slices.ContainsFunc(names, func(n *formula.Node) bool {
+		return n.Kind == formula.Name && (sc.advanced || !sc.declared[n.Label()] && !sc.declared[n.Text])
+	})
+}
+
+// accepts decides whether a phrase declares values, or only speaks of ones that are declared.
+func (sc *scanner) accepts(s *prose.Sentence, d declaration) bool {
+	before := s.At(d.from - 1)
+	fresh := len(d.names) > 0 && sc.areNew(d.names)
+	switch {
+	case s.Find(conditionWords, 0, d.from) >= 0, before.Is(formula.Ordinal) && !fresh, before.In(unitWords) && !fresh:
+		return false
+	case sc.expecting:
+		opensSentence := sc.next.at.Sentence != sc.sentence || sc.next.at.To == 0
+		return fresh || len(d.names) == 0 && (d.quantity != nil || before.In(announcers) || !opensSentence && !before.Is("of") && !d.plural)
+	case sc.describing:
+		adjacent := d.from <= skipAside(s, sc.last().at.To)+2
+		joined := before.Is("and") || before.Is(",")
+		return joined && (fresh && (adjacent || sc.bounded[d.names[0].Label()] && !d.listed) || adjacent && d.quantity != nil && len(d.names) == 0)
+	}
+	follows := s.At(skipAside(s, d.to)).Is("follow") || before.Is("follow")
+	return fresh && (follows || sc.bounded[d.names[0].Label()] && !before.Is("of")) || follows && d.quantity != nil
+}
+
+func (sc *scanner) declare(d declaration) int {
+	at := sc.here(d.from, d.to)
+	items, vague := d.items(at)
+	for _, name := range d.names {
+		sc.declared[name.Label()] = true
+	}
+	last := sc.last()
+	switch {
+	case sc.describing:
+		sc.next.join = sameLine
+		sc.add(items, vague, at)
+	case !sc.advanced && last != nil && last.unnamed() && last.options == nil && (len(d.names) > 0 || len(last.items) == 0):
+		last.items, last.vague, last.at = items, vague, at
+		sc.next, sc.expecting, sc.describing = group{}, false, true
+	default:
+		sc.add(items, vague, at)
+	}
+	return d.to
+}
+
+func (sc *scanner) add(items []item, vague bool, at Span) {
+	g := sc.next
+	g.items, g.vague, g.at = items, vague, at
+	if g.opens == nil && sc.first && len(sc.groups) == 1 && len(sc.groups[0].items) == 1 {
+		if counter := sc.groups[0].items[0].fields[0].Symbol; counter != nil {
+			g.opens = &block{count: counter, wide: true, cases: true}
+		}
+	}
+	if g.opens != nil {
+		sc.looped[g.opens.count.Label()] = true
+	}
+	if g.rows != nil {
+		sc.looped[g.rows.Label()] = true
+	}
+	if !sc.advanced && g.each && sc.last() != nil && sc.last().rows != nil {
+		g.each, g.join = false, eitherLine
+	}
+	for _, f := range g.fields() {
+		sc.declared[f.label()] = true
+	}
+	sc.groups = append(sc.groups, &g)
+	sc.next, sc.first, sc.advanced, sc.expecting, sc.describing = group{}, false, false, false, true
+}
+
+// undeclared handles "The line contains the number of rows n", where no noun says what the values are.
+func (sc *scanner) undeclared(s *prose.Sentence, at int) {
+	loose := sc.looseNames(sc.here(at, at), sc.here(len(s.Tokens), 0), true)
+	overview := s.Find(caseNouns, at, len(s.Tokens)) >= 0 || s.Find(prose.Set{"line": true}, at, len(s.Tokens)) >= 0
+	if len(loose) == 0 && (sc.next.rows != nil || overview && s.Find(countNouns, at, at+3) < 0 || !sc.advanced || sc.next.inCase && !sc.first) {
+		return
+	}
+	if len(loose) > 0 && !sc.advanced && !sc.next.each {
+		return
+	}
+	sc.add(nil, true, sc.here(at, at))
+	sc.nameGroup(sc.last(), sc.here(len(s.Tokens), 0))
+}
+
+// flushRows keeps lines that were counted but never described, for the examples to fill in.
+func (sc *scanner) flushRows() {
+	if sc.next.rows != nil || sc.next.opens != nil && len(sc.groups) == 1 {
+		at := sc.next.at
+		at.From = at.To
+		sc.add(nil, true, at)
+	}
+}
+
+// learnCounts ties "the number of rows and the number of columns" to the values declared in the sentence.
+func (sc *scanner) learnCounts(s *prose.Sentence) {
+	g := sc.last()
+	if g.unnamed() && len(g.items) > 0 && !g.items[0].array {
+		sc.nameGroup(g, sc.here(len(s.Tokens), 0))
+	}
+	var fields []*Field
+	for _, g := range sc.groups {
+		for _, it := range g.items {
+			if g.at.Sentence == sc.sentence && !it.array {
+				fields = append(fields, it.fields...)
+			}
+		}
+	}
+	assignCounts(s, fields)
+	if len(sc.groups) == 1 && len(fields) == 1 && sc.next.opens == nil && countsCases(fields[0].Counts) {
+		if fields[0].Symbol == nil {
+			fields[0].Symbol = &formula.Node{Kind: formula.Name, Text: "t"}
+		}
+		sc.next.opens, sc.advanced = &block{count: fields[0].Symbol, wide: true, cases: true}, true
+	}
+}
+
+func countsCases(noun string) bool { return caseNouns[noun] }

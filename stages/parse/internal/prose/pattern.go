@@ -1,0 +1,144 @@
+package prose
+
+import (
+	"strings"
+
+	"stab/stages/parse/internal/formula"
+)
+
+// Pattern is a phrase: a sequence of elements separated by spaces.
+//
+//	a|b   one of the stems or marks
+//	#     a quantity, which is captured
+//	_     any word
+//	~     a gap of up to eight tokens within a clause, as short as possible
+//
+// An element that ends in ? is optional, and one that ends in * may also repeat.
+type Pattern []element
+
+type element struct {
+	words                  Set
+	quantity, anyWord, gap bool
+	optional, repeated     bool
+}
+
+// Compile reads a pattern.
+func Compile(pattern string) Pattern {
+	var p Pattern
+	for field := range strings.FieldsSeq(pattern) {
+		var e element
+		field, e.repeated = strings.CutSuffix(field, "*")
+		field, e.optional = strings.CutSuffix(field, "?")
+		e.optional = e.optional || e.repeated
+		e.words = Words(strings.ReplaceAll(field, "|", " "))
+		e.quantity, e.anyWord, e.gap = e.words["#"], e.words["_"], e.words["~"]
+		delete(e.words, "#")
+		delete(e.words, "_")
+		p = append(p, e)
+	}
+	return p
+}
+
+// Match is where a phrase lies in its sentence, and the quantities in it.
+type Match struct {
+	From, To int
+	Values   []*formula.Node
+}
+
+// At matches the pattern at a position.
+func (p Pattern) At(s *Sentence, from int) (Match, bool) {
+	to, values := p.match(s, from, nil)
+	return Match{From: from, To: to, Values: values}, to >= 0
+}
+
+// Find returns the first match in the sentence.
+func (p Pattern) Find(s *Sentence) (Match, bool) {
+	for i := range s.Tokens {
+		if m, ok := p.At(s, i); ok {
+			return m, true
+		}
+	}
+	return Match{}, false
+}
+
+const widestGap = 8
+
+// match returns the end of the match, or -1.
+func (p Pattern) match(s *Sentence, at int, values []*formula.Node) (int, []*formula.Node) {
+	if len(p) == 0 {
+		return at, values
+	}
+	e, t := &p[0], s.At(at)
+	if e.gap {
+		for next := at; next <= at+widestGap && next < len(s.Tokens); next++ {
+			if end, found := p[1:].match(s, next, values); end >= 0 {
+				return end, found
+			}
+			if t := s.Tokens[next]; t.Kind == Relation || t.Is(";") {
+				break
+			}
+		}
+		return -1, nil
+	}
+	rest, taken := p[1:], values
+	if e.repeated {
+		rest = p
+	}
+	fits := t.In(e.words) || e.anyWord && t.Kind == Word
+	if !fits && e.quantity && t.Quantity() != nil {
+		fits, taken = true, append(values[:len(values):len(values)], t.Quantity())
+	}
+	if fits {
+		if end, found := rest.match(s, at+1, taken); end >= 0 {
+			return end, found
+		}
+	}
+	if e.optional {
+		return p[1:].match(s, at, values)
+	}
+	return -1, nil
+}
+
+// Table finds which of many phrases starts at a position. Each stands for a value.
+type Table[T any] struct {
+	byWord map[string][]entry[T]
+}
+
+type entry[T any] struct {
+	pattern Pattern
+	value   T
+}
+
+// Add adds patterns, each of which must begin with words that are not optional. Earlier ones are tried first.
+func (t *Table[T]) Add(value T, patterns ...string) *Table[T] {
+	if t.byWord == nil {
+		t.byWord = map[string][]entry[T]{}
+	}
+	for _, pattern := range patterns {
+		p := Compile(pattern)
+		for word := range p[0].words {
+			t.byWord[word] = append(t.byWord[word], entry[T]{p, value})
+		}
+	}
+	return t
+}
+
+// Try offers each phrase that starts at the position to accept, until that takes one.
+func (t *Table[T]) Try(s *Sentence, at int, accept func(T, Match) bool) (Match, bool) {
+	for _, e := range t.byWord[s.Tokens[at].Text] {
+		if m, ok := e.pattern.At(s, at); ok && accept(e.value, m) {
+			return m, true
+		}
+	}
+	return Match{}, false
+}
+
+// Find returns the value of the first phrase in the sentence.
+func (t *Table[T]) Find(s *Sentence) (value T, m Match, ok bool) {
+	for i := range s.Tokens {
+		if m, ok = t.Try(s, i, func(v T, _ Match) bool { value = v; return true }); ok {
+			break
+		}
+	}
+	return value, m, ok
+}

@@ -1,0 +1,112 @@
+package prose
+
+import (
+	"strings"
+
+	"stab/stages/parse/internal/formula"
+)
+
+// Set is a set of stems and marks.
+type Set map[string]bool
+
+// Words makes a Set of the stems in the lists, which are separated by spaces.
+func Words(lists ...string) Set {
+	set := Set{}
+	for _, list := range lists {
+		for word := range strings.FieldsSeq(list) {
+			set[word] = true
+		}
+	}
+	return set
+}
+
+// variants maps each stem to the other ways of writing it. A variant that ends in + is a plural.
+var variants = map[string]string{
+	"is":          "are be been was were being it's there's",
+	"has":         "have having had",
+	"do":          "does did",
+	"not":         "don't doesn't isn't aren't won't can't cannot didn't",
+	"a":           "an",
+	"contain":     "contains containing containts contained",
+	"consist":     "consists consisting composed comprised comprising comprises",
+	"follow":      "follows",
+	"denote":      "denotes denoting denoted",
+	"describe":    "describes describing described",
+	"represent":   "represents representing represented",
+	"indicate":    "indicates indicating",
+	"mean":        "means meaning",
+	"exceed":      "exceeds exceeding",
+	"guarantee":   "guaranteed guarantees garanteed guranteed guarenteed gauranteed guratanteed",
+	"case":        "testcase testcases+ test-case test-cases+ dataset datasets+ subtest subtests+",
+	"vertex":      "vertices+ vertexes+",
+	"index":       "indices+ indexes+",
+	"matrix":      "matrices+",
+	"person":      "people+",
+	"zero":        "zeroes+",
+	"character":   "char chars+ symbol symbols+",
+	"parenthesis": "parentheses+",
+	"lowercase":   "lower-case",
+	"uppercase":   "upper-case",
+	"nonempty":    "non-empty",
+	"nonnegative": "non-negative",
+	"nonzero":     "non-zero",
+	"separated":   "space-separated single-space-separated spaceseparated whitespace-separated seperated space-seperated",
+	"loop":        "self-loop self-loops+ selfloops+ self-edges+",
+	"multiedge":   "multi-edge multi-edges+ multiple-edges+",
+	"directed":    "one-way unidirectional one-directional oriented",
+	"undirected":  "two-way bidirectional bi-directional bidirected non-directed non-oriented unoriented",
+	"fourth":      "forth",
+	"and":         "ans",
+	"inclusive":   "inclusively",
+	"increasing":  "ascending",
+	"decreasing":  "descending",
+
+	"nondecreasing": "non-decreasing non-descending",
+	"nonincreasing": "non-increasing non-ascending",
+}
+
+type form struct {
+	stem   string
+	plural bool
+}
+
+var forms = func() map[string]form {
+	table := map[string]form{}
+	for stem, list := range variants {
+		for variant := range strings.FieldsSeq(list) {
+			variant, plural := strings.CutSuffix(variant, "+")
+			table[variant] = form{stem, plural}
+		}
+	}
+	for word := range strings.FieldsSeq("its always plus as has is") {
+		table[word] = form{stem: word}
+	}
+	return table
+}()
+
+func stem(word string) (text string, plural bool) {
+	if word[0] <= 'Z' {
+		word = strings.ToLower(word)
+	}
+	if f, ok := forms[word]; ok {
+		return f.stem, f.plural
+	}
+	last := len(word) - 1
+	switch {
+	case last < 2 || word[last] != 's' || strings.IndexByte("siu'", word[last-1]) >= 0:
+		return word, false
+	case strings.HasSuffix(word, "ies") && last > len("lies"):
+		return word[:last-2] + "y", true
+	case strings.HasSuffix(word, "xes"), strings.HasSuffix(word, "sses"), strings.HasSuffix(word, "ches"):
+		return word[:last-1], true
+	}
+	return word[:last], true
+}
+
+var numbers = func() map[string]*formula.Node {
+	table := map[string]*formula.Node{"twenty": formula.Integer(20), "hundred": formula.Integer(100), "thousand": formula.Integer(1000)}
+	for value, word := range strings.Fields("zero one two three four five six seven eight nine ten eleven twelve") {
+		table[word] = formula.Integer(value)
+	}
+	return table
+}()

@@ -1,0 +1,188 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+// alphabet gathers what the text says of a string's characters.
+type alphabet struct {
+	// defined are said to be all of them; mentioned only have their meaning explained.
+	defined, mentioned string
+	// words are whole values, such as "left" and "right".
+	words []string
+	origin
+}
+
+func (r *reader) alphabetOf(v *layout.Variable) *alphabet {
+	if r.alphabets[v] == nil {
+		r.alphabets[v] = &alphabet{origin: r.declaration(v)}
+	}
+	return r.alphabets[v]
+}
+
+// define narrows the alphabet if the characters are part of it, and otherwise widens it.
+func (a *alphabet) define(chars string, from origin) {
+	switch {
+	case a.defined == "" || covers(a.defined, chars):
+		a.defined, a.source = chars, from.source
+	case !covers(chars, a.defined):
+		a.defined += chars
+	}
+}
+
+func (a *alphabet) list(tokens []string, from origin) {
+	if chars := strings.Join(tokens, ""); len(chars) == len(tokens) {
+		a.define(chars, from)
+	} else {
+		a.words, a.source = append(a.words, tokens...), from.source
+	}
+}
+
+func (a *alphabet) narrowDigits(relation string, digit int, from origin) {
+	current := a.defined
+	if current == "" {
+		current = digits
+	}
+	a.defined, a.source = strings.Map(func(c rune) rune {
+		if relation == "≤" && int(c-'0') > digit || relation == "≥" && int(c-'0') < digit {
+			return -1
+		}
+		return c
+	}, current), from.source
+}
+
+func covers(alphabet, text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return !strings.ContainsRune(alphabet, c) })
+}
+
+// alphabet reads a description of characters that starts at a position, and returns its end.
+func (s *sentence) alphabet(at int) int {
+	if !startsCharacters(s.Sentence, at) || !slices.ContainsFunc(s.Variables, (*layout.Variable).IsString) {
+		return at
+	}
+	set, end := readCharacters(s.Sentence, at)
+	targets := s.spelled(at)
+	if set.empty() || len(targets) == 0 || s.Find(prose.Set{"no": true, "not": true, "except": true}, max(s.clause, at-4), at) >= 0 {
+		return at
+	}
+	defining := s.condition(at) < 0 && !s.At(end).In(explainers) && !s.At(end).Is("is") && !s.At(end).Is("for") ||
+		set.classes != "" && s.condition(at) < 0 || len(set.listed) > 1
+	for _, v := range targets {
+		a := s.alphabetOf(v)
+		switch a.words = append(a.words, set.words...); {
+		case s.mode == told && a.defined != "":
+		case defining && (set.classes != "" || len(set.listed) > 1):
+			a.define(set.chars(), s.origin())
+		default:
+			a.mentioned += set.chars()
+		}
+	}
+	return end
+}
+
+// spelled returns the strings whose characters are described at a position.
+func (s *sentence) spelled(at int) []*layout.Variable {
+	from := at
+	for s.At(from - 1).In(alphabetLeadIns) {
+		from--
+	}
+	if declared := s.declaredAt(at); len(declared) > 0 {
+		return filter(declared, (*layout.Variable).IsString)
+	}
+	if u, ok := s.subjectBefore(max(from, s.clause)); ok {
+		if strs := filter(u.variables, (*layout.Variable).IsString); len(strs) > 0 {
+			s.accept(u, at)
+			return strs
+		}
+		return nil
+	}
+	if s.mode == told {
+		return nil
+	}
+	return s.latest(at, (*layout.Variable).IsString)
+}
+
+var alphabetLeadIns = prose.Words("of only consist contain either a an is one the from made up entirely solely can may")
+
+// settleAlphabets gives each string the alphabet that the text states, provided that the examples agree.
+func (r *reader) settleAlphabets() {
+	for _, v := range filter(r.Variables, (*layout.Variable).IsString) {
+		a, shown := r.alphabetOf(v), strings.Join(v.Samples, "")
+		if len(a.words) > 0 && a.defined == "" {
+			tokens := slices.Compact(slices.Sorted(slices.Values(append(a.words, strings.Split(a.mentioned, "")...))))
+			if len(tokens) > 1 && !slices.ContainsFunc(v.Samples, func(token string) bool { return !slices.Contains(tokens, token) }) {
+				r.add(spec.OneOf{Name: v.Name, Tokens: tokens}, a.origin)
+				continue
+			}
+		}
+		chars := r.statedAlphabet(a, shown)
+		if chars == "" {
+			r.giveUp(origin{source: fmt.Sprintf("No alphabet that fits the examples is stated for %s.", v.Name)})
+			if chars = widened(shown); chars == "" {
+				continue
+			}
+			r.notes = append(r.notes, fmt.Sprintf("The alphabet of %s is taken from the examples.", v.Name))
+		}
+		if v.Type == spec.Word {
+			chars = strings.ReplaceAll(chars, " ", "")
+		}
+		if chars != "" {
+			r.add(spec.Alphabet{Name: v.Name, Chars: string(slices.Compact(slices.Sorted(slices.Values([]rune(chars)))))}, a.origin)
+		}
+	}
+}
+
+func (r *reader) statedAlphabet(a *alphabet, shown string) string {
+	for _, chars := range []string{a.defined, a.defined + a.mentioned} {
+		if len(chars) > 1 && covers(chars, shown) {
+			return chars
+		}
+	}
+	// The legend may describe the characters without naming the variable.
+	quoted := a.defined + a.mentioned
+	for i := range r.Legend {
+		s := &r.Legend[i]
+		for at := 0; at < len(s.Tokens) && shown != ""; at++ {
+			if !startsCharacters(s, at) {
+				continue
+			}
+			set, end := readCharacters(s, at)
+			if chars := set.chars(); len(chars) > 1 && covers(chars, shown) && a.defined == "" {
+				a.source = s.Text
+				return chars
+			}
+			if len(quoted) < len(lowercase) {
+				quoted += set.listed
+			}
+			at = max(at, end-1)
+		}
+	}
+	if len(shown) > 1 && covers(quoted, shown) {
+		return a.defined + a.mentioned + shown
+	}
+	return ""
+}
+
+// widened returns the characters of the examples, with whole classes in place of several of their members.
+func widened(shown string) string {
+	const several = 4
+	chars := string(slices.Compact(slices.Sorted(slices.Values([]rune(shown)))))
+	for _, class := range []string{lowercase, uppercase, digits} {
+		members := 0
+		for _, c := range class {
+			if strings.ContainsRune(chars, c) {
+				members++
+			}
+		}
+		if members >= several {
+			chars += class
+		}
+	}
+	return chars
+}

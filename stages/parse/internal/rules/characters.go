@@ -1,0 +1,143 @@
+package rules
+
+import (
+	"strings"
+
+	"stab/stages/parse/internal/prose"
+)
+
+const (
+	lowercase = "abcdefghijklmnopqrstuvwxyz"
+	uppercase = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits    = "0123456789"
+)
+
+// characterClasses are the names of sets of characters.
+var characterClasses = map[string]string{
+	"lowercase": lowercase, "small": lowercase, "lower": lowercase, "uppercase": uppercase, "capital": uppercase, "upper": uppercase,
+	"big": uppercase, "large": uppercase, "digit": digits, "binary": "01", "bit": "01", "alphanumeric": lowercase + uppercase + digits,
+}
+
+// characterNames are the names of single characters.
+var characterNames = map[string]string{
+	"dot": ".", "period": ".", "comma": ",", "question": "?", "exclamation": "!", "asterisk": "*", "star": "*", "underscore": "_",
+	"hyphen": "-", "minus": "-", "plus": "+", "slash": "/", "space": " ", "hash": "#", "colon": ":", "semicolon": ";",
+	"parenthesis": "()", "bracket": "()",
+}
+
+var (
+	// alphabetWords may stand anywhere in a description of characters.
+	alphabetWords = prose.Words(`lowercase uppercase small capital lower upper latin english letter alphabet alphabetic alphabetical digit
+		binary character`)
+	characterLinks = prose.Words("and or , of the a either both only case mark sign ( ) / : also from to through - decimal round opening closing")
+	listLeadIns    = prose.Words("of either character letter digit only is contain")
+)
+
+// characters is one description of characters.
+type characters struct {
+	// classes are named as a whole, and listed one by one.
+	classes, listed string
+	words           []string
+}
+
+func (c characters) empty() bool { return c.classes == "" && c.listed == "" && len(c.words) == 0 }
+
+// chars reads "lowercase letters 'a' and 'b'" as those two, and "lowercase letters and '?'" as all 27.
+func (c characters) chars() string {
+	if len(c.listed) > 1 && covers(c.classes, c.listed) {
+		return c.listed
+	}
+	return c.classes + c.listed
+}
+
+func startsCharacters(s *prose.Sentence, at int) bool {
+	t := s.At(at)
+	switch t.Kind {
+	case prose.Quote:
+		return true
+	case prose.Word:
+		return t.In(alphabetWords) && !t.Is("character") || t.Is("first") && s.At(at+1).Quantity() != nil ||
+			t.Is("zero") && t.Plural || t.Is("one") && t.Plural || t.Plural && characterNames[t.Text] != "" && s.At(at-1).In(listLeadIns)
+	case prose.Math, prose.Mark:
+		return bareCharacter(t) != "" && s.At(at-1).In(listLeadIns) && (s.At(at+1).In(characterLinks) && !s.At(at+1).Is("of") || s.At(at+1).Is("if"))
+	default:
+		return false
+	}
+}
+
+// bareCharacter returns a digit, capital or sign that stands without quotes.
+func bareCharacter(t prose.Token) string {
+	if len(t.Raw) == 1 && (t.Kind == prose.Math || t.Kind == prose.Mark && strings.Contains("#.*?+_@", t.Raw)) {
+		return t.Raw
+	}
+	return ""
+}
+
+func readCharacters(s *prose.Sentence, from int) (c characters, end int) {
+	var letters, ranged bool
+	first := 0
+	for at := from; at < len(s.Tokens); at++ {
+		t := s.At(at)
+		single := bareCharacter(t)
+		if t.Kind == prose.Quote {
+			single = t.Text
+		}
+		switch next := s.At(at + 1); {
+		case t.Is("first") && next.Quantity() != nil:
+			first, _ = next.Quantity().Int()
+			if at++; first == 0 {
+				return characters{}, from
+			}
+		case t.IsDots(), t.Is("to"), t.Is("through"), t.Is("-"):
+			ranged = c.listed != ""
+			continue
+		case len(single) == 1 && (t.Kind == prose.Quote || !next.Plural && (single[0] <= 'Z' || ranged || s.At(at-1).Is("from"))):
+			c.listed, ranged = extended(c.listed, single[0], ranged), false
+		case t.Kind == prose.Quote && len(single) == 3 && single[1] == '-':
+			c.listed = extended(c.listed+single[:1], single[2], true)
+		case t.Kind == prose.Quote && !strings.Contains(single, " "):
+			c.words = append(c.words, single)
+		case t.Is("zero"), t.Is("one") && (t.Plural || c.listed == "0"):
+			c.listed += t.Quantity().Text
+		case t.Kind == prose.Word && characterClasses[t.Text] != "":
+			if !t.Is("digit") || !s.At(at-1).Is("binary") {
+				c.classes += characterClasses[t.Text]
+			}
+		case t.Kind == prose.Word && characterNames[t.Text] != "" && !s.At(at-1).Is("a"):
+			c.listed += characterNames[t.Text]
+		case t.In(alphabetWords):
+			letters = letters || t.Is("latin") || t.Is("english") || t.Is("alphabetic")
+		case t.In(characterLinks):
+			continue
+		default:
+			return c.finished(letters, first), end
+		}
+		end = at + 1
+	}
+	return c.finished(letters, first), end
+}
+
+func (c characters) finished(letters bool, first int) characters {
+	switch hasLetters := strings.ContainsAny(c.classes, "aA"); {
+	case first > 0 && first <= len(lowercase):
+		if !hasLetters {
+			c.classes = lowercase
+		}
+		c.classes = c.classes[:first]
+	case letters && !hasLetters:
+		c.classes += lowercase + uppercase
+	}
+	return c
+}
+
+// extended adds a character, or with ranged all those up to it.
+func extended(listed string, last byte, ranged bool) string {
+	if !ranged || listed[len(listed)-1] >= last {
+		return listed + string(last)
+	}
+	chars := []byte(listed)
+	for c := listed[len(listed)-1]; c < last; c++ {
+		chars = append(chars, c+1)
+	}
+	return string(chars)
+}

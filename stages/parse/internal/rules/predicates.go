@@ -1,0 +1,255 @@
+package rules
+
+import (
+	"slices"
+
+	"stab/stages/parse/internal/formula"
+	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+// predicate states what a phrase says of its subject. It returns the end of what it read, or 0 if it cannot.
+type predicate func(s *sentence, m prose.Match) int
+
+const (
+	moreWords = "greater|more|larger|bigger|longer|higher"
+	lessWords = "less|smaller|fewer|shorter|lower"
+	places    = "digit|place|sign after|past the? decimal? point|dot|comma"
+)
+
+var predicates = new(prose.Table[predicate]).
+	Add(decimals("≤"),
+		"at most # "+places, "at most # decimal digit|place", "no|not more than # "+places, "up to # "+places, "up to # decimal digit|place").
+	Add(decimals("="), "exactly|with # "+places, "exactly|with # decimal digit|place").
+	Add(countOf("="), "exactly #", "only one").
+	Add(countOf("≥"), "at least #").
+	Add(countOf("≤"), "at most #", "no more than #").
+	Add(limit("≤"),
+		"not|never exceed|surpass #", "not|no is? "+moreWords+" than|then #", "at most #", "up to #", "not is? above|over #",
+		lessWords+" than? or equal to|than? #", "bounded|limited by #", "equal to? or less than #").
+	Add(limit("≥"), "at least #", "not|no is? "+lessWords+" than|then #", moreWords+" than? or equal to|than? #").
+	Add(limit("<"), lessWords+" than #", "below #").
+	Add(limit(">"), moreWords+" than #").
+	Add(limit("≠"), "not is? equal to? #").
+	Add(between, "between # and|to #", "from # up? to|through|till #", "range|interval of|from? # to|and #", "range|interval between # and #").
+	Add(interval, "range|interval|segment").
+	Add(enumeration, "either equal? to? # ,|or", "is|equal to? # ,|or").
+	Add(ofLength, "length|size is? equal? to? exactly? #").
+	Add(equality, "is|equal equal? to? exactly? #").
+	Add(equalLengths, "equal|same length").
+	Add(distinct, "distinct|different|unique").
+	Add(noTwoAlike,
+		"no two ~ coincide|same|equal|identical", "no ~ twice", "no ~ more than once", "no duplicate|repeated|equal|coinciding _").
+	Add(appearsOnce, "appear|occur|listed|given|mentioned ~ at most once", "appear|occur|listed|given|mentioned ~ no|not more than once").
+	Add(everyValueOnce, "each|every integer|number? from|between # to|and # ~ exactly once").
+	Add(isPermutation, "permutation").
+	Add(remainder(0), "even").
+	Add(remainder(1), "odd").
+	Add(divisible, "divisible by #", "multiple of #").
+	Add(sign("≥", 1), "positive|natural").
+	Add(sign("≥", 0), "nonnegative", "non negative", "not negative").
+	Add(sign("≠", 0), "nonzero").
+	Add(nonEmpty, "nonempty", "non empty", "not is? empty").
+	Add(ordered("≤"), "nondecreasing order?", "not decreasing", "non decreasing order?").
+	Add(ordered("≥"), "nonincreasing order?", "not increasing", "non increasing order?").
+	Add(ordered("<"), "increasing order?").
+	Add(ordered(">"), "decreasing order?").
+	Add(property(spec.Prime), "prime").
+	Add(property(spec.PowerOfTwo), "power of #").
+	Add(property(spec.Palindrome), "palindrome").
+	Add(property(spec.Symmetric), "symmetric").
+	Add(property(spec.Balanced), "regular|correct|balanced|valid bracket|parenthesis sequence|string").
+	Add(noLeadingZero, "without|no|not contain|has? any? extra? leading zero", "not start|begin with a? zero|#")
+
+var (
+	// limitEnds may follow a bound; any other word would make the number count something.
+	limitEnds = prose.Words("and or inclusive in by for over across but each where which respectively with consist long that is contain denote describe represent")
+	absolute  = prose.Compile("in|by the|its|their? absolute value")
+	inclusive = prose.Compile(",|(? both? end? inclusive|included )?")
+	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit")
+)
+
+// measured returns the subject of a bound, after reading the words that follow the bound: "characters", "in absolute value".
+func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
+	end = m.To
+	if after, found := inclusive.At(s.Sentence, end); found {
+		end = after.To
+	}
+	_, inCharacters := units.At(s.Sentence, end)
+	if next := s.At(end); next.Kind == prose.Word && !next.In(limitEnds) && !inCharacters && end == m.To || next.Kind == prose.Quote {
+		return u, 0, false
+	}
+	if u, ok = s.subjectBefore(m.From); !ok {
+		return u, 0, false
+	}
+	if after, found := absolute.At(s.Sentence, end); found {
+		u.absolute, end = true, after.To
+	}
+	if after := s.reach(end); after > end && u.sum {
+		u.overCases, end = true, after
+	}
+	u.length = u.length || inCharacters
+	return u, end, true
+}
+
+func limit(relation string) predicate {
+	return func(s *sentence, m prose.Match) int { return s.bounds(m, []string{relation}, m.Values) }
+}
+
+func between(s *sentence, m prose.Match) int {
+	if s.Has(numbering) || !m.Values[0].Constant() && m.Values[0].Kind == formula.Name {
+		return 0
+	}
+	return s.bounds(m, []string{"≥", "≤"}, m.Values)
+}
+
+var numbering = prose.Words("numbered indexed enumerated")
+
+func interval(s *sentence, m prose.Match) int {
+	t := s.At(m.To)
+	if t.Kind != prose.Math || t.Expr.Kind != formula.Interval || !t.Expr.Args[0].Constant() {
+		return 0
+	}
+	m.To++
+	return s.bounds(m, []string{"≥", "≤"}, t.Expr.Args)
+}
+
+func equality(s *sentence, m prose.Match) int {
+	if u, ok := s.subjectBefore(m.From); !ok || !u.length && !u.sum || s.Find(conditions, m.To, len(s.Tokens)) >= 0 {
+		return 0
+	}
+	return s.bounds(m, []string{"="}, m.Values)
+}
+
+// bounds relates each term of the subject to each value.
+func (s *sentence) bounds(m prose.Match, relations []string, values []*formula.Node) int {
+	u, end, ok := s.measured(m)
+	terms, numeric := u.terms()
+	if !ok || !numeric {
+		return 0
+	}
+	var stated []spec.Constraint
+	for i, relation := range relations {
+		bound, ok := s.Expr(values[i], s.place(m.From), nil)
+		if !ok {
+			return 0
+		}
+		if u.sum {
+			stated = append(stated, s.totals(u, terms, relation, bound)...)
+			continue
+		}
+		for _, term := range terms {
+			if u.absolute {
+				term = spec.Call{Func: spec.Abs, Args: []spec.Expr{term}}
+			}
+			stated = append(stated, simplified(relate(term, relation, bound))...)
+		}
+	}
+	s.state(stated...)
+	s.accept(u, m.From)
+	return end
+}
+
+// statedLength reads "consisting of n characters".
+func (s *sentence) statedLength(at int) int {
+	count, before := s.At(at).Quantity(), s.At(at-1)
+	if count == nil || s.used[at] || !before.In(lengthLeadIns) || s.isHypothetical(at) || s.Find(prose.Set{"first": true}, at-3, at) >= 0 {
+		return at
+	}
+	if _, ok := units.At(s.Sentence, at+1); !ok || before.Is("is") && !s.At(at+2).Is("long") {
+		return at
+	}
+	from := at
+	for s.At(from - 1).In(lengthLeadIns) {
+		from--
+	}
+	return s.lengthIs(from, count, at+1)
+}
+
+var lengthLeadIns = prose.Words("of consist contain exactly with has is")
+
+func ofLength(s *sentence, m prose.Match) int {
+	from := m.From
+	for s.At(from - 1).In(lengthLeadIns) {
+		from--
+	}
+	if s.At(m.To).Plural || s.At(m.From).Is("size") && !s.formatted {
+		return 0
+	}
+	return s.lengthIs(from, m.Values[0], m.To)
+}
+
+func (s *sentence) lengthIs(from int, count *formula.Node, end int) int {
+	u, ok := s.subjectBefore(from)
+	if !ok && s.formatted {
+		u = subject{variables: s.latest(from, func(v *layout.Variable) bool { return v.Declared.Sentence == s.index }), from: from}
+	}
+	length, known := s.Expr(count, s.place(from), nil)
+	if !known || len(u.variables) == 0 || u.sum || slices.ContainsFunc(u.variables, func(v *layout.Variable) bool { return v.Repeated() && !v.IsString() }) {
+		return 0
+	}
+	for _, v := range u.variables {
+		if v.IsString() || !s.At(end-2).In(lengthWords) {
+			s.state(compare(lengthOf(v), spec.Equal, length))
+		}
+	}
+	s.accept(u, end)
+	return end
+}
+
+func equalLengths(s *sentence, m prose.Match) int {
+	from := m.From
+	for s.At(from-1).Is("the") || s.At(from-1).Is("of") {
+		from--
+	}
+	u, ok := s.subjectBefore(from)
+	if !ok || len(u.variables) != 2 {
+		return 0
+	}
+	s.state(compare(lengthOf(u.variables[0]), spec.Equal, lengthOf(u.variables[1])))
+	s.accept(u, m.From)
+	return m.To
+}
+
+// enumeration reads "is either 0 or 1" of a number.
+func enumeration(s *sentence, m prose.Match) int {
+	values, end := m.Values, m.To-1
+	for s.At(end).Is(",") || s.At(end).Is("or") {
+		next := end + 1
+		if s.At(next).Is("or") {
+			next++
+		}
+		if s.At(next).Quantity() == nil {
+			break
+		}
+		values, end = append(values, s.At(next).Quantity()), next+1
+	}
+	u, ok := s.subjectBefore(m.From)
+	if !ok || len(values) < 2 || len(u.variables) == 0 || u.length || slices.ContainsFunc(u.variables, (*layout.Variable).IsString) {
+		return 0
+	}
+	for _, v := range u.variables {
+		stated, ok := s.oneOf(v, values)
+		if !ok {
+			return 0
+		}
+		s.state(stated...)
+	}
+	s.accept(u, m.From)
+	return end
+}
+
+func decimals(relation string) predicate {
+	return func(s *sentence, m prose.Match) int {
+		reals := s.latest(m.From, func(v *layout.Variable) bool { return v.Type == spec.Real })
+		count, ok := s.Expr(m.Values[0], s.place(m.From), nil)
+		if !ok || len(reals) == 0 {
+			return 0
+		}
+		for _, v := range reals {
+			s.state(relate(spec.Ref{Name: v.Name, Aspect: spec.Decimals}, relation, count))
+		}
+		return m.To
+	}
+}

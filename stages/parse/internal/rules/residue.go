@@ -1,0 +1,169 @@
+package rules
+
+import (
+	"stab/stages/parse/internal/formula"
+	"stab/stages/parse/internal/notation"
+	"stab/stages/parse/internal/prose"
+)
+
+// fillers carry no demand of their own.
+var fillers = prose.Words(`it is that the a all also and each every of in for both will has do given input guarantee , ; : ( ) — - . *
+	these this those they them their its which there here to with moreover additionally furthermore besides addition finally further
+	note please you may can assume safely additional constraint on hold satisfy satisfied condition following follow true
+	integer number value inclusive respectively always must should i-th such as well so therefore thus hence then where while
+	test case data file pairwise mutually strictly consist contain only string character element sequence array line one single
+	by be at case-sensitive quote without real up made any itself themselves formally described above statement exactly either or`)
+
+// demands are words that restrict the input wherever they stand in the input section.
+var demands = prose.Words(`distinct different unique sorted increasing decreasing nondecreasing nonincreasing permutation prime even odd
+	positive nonnegative nonzero nonempty exceed divisible coprime convex clockwise counterclockwise counter-clockwise anticlockwise
+	least most exactly only no not never none neither nor always exist less greater smaller larger bigger connected acyclic
+	balanced regular valid correct palindrome symmetric once twice same chronological alphabetical lexicographical lexicographically
+	between must`, notation.Picture)
+
+// firmDemands restrict the input even within the description of a value, where the others are mostly narrative.
+var firmDemands = prose.Words(`distinct sorted increasing decreasing nondecreasing nonincreasing permutation convex clockwise
+	counterclockwise counter-clockwise anticlockwise exceed coprime prime divisible symmetric`)
+
+var (
+	// explainers start the description of a value.
+	explainers = prose.Words(`— - denote describe represent indicate mean where which correspond stand specify specifying giving
+		showing show defining define determining if otherwise`)
+	// narration marks a sentence that explains, or allows more, instead of demanding.
+	narration = prose.Words(`if otherwise denote describe represent indicate mean correspond stand numbered indexed enumerated labeled
+		labelled numeration separated may might can could allowed necessarily possibly possible consider considered here see
+		description multiple several specify define defined refer respectively format ignore need print output should want
+		undirected directed rooted root read order assume 1-based 0-based 1-indexed 0-indexed fast example sample`)
+	permissions  = prose.Words("may might can could allowed necessarily possibly need")
+	abilities    = prose.Words("reach reached get travel only obtain obtained")
+	restatements = new(prose.Table[bool]).Add(true, "i.e.", "that is ,", "that is for|there|it|no", "in other word", "formally", "more formally|precisely", "that mean")
+	theorems     = new(prose.Table[bool]).Add(true,
+		"can|could is easily? shown|proven|proved|demonstrated", "we|one can show|prove",
+		"under|with|for|within the|these|such|this given|problem|problem's|above? constraint|limit|limitation|restriction",
+		"no additional|other|further? constraint|limit|restriction", "is not guarantee", "not guarantee", "no guarantee")
+)
+
+// restricts reports whether the tokens that are still unused may demand something of the input.
+func (s *sentence) restricts() bool {
+	from, to := 0, len(s.Tokens)
+	if _, _, proven := theorems.Find(s.Sentence); proven && s.facts == 0 {
+		return false
+	}
+	if _, m, restated := restatements.Find(s.Sentence); restated && s.facts > 0 {
+		// Either wording will do.
+		if s.understood(0, m.From) || s.understood(m.To, to) && s.Find(prose.Set{"and": true}, 0, m.From) < 0 {
+			return false
+		}
+	}
+	switch {
+	case s.guarantee >= 0:
+		if s.At(s.guarantee-1).Is("is") && !s.At(s.guarantee-2).Is("it") && !s.formatted {
+			return s.leftOver(0, to)
+		}
+		return s.leftOver(s.guarantee, s.asideEnd(s.guarantee)) || s.mode == described && s.demanding(from, s.guarantee)
+	case s.permits():
+		return s.unusedBound(from, to)
+	case s.mode == listed:
+		return s.leftOver(from, to)
+	case s.formatted || s.explains():
+		return s.demanding(from, to)
+	}
+	return s.leftOver(from, to)
+}
+
+// asideEnd returns the end of the parenthesis around a position, or of the sentence.
+func (s *sentence) asideEnd(at int) int {
+	if !s.At(at).Aside {
+		return len(s.Tokens)
+	}
+	for s.At(at).Aside {
+		at++
+	}
+	return at
+}
+
+func (s *sentence) understood(from, to int) bool {
+	for i := from; i < to; i++ {
+		if s.used[i] {
+			return !s.leftOver(from, to)
+		}
+	}
+	return false
+}
+
+// leftOver reports whether any unused token in [from, to) has content.
+func (s *sentence) leftOver(from, to int) bool {
+	inGraph := len(s.claims) > 0 && s.claims[len(s.claims)-1].source == s.Text
+	for i := from; i < to; i++ {
+		t := s.At(i)
+		switch {
+		case s.used[i], t.In(fillers), t.IsDots():
+		case t.Kind == prose.Math && (s.facts > 0 || s.isAboutType()):
+		case inGraph && (t.In(graphWords) || s.counter(t.Text) != nil):
+		default:
+			return true
+		}
+	}
+	// "It is guaranteed that and ." has lost its formulas.
+	return s.facts == 0 && s.guarantee >= 0 && !s.promising && !s.isAboutType()
+}
+
+func (s *sentence) isAboutType() bool {
+	return s.Has(prose.Set{"integer": true, "real": true, "string": true}) && !s.Has(prose.Set{"only": true, "exactly": true})
+}
+
+// permits reports whether the sentence only says what is allowed.
+func (s *sentence) permits() bool {
+	return !s.formatted && s.Has(permissions) && !s.Has(abilities) && !s.Has(prose.Set{"most": true, "no": true})
+}
+
+var definitions = prose.Compile("is the|a")
+
+func (s *sentence) explains() bool {
+	if s.Has(narration) || s.Has(explainers) {
+		return true
+	}
+	m, defines := definitions.Find(s.Sentence)
+	return defines && (s.At(m.To-1).Is("the") || s.At(m.From-1).Kind == prose.Quote)
+}
+
+// demanding looks for words of restriction among the unused tokens.
+func (s *sentence) demanding(from, to int) bool {
+	explaining := false
+	for i := from; i < to; i++ {
+		t := s.At(i)
+		explaining = explaining || t.In(explainers) || t.Is("the") && (s.At(i-1).Is(",") || s.At(i-1).Is("is") || s.At(i-1).Is(":")) ||
+			t.Is("of") && s.At(i-1).Is("number")
+		switch {
+		case s.used[i] || !t.In(demands) && !t.In(firmDemands):
+		case s.At(i-1).Is("of") && s.At(i-2).Is("number"), s.isHypothetical(i), t.Is("not") && s.At(i+1).Is("necessarily"):
+		case (t.Is("exactly") || t.Is("only")) && (s.used[min(i+1, len(s.used)-1)] || s.At(i+1).In(fillers) || s.At(i+2).Is("space")):
+		case !explaining || t.In(firmDemands) || t.Is(notation.Picture) && t.Aside:
+			return true
+		}
+	}
+	return s.unusedBound(from, to)
+}
+
+// unusedBound reports whether a relation that was not understood looks like a bound, not a definition.
+func (s *sentence) unusedBound(from, to int) bool {
+	for i := from; i < to; i++ {
+		if t := s.At(i); t.Kind == prose.Relation && !s.used[i] && !s.isDefinition(i) && s.mentionsVariable(t.Chain) {
+			return true
+		}
+		if t := s.At(i); t.Kind == prose.Mark && t.Aside && (t.Is("≤") || t.Is("<") || t.Is("≠") || t.Is("(") && s.At(i+1).Is(")")) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *sentence) mentionsVariable(c *formula.Chain) bool {
+	for _, name := range c.Names() {
+		if len(s.Lookup(name, s.place(0))) > 0 {
+			return true
+		}
+	}
+	// A bound on an unknown name may be meant for a variable that was misnamed.
+	return c.Terms[0][0].Constant()
+}

@@ -1,0 +1,185 @@
+// Package rules reads what a statement demands of the variables in its format,
+// and keeps account of every demand that it could not express.
+package rules
+
+import (
+	"slices"
+
+	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+// Statement is a statement's sentences, by section.
+type Statement struct {
+	// Binding are those of the input section and, from Described on, of the list of constraints.
+	Binding   []prose.Sentence
+	Described int
+	// Legend tells the story, and Remarks are the output section and the notes.
+	Legend, Remarks []prose.Sentence
+}
+
+// Read returns the Spec for a layout. No rule in it is broken by the examples.
+func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
+	r := reader{Statement: text, Layout: l, alphabets: map[*layout.Variable]*alphabet{}, seen: map[string]int{}}
+	r.unread, r.notes = slices.Clone(l.Doubts), slices.Clone(l.Notes)
+	r.readLengths()
+	for i := range text.Binding {
+		mode := described
+		if i >= text.Described {
+			mode = listed
+		}
+		r.read(&text.Binding[i], i, mode)
+	}
+	r.readElsewhere()
+	r.settleGraphs()
+	r.settlePermutations()
+	r.settleAlphabets()
+	return r.verified(examples)
+}
+
+type reader struct {
+	Statement
+	*layout.Layout
+	drafts []draft
+	// seen maps a constraint's text to its place in drafts.
+	seen          map[string]int
+	unread, notes []string
+
+	alphabets    map[*layout.Variable]*alphabet
+	claims       []claim
+	permutations []permutation
+	// promising is set after a sentence such as "It is guaranteed that:", which a list follows.
+	promising bool
+}
+
+// origin is where a rule was found.
+type origin struct {
+	source string
+	// inferred rules are not demanded in so many words. One that the examples break was a misreading.
+	inferred bool
+}
+
+type draft struct {
+	spec.Constraint
+	origin
+}
+
+// mostRules bounds the work on a text that constrains without end.
+const mostRules = 300
+
+func (r *reader) add(c spec.Constraint, from origin) {
+	key := c.String()
+	switch i, repeated := r.seen[key]; {
+	case repeated:
+		r.drafts[i].inferred = r.drafts[i].inferred && from.inferred
+	case len(r.drafts) >= mostRules:
+		r.giveUp(from)
+	default:
+		r.seen[key] = len(r.drafts)
+		r.drafts = append(r.drafts, draft{c, from})
+	}
+}
+
+// mostUnread is how many sentences are listed; one is enough to withhold the verdict "valid".
+const mostUnread = 50
+
+func (r *reader) giveUp(from origin) {
+	if !from.inferred && len(r.unread) < mostUnread && !slices.Contains(r.unread, from.source) {
+		r.unread = append(r.unread, from.source)
+	}
+}
+
+func (r *reader) declaration(v *layout.Variable) origin {
+	return origin{source: r.Binding[v.Declared.Sentence].Text}
+}
+
+// readLengths states the lengths that came with the declarations.
+func (r *reader) readLengths() {
+	for _, v := range r.Variables {
+		switch {
+		case !v.IsString():
+		case v.Length != nil:
+			if length, ok := r.Expr(v.Length, v.Declared, nil); ok {
+				r.add(compare(lengthOf(v), spec.Equal, length), r.declaration(v))
+			} else {
+				r.giveUp(r.declaration(v))
+			}
+		case characterNouns[v.Noun] && len(v.Samples) > 0 && !slices.ContainsFunc(v.Samples, func(s string) bool { return len(s) > 1 }):
+			r.add(compare(lengthOf(v), spec.Equal, spec.Integer(1)), r.declaration(v))
+		}
+	}
+}
+
+func valueOf(v *layout.Variable) spec.Expr  { return spec.Ref{Name: v.Name} }
+func lengthOf(v *layout.Variable) spec.Expr { return spec.Ref{Name: v.Name, Aspect: spec.Len} }
+
+func compare(left spec.Expr, relation spec.Relation, right spec.Expr) spec.Compare {
+	return spec.Compare{Left: left, Relation: relation, Right: right}
+}
+
+// relate writes a relation of the statement as a Compare.
+func relate(left spec.Expr, relation string, right spec.Expr) spec.Compare {
+	switch relation {
+	case "<":
+		return compare(left, spec.Less, right)
+	case "≤":
+		return compare(left, spec.AtMost, right)
+	case ">":
+		return compare(right, spec.Less, left)
+	case "≥":
+		return compare(right, spec.AtMost, left)
+	case "≠":
+		return compare(left, spec.NotEqual, right)
+	}
+	return compare(left, spec.Equal, right)
+}
+
+func plus(e spec.Expr, n int) spec.Expr {
+	if num, ok := smallInteger(e); ok {
+		return spec.Integer(int64(num + n))
+	}
+	if b, ok := e.(spec.Binary); ok && b.Op == '-' {
+		if less, ok := smallInteger(b.Right); ok {
+			return plus(b.Left, n-less)
+		}
+	}
+	switch {
+	case n > 0:
+		return spec.Binary{Op: '+', Left: e, Right: spec.Integer(int64(n))}
+	case n < 0:
+		return spec.Binary{Op: '-', Left: e, Right: spec.Integer(int64(-n))}
+	}
+	return e
+}
+
+func smallInteger(e spec.Expr) (int, bool) {
+	const bits = 31
+	num, ok := e.(spec.Num)
+	if !ok || !num.Value.IsInt() || num.Value.Num().BitLen() > bits {
+		return 0, false
+	}
+	return int(num.Value.Num().Int64()), true
+}
+
+func same(a, b spec.Expr) bool { return a != nil && b != nil && a.String() == b.String() }
+
+func isNumeric(v *layout.Variable) bool { return v.Type == spec.Int || v.Type == spec.Real }
+
+func filter(variables []*layout.Variable, keep func(*layout.Variable) bool) []*layout.Variable {
+	var kept []*layout.Variable
+	for _, v := range variables {
+		if keep(v) {
+			kept = append(kept, v)
+		}
+	}
+	return kept
+}
+
+func names(variables []*layout.Variable) []string {
+	list := make([]string, len(variables))
+	for i, v := range variables {
+		list[i] = v.Name
+	}
+	return list
+}

@@ -1,0 +1,192 @@
+package rules
+
+import (
+	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+// mode says how binding a sentence is.
+type mode int
+
+const (
+	// described sentences are in the input section, and listed ones among the constraints.
+	described mode = iota
+	listed
+	// promised sentences are guarantees outside those sections.
+	promised
+	// told sentences are the rest of the legend.
+	told
+)
+
+// sentence is the state of reading one sentence. Each token that a rule or the format accounts for is marked used.
+type sentence struct {
+	*reader
+	*prose.Sentence
+	index int
+	mode  mode
+	used  []bool
+	// clause is where the words of the coming subject start.
+	clause int
+	// previous is the subject of the last predicate.
+	previous subject
+	// formatted is set when the sentence describes the format.
+	formatted bool
+	// guarantee is where a guarantee starts, or -1.
+	guarantee int
+	// facts counts what has been understood.
+	facts int
+}
+
+func (r *reader) read(text *prose.Sentence, index int, mode mode) {
+	s := sentence{reader: r, Sentence: text, index: index, mode: mode, used: make([]bool, len(text.Tokens))}
+	s.guarantee = guaranteeStart(text)
+	if mode == described {
+		s.markFormat()
+	}
+	if r.promising && s.guarantee < 0 && !s.formatted && mode <= listed {
+		s.guarantee = 0
+	} else {
+		r.promising = s.guarantee >= 0 && text.At(len(text.Tokens)-1).Is(":")
+	}
+	for at := 0; at < len(text.Tokens); {
+		if end := s.step(at); end > at {
+			s.use(at, end)
+			s.facts++
+			at, s.clause = end, end
+			continue
+		}
+		if t := s.At(at); t.In(clauseOpeners) || t.Kind == prose.Relation || s.used[at] {
+			s.clause = at + 1
+		}
+		at++
+	}
+	if mode != told && s.restricts() {
+		r.giveUp(s.origin())
+	}
+}
+
+var clauseOpeners = prose.Words("; ( ) — : that where i.e. guarantee but")
+
+func (s *sentence) markFormat() {
+	mark := func(span layout.Span) {
+		if span.Sentence == s.index {
+			s.use(span.From, span.To)
+			s.formatted = true
+		}
+	}
+	for _, span := range s.Spans {
+		mark(span)
+	}
+	for _, v := range s.Variables {
+		mark(v.Declared)
+	}
+	for i, t := range s.Tokens {
+		// A declaration may enclose bounds and adjectives, which must still be understood.
+		if t.Kind == prose.Relation || t.In(demands) && !t.Is("exactly") && !t.Is("only") {
+			s.used[i] = false
+		}
+	}
+}
+
+// step reads the rule that starts at a position, and returns its end.
+func (s *sentence) step(at int) int {
+	t := s.At(at)
+	if s.mode == promised && at < s.guarantee && !s.At(s.guarantee-1).Is("is") {
+		return at
+	}
+	if t.Kind == prose.Relation {
+		return s.relation(at)
+	}
+	if t.Kind == prose.Word {
+		if m, ok := graphPhrases.Try(s.Sentence, at, s.claim); ok {
+			return m.To
+		}
+		end := at
+		if _, ok := predicates.Try(s.Sentence, at, func(p predicate, m prose.Match) bool {
+			if s.isHypothetical(at) {
+				return false
+			}
+			end = p(s, m)
+			return end > at
+		}); ok {
+			return end
+		}
+	}
+	if end := s.statedLength(at); end > at {
+		return end
+	}
+	return s.alphabet(at)
+}
+
+func (s *sentence) use(from, to int) {
+	for i := max(from, 0); i < min(to, len(s.used)); i++ {
+		s.used[i] = true
+	}
+}
+
+func (s *sentence) origin() origin { return origin{source: s.Text, inferred: s.mode == told} }
+
+func (s *sentence) place(at int) layout.Span {
+	if s.mode >= promised {
+		return layout.Span{Sentence: -1}
+	}
+	return layout.Span{Sentence: s.index, From: at, To: at}
+}
+
+func (s *sentence) state(constraints ...spec.Constraint) {
+	for _, c := range constraints {
+		s.add(c, s.origin())
+	}
+}
+
+var (
+	conditions = prose.Words("if when whenever unless otherwise whether")
+	hedges     = prose.Words("necessarily may might possibly not non no")
+)
+
+// condition returns the position of the "if" that governs a position, or -1.
+func (s *sentence) condition(at int) int {
+	for i := at - 1; i >= 0; i-- {
+		switch t := s.At(i); {
+		case t.Is("guarantee"), t.Is(";") && !s.At(i+1).In(conditions) && t.Aside:
+			return -1
+		case t.In(conditions) && (!t.Aside || s.At(at).Aside):
+			return i
+		}
+	}
+	return -1
+}
+
+// isHypothetical reports whether the words at a position are supposed or denied, not asserted.
+func (s *sentence) isHypothetical(at int) bool {
+	for i := at - 1; i >= max(s.clause, at-4); i-- {
+		if t := s.At(i); t.In(hedges) || t.Is("can") && s.guarantee < 0 {
+			return true
+		} else if !t.In(fillers) && !t.Is("pairwise") || t.Is("and") || t.Is(",") {
+			break
+		}
+	}
+	return s.condition(at) >= 0 && !s.inOption()
+}
+
+// inOption reports whether the sentence describes an option of a Choice.
+func (s *sentence) inOption() bool {
+	for _, v := range s.Variables {
+		if v.Choice != nil && v.Declared.Sentence == s.index && s.mode == described {
+			return true
+		}
+	}
+	return false
+}
+
+var guarantees = new(prose.Table[bool]).
+	Add(false, "not is? guarantee", "no guarantee", "is not guarantee").
+	Add(true, "guarantee", "you may|can safely? assume", "it may|can is assumed", "additional constraint", "it is ensured|assured")
+
+func guaranteeStart(s *prose.Sentence) int {
+	if binding, m, ok := guarantees.Find(s); ok && binding {
+		return m.From
+	}
+	return -1
+}

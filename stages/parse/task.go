@@ -1,0 +1,104 @@
+package parse
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"stab/stages/parse/internal/prose"
+	"stab/stages/parse/internal/rules"
+	"stab/stages/spec"
+)
+
+type sign int
+
+const (
+	interactive sign = iota
+	notInteractive
+	manyAnswers
+)
+
+const (
+	printing = "print|output|return|display|report|give"
+	answers  = "answer|solution|way|possibility|option|variant|output|one|such|possible|valid|correct|optimal|suitable"
+)
+
+var signs = new(prose.Table[sign]).
+	Add(notInteractive, "not a? interactive", "interactive version").
+	Add(interactive, "interactive problem|task", "problem|task is interactive", "flush the|your? standard? output", "interactor").
+	Add(manyAnswers,
+		printing+" any|arbitrary|either|whichever", "any of them|these|those ~ accepted|do|fine|correct|printed",
+		"any "+answers+" ~ accepted", printing+" ~ in any|arbitrary order", "order ~ not matter", "find any",
+		"multiple|several|many possible|valid|correct|optimal|such|different* answer|solution ,|exist ~ any|one",
+		"may|can is printed|output|listed|given in any|arbitrary order", "not has|need|required to minimize|minimise|maximize")
+
+func readTask(text rules.Statement, hasInteraction bool) spec.Task {
+	task := spec.Task{Interactive: hasInteraction}
+	for part, sentences := range [][]prose.Sentence{text.Legend, text.Binding, text.Remarks} {
+		for i := range sentences {
+			s := &sentences[i]
+			if found, m, ok := signs.Find(s); ok {
+				task.Interactive = task.Interactive || found == interactive
+				task.ManyAnswers = task.ManyAnswers || found == manyAnswers && !isAboutSpelling(s, m) && (part > 0 || !s.At(m.From).Is("order"))
+			}
+			task.FileIO = task.FileIO || namesFile(s.Text)
+			if task.Tolerance == 0 {
+				task.Tolerance = tolerance(s)
+			}
+		}
+	}
+	return task
+}
+
+var spellingWords = prose.Words("case register letter")
+
+// isAboutSpelling recognises "print any letter in any case".
+func isAboutSpelling(s *prose.Sentence, m prose.Match) bool {
+	return s.Find(spellingWords, m.To, m.To+1) >= 0 && s.Has(prose.Set{"case": true})
+}
+
+func namesFile(text string) bool {
+	return strings.Contains(text, "input.txt") || strings.Contains(text, "output.txt")
+}
+
+var (
+	errorWords    = prose.Words("error precision accuracy differ difference tolerance accurate")
+	decimalPlaces = prose.Compile("# correct? digit|decimal|place|sign after|place|digit")
+)
+
+// tolerance reads the error that a sentence allows in real answers, or 0.
+func tolerance(s *prose.Sentence) float64 {
+	if !s.Has(errorWords) && !s.Has(prose.Set{"least": true}) {
+		return 0
+	}
+	for _, t := range s.Tokens {
+		value := math.NaN()
+		switch {
+		case t.Kind == prose.Relation:
+			value = t.Chain.Terms[len(t.Chain.Terms)-1][0].Approximate()
+		case t.Kind == prose.Math:
+			value = t.Expr.Approximate()
+			if flat := t.Expr.Args; t.Expr.Text == "-" && len(flat) == 2 && flat[0].Text == "10" { // 10^-6 without its markup
+				value = math.Pow(10, -flat[1].Approximate())
+			}
+		}
+		if 0 < value && value < 1 && s.Has(errorWords) {
+			return rounded(value)
+		}
+	}
+	if m, ok := decimalPlaces.Find(s); ok && slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return t.Is("decimal") }) {
+		if places, ok := m.Values[0].Int(); ok && places > 0 {
+			return math.Pow10(-places)
+		}
+	}
+	return 0
+}
+
+// rounded removes the error that math.Pow leaves in a power of ten.
+func rounded(value float64) float64 {
+	exact := math.Pow10(int(math.Round(math.Log10(value))))
+	if math.Abs(value-exact) < exact*1e-9 {
+		return exact
+	}
+	return value
+}
