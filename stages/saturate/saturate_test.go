@@ -1,10 +1,12 @@
 package saturate
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,19 +28,19 @@ type example struct {
 	want *txtar.File
 }
 
-func examples(t *testing.T, archive *txtar.Archive) []example {
-	t.Helper()
+func examples(tb testing.TB, archive *txtar.Archive) []example {
+	tb.Helper()
 	var found []example
 	for i := 0; i+1 < len(archive.Files); i += 2 {
 		file := archive.Files[i]
 		s, err := spec.ParseText(string(file.Data))
 		if err != nil {
-			t.Fatalf("%s: %v", file.Name, err)
+			tb.Fatalf("%s: %v", file.Name, err)
 		}
 		e := example{name: file.Name, spec: s, want: &archive.Files[i+1]}
 		if rest, ok := strings.CutPrefix(string(file.Data), "# max-bytes "); ok {
 			if e.opts.MaxInputBytes, err = strconv.ParseInt(strings.Fields(rest)[0], 10, 64); err != nil {
-				t.Fatalf("%s: %v", file.Name, err)
+				tb.Fatalf("%s: %v", file.Name, err)
 			}
 		}
 		found = append(found, e)
@@ -46,16 +48,16 @@ func examples(t *testing.T, archive *txtar.Archive) []example {
 	return found
 }
 
-func archives(t *testing.T) map[string]*txtar.Archive {
-	t.Helper()
+func archives(tb testing.TB) map[string]*txtar.Archive {
+	tb.Helper()
 	paths, err := filepath.Glob("testdata/*.txtar")
 	if err != nil || len(paths) == 0 {
-		t.Fatalf("no archives: %v", err)
+		tb.Fatalf("no archives: %v", err)
 	}
 	found := map[string]*txtar.Archive{}
 	for _, path := range paths {
 		if found[path], err = txtar.ParseFile(path); err != nil {
-			t.Fatal(err)
+			tb.Fatal(err)
 		}
 	}
 	return found
@@ -103,4 +105,25 @@ func TestExamples(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzSaturate(f *testing.F) {
+	for _, archive := range archives(f) {
+		for _, e := range examples(f, archive) {
+			if e.name != "factoring" {
+				f.Add(e.spec.String())
+			}
+		}
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		s, err := spec.ParseText(text)
+		if err != nil {
+			return
+		}
+		_, err = Saturate(t.Context(), s, Options{})
+		known := []error{nil, ErrContradiction, ErrUnbounded, ErrTooLarge, ErrBudget, ErrMalformed}
+		if !slices.ContainsFunc(known, func(reason error) bool { return errors.Is(err, reason) }) {
+			t.Errorf("an error of no known kind: %v", err)
+		}
+	})
 }

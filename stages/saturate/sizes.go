@@ -59,7 +59,7 @@ func (p *planner) precisionFor(shares []model.Share) precision {
 func (p *planner) rankTotals(ctx context.Context, g model.Group) (major []rankedTotal, minor []model.ID, err error) {
 	var totals []rankedTotal
 	for _, total := range p.totals {
-		if !g.Has(total.Whole) {
+		if !g.Has(total.Whole) || p.isPartOfData(total) {
 			continue
 		}
 		ceiling, err := p.ceiling(ctx, g, total.Whole)
@@ -91,5 +91,12 @@ func isIncidental(total rankedTotal, all []rankedTotal) bool {
 	return !total.OverCases && slices.ContainsFunc(all, func(limited rankedTotal) bool {
 		outweighs := total.Printed && len(total.Factors) > 1 && limited.ceiling.Mul(interval.Of(2)).Less(total.ceiling)
 		return limited.OverCases && !outweighs
+	})
+}
+
+// isPartOfData reports whether a total is sure to be covered by a larger one, and so needs no ceiling.
+func (p *planner) isPartOfData(total translate.Total) bool {
+	return !total.Stated && slices.ContainsFunc(p.totals, func(data translate.Total) bool {
+		return data.Printed && data.OverCases && total.Within(data)
 	})
 }

@@ -20,10 +20,10 @@ func (t *translator) measureTokens(maxBytes int64) {
 	// Every field must find room, so none may take more than its share.
 	share := max(maxBytes/int64(2*len(t.order)+1), openWidth)
 	for _, f := range t.order {
-		switch {
-		case f.Type == spec.Int:
+		switch f.Type {
+		case spec.Int:
 			t.measureInteger(f, share)
-		case f.Type == spec.Real:
+		case spec.Real:
 			f.width = t.realWidth(f)
 		default:
 			f.width = widest(f.tokens)

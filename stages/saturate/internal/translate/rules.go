@@ -35,7 +35,7 @@ func (t *translator) applyTo(r *reading, c spec.Constraint) {
 	case spec.Compare:
 		t.applyCompare(r, c)
 	case spec.When:
-		if slices.Contains(c.Tags, r.tag) && r.of.Choice == c.Choice {
+		if r.tag != "" && r.of.Choice == c.Choice && slices.Contains(c.Tags, r.tag) {
 			t.applyCompare(r, c.Then)
 		}
 	case spec.AnyOf:

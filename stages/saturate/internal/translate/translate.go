@@ -61,6 +61,7 @@ type translator struct {
 	*Problem
 	rules []spec.Rule
 	order []*field
+	loops []spec.Repeat
 	// casesLoop is the ID of the loop over cases, or -1.
 	casesLoop int
 	main      reading
