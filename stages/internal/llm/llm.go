@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/openai/openai-go"
 	"github.com/openai/openai-go/option"
@@ -94,6 +95,8 @@ func New(options Options) (*Client, error) {
 		return nil, errors.New("the server's URL must have the form http://HOST:PORT/v1 or https://HOST/v1")
 	case options.Model == "":
 		return nil, errors.New("no model is named")
+	case strings.ContainsFunc(options.Key, unicode.IsControl):
+		return nil, errors.New("the key holds a line break or another control character")
 	case options.Concurrency < 0 || options.Timeout < 0 || options.Attempts < 0 || options.Backoff < 0 || options.Budget < 0:
 		return nil, errors.New("a model's concurrency, timeout, attempts and token budget cannot be negative")
 	}

@@ -47,7 +47,7 @@ func NewLexicon(scenarios []catalog.Scenario) *Lexicon {
 }
 
 func (l *Lexicon) add(p *phrase) {
-	if len(p.words) == 0 {
+	if strings.Trim(strings.Join(p.words, ""), ".") == "" {
 		return
 	}
 	known := l.byFirstWord[p.words[0]]

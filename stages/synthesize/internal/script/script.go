@@ -13,12 +13,11 @@ var wrapper string
 
 var (
 	// definition matches a generate that can be called without arguments.
-	definition = regexp.MustCompile(`(?m)^def generate\s*\(\s*(?:\)|\*|\w+\s*(?::[^,=()]+)?=)`)
-	returnsStr = regexp.MustCompile(`(?m)^def generate\s*\(.*\)\s*->\s*str\b`)
-	prints     = regexp.MustCompile(`\bprint\s*\(|\bstdout\b`)
-	// printsAtImport matches output that is not under a function or a guard.
-	printsAtImport = regexp.MustCompile(`(?m)^(?:print\s*\(|sys\.stdout\b)`)
-	returnsValue   = regexp.MustCompile(`\breturn +\S`)
+	definition   = regexp.MustCompile(`(?m)^def generate\s*\(\s*(?:\)|\*|\w+\s*(?::[^,=()]+)?=)`)
+	returnsStr   = regexp.MustCompile(`(?m)^def generate\s*\(.*\)\s*->\s*str\b`)
+	prints       = regexp.MustCompile(`\bprint\s*\(|\bstdout\b`)
+	printsResult = regexp.MustCompile(`\b(?:print|stdout\.write)\(generate\(\)`)
+	returnsValue = regexp.MustCompile(`\breturn +\S`)
 
 	usesRandom = regexp.MustCompile(`(?m)^\s*(?:import\b.*\brandom\b|from random\b)`)
 	seeds      = regexp.MustCompile(`\b(?:seed|Random)\(\s*[^\s)]`)
@@ -45,7 +44,7 @@ func Generator(code string, seed uint64) string {
 	}
 	code = seeded(code, seed)
 	defines := DefinesGenerate(code)
-	trusted := !Prints(code) || returnsStr.MatchString(code) && !printsAtImport.MatchString(code)
+	trusted := returnsStr.MatchString(code) || !Prints(printsResult.ReplaceAllString(code, ""))
 	if defines && trusted && returnsValue.MatchString(code) {
 		return code
 	}

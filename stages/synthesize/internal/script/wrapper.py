@@ -47,7 +47,7 @@ def generate() -> str:
     printed = ""
     if DEFINES_GENERATE:
         names: dict[str, Any] = {}
-        printed_by(lambda: names.update(load(__name__ + "_script")))
+        printed_by(lambda: names.update(load(__name__)))
         if "generate" in names:
             printed = printed_by(lambda: results.append(names["generate"]()))
     if results and isinstance(results[0], str):
