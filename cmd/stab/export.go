@@ -1,0 +1,33 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"stab/stages"
+)
+
+func exportCommand() *cobra.Command {
+	var config stages.ExportConfig
+	cmd := &cobra.Command{
+		Use:     "export DIR --format codecontests|package|files --to PATH",
+		Short:   "Write a run's valid tests with their expected outputs",
+		Example: "  stab export runs/demo --format files --to demo-tests",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			config.Dir, config.Notes = args[0], cmd.ErrOrStderr()
+			tests, problems, err := stages.Export(cmd.Context(), config)
+			if err == nil {
+				cmd.Printf("Wrote %d tests of %d problems to %s\n", tests, problems, config.To)
+			}
+			return err
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&config.Format, "format", "", "the `layout`: codecontests, package or files")
+	flags.StringVar(&config.To, "to", "", "the `path` to write, which must be new or an empty folder")
+	flags.BoolVar(&config.Unchecked, "unchecked", false, "take unchecked tests as well as valid ones")
+	flags.StringVar(&config.Data, "data", "", "the `path` of the run's dataset, if it has moved")
+	cobra.CheckErr(cmd.MarkFlagRequired("format"))
+	cobra.CheckErr(cmd.MarkFlagRequired("to"))
+	return cmd
+}

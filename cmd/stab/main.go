@@ -1,0 +1,74 @@
+// Command stab writes efficiency tests from problem statements, and measures how much they slow solutions.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"stab/stages"
+)
+
+// Exit statuses.
+const (
+	exitFailed    = 1
+	exitUsage     = 2
+	exitUnchecked = 3
+)
+
+// exitError ends the program with a status of its own, after printing err unless that is nil.
+type exitError struct {
+	status int
+	err    error
+}
+
+func (e *exitError) Error() string { return fmt.Sprint(e.err) }
+
+func main() { os.Exit(execute()) }
+
+func execute() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.
+
+	started := false
+	root := &cobra.Command{
+		Use:           "stab",
+		Short:         "Write efficiency tests from problem statements, and measure how much they slow solutions",
+		Version:       stages.Version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := cmd.ValidateRequiredFlags()
+			started = err == nil
+			return err
+		},
+	}
+	root.AddCommand(runCommand(), genCommand(), validateCommand(), exportCommand(), catalogCommand(), doctorCommand())
+	root.SetOut(os.Stdout)
+	cmd, err := root.ExecuteContextC(ctx)
+
+	var (
+		exit  *exitError
+		usage *stages.UsageError
+	)
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &exit):
+		if exit.err != nil {
+			root.PrintErrln("stab:", exit.err)
+		}
+		return exit.status
+	case !started || errors.As(err, &usage):
+		root.PrintErrf("stab: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
+		return exitUsage
+	}
+	root.PrintErrln("stab:", err)
+	return exitFailed
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"stab/stages"
+	"stab/stages/spec"
+)
+
+const overrideFileUsage = "a `file` that corrects the format or constraints"
+
+func genCommand() *cobra.Command {
+	config := stages.DefaultConfig()
+	cmd := &cobra.Command{
+		Use:     "gen STATEMENT --out DIR",
+		Short:   "Show how one statement is understood, and write its generators and inputs",
+		Example: "  stab gen statement.txt --out tests",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			config.Progress = cmd.OutOrStdout()
+			return stages.Gen(cmd.Context(), args[0], config)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&config.Out, "out", "", "the `folder` to write to")
+	flags.StringVar(&config.Overrides, "overrides", "", overrideFileUsage)
+	flags.BoolVar(&config.Overwrite, "overwrite", false, "replace files of the same names in --out")
+	synthesisFlags(flags, &config)
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}
+
+func validateCommand() *cobra.Command {
+	var overrides string
+	cmd := &cobra.Command{
+		Use:   "validate STATEMENT INPUT",
+		Short: "Check an input against a statement",
+		Long: "Check an input, or - for the standard input, against a statement.\n" +
+			"Prints valid, invalid or unchecked with the reason, and exits with 0, 1 or 3.\n" +
+			"A file that cannot be read gives 2.",
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			verdict, notes, err := validate(cmd, args[0], args[1], overrides)
+			if err != nil {
+				return &exitError{exitUsage, err} // 1 would say that the input is invalid.
+			}
+			for _, note := range notes {
+				cmd.PrintErrln("note:", note)
+			}
+			if verdict.Validity == spec.Valid {
+				cmd.Println(verdict.Validity)
+				return nil
+			}
+			cmd.Printf("%s: %s\n", verdict.Validity, verdict.Reason)
+			if verdict.Validity == spec.Invalid {
+				return &exitError{status: exitFailed}
+			}
+			return &exitError{status: exitUnchecked}
+		},
+	}
+	cmd.Flags().StringVar(&overrides, "overrides", "", overrideFileUsage)
+	return cmd
+}
+
+func validate(cmd *cobra.Command, statement, input, overrides string) (spec.Verdict, []string, error) {
+	if input == "-" {
+		return stages.Validate(statement, overrides, cmd.InOrStdin())
+	}
+	f, err := os.Open(input)
+	if err != nil {
+		return spec.Verdict{}, nil, err
+	}
+	defer f.Close()
+	return stages.Validate(statement, overrides, f)
+}

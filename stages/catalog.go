@@ -1,0 +1,60 @@
+package stages
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"stab/catalog"
+)
+
+// DescribeCatalog lists the built-in catalog and the user's file at path, if any. Scenarios that
+// are asked for by id are given in full, with principles and constructions.
+func DescribeCatalog(path string, ids []string) (string, error) {
+	c, err := catalog.Load(path)
+	if err != nil {
+		return "", err
+	}
+	if len(ids) == 0 {
+		return listCatalog(c)
+	}
+	var b strings.Builder
+	for _, id := range ids {
+		scenario, ok := c.Scenario(id)
+		if !ok {
+			var known []string
+			for _, s := range c.Scenarios {
+				known = append(known, s.ID)
+			}
+			return "", usagef("there is no scenario %q; the catalog has %s", id, strings.Join(known, ", "))
+		}
+		fmt.Fprintf(&b, "%s: %s\nkeywords: %s\n", scenario.ID, scenario.Description, strings.Join(scenario.Keywords, ", "))
+		for _, implementation := range scenario.Implementations {
+			fmt.Fprintf(&b, "\n%s (%s)\n  %s\n", implementation.Name, implementation.Class, implementation.Principle)
+			for _, construction := range c.Constructions {
+				if slices.Contains(implementation.Constructions, construction.ID) {
+					fmt.Fprintf(&b, "  %s (%s): %s\n", construction.ID, construction.Shape, construction.Attacks)
+				}
+			}
+		}
+		b.WriteString("\n")
+	}
+	return b.String(), nil
+}
+
+func listCatalog(c *catalog.Catalog) (string, error) {
+	rows := []string{"SCENARIO\tIMPLEMENTATION\tCLASS\tCONSTRUCTIONS"}
+	for _, scenario := range c.Scenarios {
+		for _, i := range scenario.Implementations {
+			rows = append(rows, fmt.Sprintf("%s\t%s\t%s\t%s", scenario.ID, i.ID, i.Class, strings.Join(i.Constructions, ", ")))
+		}
+	}
+	var b strings.Builder
+	table := tabwriter.NewWriter(&b, 0, 0, 2, ' ', 0)
+	_, err := fmt.Fprintln(table, strings.Join(rows, "\n"))
+	err = errors.Join(err, table.Flush())
+	fmt.Fprintf(&b, "\n%d scenarios, %d implementations, %d constructions\n", len(c.Scenarios), len(rows)-1, len(c.Constructions))
+	return b.String(), err
+}

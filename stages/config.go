@@ -1,0 +1,183 @@
+package stages
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"stab/stages/internal/llm"
+	"stab/stages/measure"
+	"stab/stages/saturate"
+	"stab/stages/synthesize"
+)
+
+// Config holds the settings of a run. Start from DefaultConfig. Each field is the flag
+// of the same name, which docs/commands.md describes.
+type Config struct {
+	// Data is empty for the demo set.
+	Data, Split, Train string
+	Out                string
+	Until              string
+	Limit              int
+	Only               []string
+	Seed               uint64
+	Jobs               int
+	Overwrite          bool
+	CacheDir           string
+
+	Overrides     string
+	Solver        string
+	SolverPython  string
+	MaxInputBytes int64
+
+	Catalog       string
+	Match         string
+	TopK          int
+	Labels        string
+	Centroids     string
+	EmbedModel    string
+	EmbedURL      string
+	EmbedMaxBytes int
+
+	Tests int
+	// Synth is empty for builtin, or for llm when there is a Model.
+	Synth          string
+	Generators     string
+	Model          string
+	BaseURL        string
+	Repairs        int
+	LLMConcurrency int
+	LLMTimeout     time.Duration
+	MaxTokens      int64
+	TokenBudget    int64
+	// Temperature is negative for the server's own.
+	Temperature float64
+
+	Sandbox              string
+	Python               string
+	Judge                string
+	MaxCandidates        int
+	MaxOfficialTests     int
+	InvalidOfficialTests bool
+	TimeMultiplier       float64
+
+	// Progress receives progress and warnings.
+	Progress io.Writer
+}
+
+// DefaultConfig runs the demo set, offline and quietly.
+func DefaultConfig() Config {
+	judging := measure.DefaultOptions()
+	c := Config{
+		Out: filepath.Join("runs", "demo"), Until: Score, Jobs: runtime.GOMAXPROCS(0),
+		Solver: "embedded", SolverPython: "python3", MaxInputBytes: saturate.DefaultMaxInputBytes,
+		Match: "hybrid", TopK: 2, Labels: "auto",
+		Tests:   synthesize.DefaultTests,
+		Repairs: synthesize.DefaultRepairs, LLMConcurrency: llm.DefaultConcurrency, LLMTimeout: llm.DefaultTimeout, Temperature: -1,
+		Sandbox: "on", Python: "python3", Judge: "local", TimeMultiplier: 1,
+		MaxCandidates: judging.MaxCandidates, MaxOfficialTests: judging.MaxOfficialTests,
+		Progress: io.Discard,
+	}
+	if cache, err := os.UserCacheDir(); err == nil { // Without one, nothing is cached between runs.
+		c.CacheDir = filepath.Join(cache, "stab")
+	}
+	return c
+}
+
+// UsageError is a setting that can never work, as opposed to a run that went wrong.
+type UsageError struct {
+	Message string
+}
+
+func (e *UsageError) Error() string { return e.Message }
+
+func usagef(format string, args ...any) error {
+	return &UsageError{Message: fmt.Sprintf(format, args...)}
+}
+
+// synth resolves the default synthesizer.
+func (c Config) synth() string {
+	switch {
+	case c.Synth != "":
+		return c.Synth
+	case c.Model != "":
+		return "llm"
+	}
+	return "builtin"
+}
+
+func (c Config) usesModel() bool { return c.synth() != "builtin" }
+
+// cachePath is empty when there is no cache.
+func (c Config) cachePath(name string) string {
+	if c.CacheDir == "" {
+		return ""
+	}
+	return filepath.Join(c.CacheDir, name)
+}
+
+func (c Config) check() error {
+	for _, choice := range []struct {
+		flag, value string
+		allowed     []string
+	}{
+		{"until", c.Until, Names()},
+		{"solver", c.Solver, []string{"embedded", "cpsat"}},
+		{"match", c.Match, []string{"hybrid", "paper", "keyword", "knn", "none"}},
+		{"labels", c.Labels, []string{"auto", "keywords", "tags"}},
+		{"synth", c.synth(), []string{"builtin", "llm", "hybrid"}},
+		{"sandbox", c.Sandbox, []string{"on", "off"}},
+		{"judge", c.Judge, []string{"local", "domjudge"}},
+	} {
+		if !slices.Contains(choice.allowed, choice.value) {
+			return usagef("--%s is %q; it must be one of %s", choice.flag, choice.value, strings.Join(choice.allowed, ", "))
+		}
+	}
+	if err := c.checkNumbers(); err != nil {
+		return err
+	}
+	switch {
+	case c.Out == "":
+		return usagef("--out must name a folder")
+	case c.Generators != "" && (c.Synth != "" || c.Model != ""):
+		return usagef("--generators takes the synthesizer's place; leave out --synth and --model")
+	case c.usesModel() && c.Model == "":
+		return usagef("--synth %s needs --model", c.Synth)
+	case c.EmbedURL != "" && c.EmbedModel == "":
+		return usagef("--embed-url needs --embed-model")
+	}
+	return nil
+}
+
+func (c Config) checkNumbers() error {
+	const mostTests = 99 // Test ids have two digits, so that they sort.
+	for _, n := range []struct {
+		flag         string
+		value, least int64
+	}{
+		{"jobs", int64(c.Jobs), 1}, {"tests", int64(c.Tests), 1}, {"top-k", int64(c.TopK), 1},
+		{"llm-concurrency", int64(c.LLMConcurrency), 1}, {"max-input-bytes", c.MaxInputBytes, 1},
+		{"limit", int64(c.Limit), 0}, {"repairs", int64(c.Repairs), 0}, {"max-tokens", c.MaxTokens, 0},
+		{"token-budget", c.TokenBudget, 0}, {"max-candidates", int64(c.MaxCandidates), 0},
+		{"max-official-tests", int64(c.MaxOfficialTests), 0}, {"embed-max-bytes", int64(c.EmbedMaxBytes), 0},
+	} {
+		if n.value < n.least {
+			return usagef("--%s is %d; it must be at least %d", n.flag, n.value, n.least)
+		}
+	}
+	switch {
+	case c.Tests > mostTests:
+		return usagef("--tests is %d; it must be at most %d", c.Tests, mostTests)
+	case !(c.TimeMultiplier > 0) || math.IsInf(c.TimeMultiplier, 0):
+		return usagef("--time-multiplier is %v; it must be a positive number", c.TimeMultiplier)
+	case c.LLMTimeout <= 0:
+		return usagef("--llm-timeout is %v; it must be positive", c.LLMTimeout)
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package stages
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"stab/dataset"
+	"stab/stages/internal/toolchains"
+	"stab/stages/saturate"
+)
+
+// Finding is the state of one thing that stab uses.
+type Finding struct {
+	Name string
+	// Detail is its version if it is there, and otherwise what is wrong and how to mend it.
+	Detail string
+	OK     bool
+	// Required is set if the default run cannot do without it.
+	Required bool
+}
+
+// Doctor looks at what is installed. It contacts no server.
+func Doctor(ctx context.Context, c Config) []Finding {
+	var findings []Finding
+	for _, tool := range toolchains.Find(ctx, c.Python) {
+		f := Finding{Name: string(tool.Language), Detail: tool.Missing, OK: tool.Missing == "", Required: tool.Language == dataset.Python}
+		if f.OK {
+			f.Detail = fmt.Sprintf("%s (%s)", tool.Version, tool.Path)
+		}
+		findings = append(findings, f)
+	}
+	sandbox := finding("sandbox", "a confined generator ran", trySandbox(ctx, c))
+	sandbox.Required = true
+	key := Finding{Name: "model", Detail: "OPENAI_API_KEY is set", OK: true}
+	if os.Getenv("OPENAI_API_KEY") == "" {
+		key = Finding{Name: "model", Detail: "OPENAI_API_KEY is not set; only --model on a server that wants a key needs it"}
+	}
+	return append(findings, sandbox, finding("cpsat", "OR-Tools is ready for --solver cpsat", tryCPSAT(ctx, c)), key)
+}
+
+func finding(name, success string, err error) Finding {
+	if err != nil {
+		return Finding{Name: name, Detail: err.Error()}
+	}
+	return Finding{Name: name, Detail: success, OK: true}
+}
+
+func trySandbox(ctx context.Context, c Config) (err error) {
+	s := services{Config: c}
+	defer func() { err = errors.Join(err, s.close()) }()
+	tools, err := s.toolchains(ctx)
+	if err != nil {
+		return err
+	}
+	result, err := tools.Generate(ctx, "def generate():\n    return '1'\n", toolchains.Limits{})
+	if err == nil && result.Status != toolchains.OK {
+		return fmt.Errorf("a trivial generator failed: %s", result.Reason)
+	}
+	return err
+}
+
+func tryCPSAT(ctx context.Context, c Config) error {
+	solver, err := saturate.StartCPSAT(ctx, c.SolverPython)
+	if err != nil {
+		return err
+	}
+	return solver.Close()
+}

@@ -1,0 +1,96 @@
+package stages
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"stab/dataset"
+	"stab/outputs"
+)
+
+// selection is the problems of a split that --only and --limit leave.
+type selection struct {
+	split *dataset.Split
+	// only is nil when every id is wanted.
+	only  map[string]bool
+	count int
+}
+
+func openDataset(location string) (*dataset.Dataset, error) {
+	if location == "" {
+		return dataset.Demo(), nil
+	}
+	return dataset.Open(location)
+}
+
+func selectProblems(ctx context.Context, split *dataset.Split, only []string, limit int) (*selection, error) {
+	s := &selection{split: split, count: split.Len()}
+	if len(only) > 0 {
+		s.only = map[string]bool{}
+		for _, id := range only {
+			s.only[id] = true
+		}
+		s.count = len(s.only)
+		missing := maps.Clone(s.only)
+		for p, err := range s.stream(ctx, dataset.StatementOnly) {
+			if err != nil {
+				return nil, err
+			}
+			delete(missing, p.ID)
+		}
+		if len(missing) > 0 {
+			return nil, fmt.Errorf("--only: the split %s has no problem with the id %s", split.Name,
+				strings.Join(slices.Sorted(maps.Keys(missing)), " or "))
+		}
+	}
+	if limit > 0 {
+		s.count = min(s.count, limit)
+	}
+	return s, nil
+}
+
+// stream reads the selected problems anew, with those columns alone.
+func (s *selection) stream(ctx context.Context, columns dataset.Columns) iter.Seq2[dataset.Problem, error] {
+	return func(yield func(dataset.Problem, error) bool) {
+		left := s.count
+		for p, err := range s.split.Problems(ctx, columns) {
+			if err == nil && s.only != nil && !s.only[p.ID] {
+				continue
+			}
+			if left--; !yield(p, err) || left == 0 {
+				return
+			}
+		}
+	}
+}
+
+// describeInput records a split for the manifest.
+func describeInput(location string, split *dataset.Split) outputs.Input {
+	input := outputs.Input{Location: location, Split: split.Name}
+	if absolute, err := filepath.Abs(location); err == nil && location != "" {
+		input.Location = absolute
+	}
+	for _, f := range split.Files() {
+		input.Files = append(input.Files, outputs.InputFile{Path: f.Path, Bytes: f.Bytes, Hash: f.Fingerprint})
+	}
+	return input
+}
+
+// identify names a split by its content, so that moving the files changes nothing.
+func identify(input outputs.Input) string {
+	var hashes []string
+	for _, f := range input.Files {
+		hashes = append(hashes, f.Hash)
+	}
+	return input.Split + " " + digest(hashes...)
+}
+
+// digest is a short hash for a setting that is too long to show.
+func digest(parts ...string) string {
+	return outputs.Hash([]byte(strings.Join(parts, "\x00")))[:12]
+}
