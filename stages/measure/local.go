@@ -13,10 +13,10 @@ import (
 )
 
 const (
-	// Inputs up to smallInput bytes are prepared afresh for each run, which spares descriptors.
-	smallInput = 64 << 10
-	// maxPrepared bounds the descriptors that one problem's larger inputs hold.
-	maxPrepared = 32
+	// A prepared input of largeInput bytes or more holds a descriptor.
+	largeInput = 64 << 10
+	// maxLarge bounds those descriptors for one problem. Further inputs are prepared for each run.
+	maxLarge = 32
 )
 
 // Local returns the judge that runs programs on this machine, in the sandbox.
@@ -28,7 +28,6 @@ func (j localJudge) Open(_ context.Context, rules Rules) (Session, error) {
 	return &localSession{
 		tools:    j.tools,
 		limits:   toolchains.Limits{CPU: rules.TimeLimit, Memory: rules.MemoryLimit},
-		small:    map[string][]byte{},
 		prepared: map[string]*toolchains.Input{},
 	}, nil
 }
@@ -36,9 +35,9 @@ func (j localJudge) Open(_ context.Context, rules Rules) (Session, error) {
 type localSession struct {
 	tools  *toolchains.Toolchains
 	limits toolchains.Limits
-	// small and prepared are indexed by hash.
-	small    map[string][]byte
+	// prepared is indexed by hash, and large counts its large inputs.
 	prepared map[string]*toolchains.Input
+	large    int
 }
 
 func (s *localSession) Compile(ctx context.Context, solution dataset.Solution) (Program, error) {
@@ -107,21 +106,21 @@ func (s *localSession) prepare(input Input) (stdin *toolchains.Input, kept bool,
 	if stdin, ok := s.prepared[input.SHA256]; ok {
 		return stdin, true, nil
 	}
-	data, ok := s.small[input.SHA256]
-	if !ok {
-		if data, err = input.Load(); err != nil {
-			return nil, false, fmt.Errorf("loading input %s: %w", input.SHA256, err)
-		}
+	data, err := input.Load()
+	if err != nil {
+		return nil, false, fmt.Errorf("loading input %s: %w", input.SHA256, err)
 	}
 	if stdin, err = toolchains.NewInput(data); err != nil {
 		return nil, false, err
 	}
-	if len(data) <= smallInput {
-		s.small[input.SHA256] = data
-	} else if len(s.prepared) < maxPrepared {
-		s.prepared[input.SHA256], kept = stdin, true
+	if len(data) >= largeInput {
+		if s.large == maxLarge {
+			return stdin, false, nil
+		}
+		s.large++
 	}
-	return stdin, kept, nil
+	s.prepared[input.SHA256] = stdin
+	return stdin, true, nil
 }
 
 func (s *localSession) Close() (err error) {
