@@ -18,7 +18,7 @@ const (
 )
 
 // roughSteps is the number of levels into which a rough optimum is divided.
-var roughSteps = interval.Of(1024)
+var roughSteps = interval.Of(256)
 
 // byBounds weighs the open nodes by their upper bounds.
 func (p *planner) byBounds(g model.Group, nodes []model.ID) []model.Share {

@@ -173,6 +173,10 @@ func (a Int) Mul(b Int) Int {
 	switch {
 	case a.small == 0 || b.small == 0:
 		return Zero
+	case a == One:
+		return b
+	case b == One:
+		return a
 	case !a.Finite() || !b.Finite():
 		return Int{small: int64(a.Sign() * b.Sign()), large: endless}
 	}

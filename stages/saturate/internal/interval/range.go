@@ -159,6 +159,11 @@ func nextWithMod(from, modulus Int, residues Range) Int {
 func (r Range) Pow(e Range) Range {
 	var power Range
 	switch {
+	case r.Lo.Sign() > 0:
+		power = Range{Lo: r.Lo.Pow(e.Lo)}
+		if power.Hi = power.Lo; !r.Fixed() || !e.Fixed() {
+			power.Hi = r.Hi.Pow(e.Hi)
+		}
 	case !e.Fixed():
 		power = Range{Lo: Min(r.Lo.Pow(e.Lo), r.Lo.Pow(e.Hi)), Hi: Max(r.Hi.Pow(e.Lo), r.Hi.Pow(e.Hi))}
 	case e.Lo.Mod(Of(2)) == Zero:

@@ -38,12 +38,27 @@ func arithmeticCost(op Op, a, b, result interval.Range) int {
 	return size * int(math.Sqrt(float64(size))) / 4
 }
 
+// costlyPower is the work from which a power is worth remembering.
+const costlyPower = 100
+
 // compute is Compute, charged to the budget.
 func (m *Model) compute(op Op, a, b interval.Range) interval.Range {
 	if m.Spent() {
 		return interval.All
 	}
+	key := [2]interval.Range{a, b}
+	if op == Pow && m.powers != nil {
+		if power, known := m.powers[key]; known {
+			return power
+		}
+	}
 	result := Compute(op, a, b)
-	m.work += arithmeticCost(op, a, b, result)
+	spent := arithmeticCost(op, a, b, result)
+	if m.work += spent; op == Pow && spent > costlyPower {
+		if m.powers == nil {
+			m.powers = map[[2]interval.Range]interval.Range{}
+		}
+		m.powers[key] = result
+	}
 	return result
 }

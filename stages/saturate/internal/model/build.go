@@ -66,15 +66,16 @@ func (m *Model) product(a, b Sum) Sum {
 	case b.IsConst():
 		return a.Scale(b.Const)
 	}
-	a, contentA := a.primitive()
-	b, contentB := b.primitive()
+	a, contentA := a.reduced()
+	b, contentB := b.reduced()
 	factors := append(m.Factors(m.Intern(a)), m.Factors(m.Intern(b))...)
 	return Of(m.Monomial(factors)).Scale(contentA.Mul(contentB))
 }
 
 // Expand returns a * b multiplied out, so that its terms are shared with other uses of them.
+// A difference stays whole: the ranges of t * r and t * l say little about t * (r - l).
 func (m *Model) Expand(a, b Sum) Sum {
-	if a.IsConst() || b.IsConst() || len(a.Terms)*len(b.Terms) > maxExpandedTerms {
+	if a.IsConst() || b.IsConst() || a.Subtracts() || b.Subtracts() || len(a.Terms)*len(b.Terms) > maxExpandedTerms {
 		return m.product(a, b)
 	}
 	result := b.Scale(a.Const).plusMultiple(Sum{Terms: a.Terms}, b.Const)

@@ -81,6 +81,8 @@ type Model struct {
 	failed  bool
 	work    int
 	scratch []interval.Range
+	// powers remembers large ones, by base and exponent.
+	powers map[[2]interval.Range]interval.Range
 }
 
 // New returns an empty model.
@@ -113,6 +115,13 @@ func (m *Model) NewVar(bounds interval.Range) Sum {
 func (m *Model) Intern(s Sum) ID {
 	if id, ok := s.Single(); ok {
 		return id
+	}
+	if len(s.Terms) > 1 {
+		// r - l + 1 is built on the l - r that rules constrain.
+		primitive, content := Sum{Terms: s.Terms}.primitive()
+		if content != interval.One || s.Const != interval.Zero {
+			s.Terms = []Term{{Node: m.Intern(primitive), Factor: content}}
+		}
 	}
 	return m.intern(Node{Op: Linear, Sum: s})
 }

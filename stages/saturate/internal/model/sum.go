@@ -1,6 +1,10 @@
 package model
 
-import "stab/stages/saturate/internal/interval"
+import (
+	"slices"
+
+	"stab/stages/saturate/internal/interval"
+)
 
 // Sum is a linear combination of nodes. It is a value: its Terms are never modified.
 type Sum struct {
@@ -23,6 +27,11 @@ func Number(n int64) Sum { return Sum{Const: interval.Of(n)} }
 
 // IsConst reports whether s has no terms.
 func (s Sum) IsConst() bool { return len(s.Terms) == 0 }
+
+// Subtracts reports whether a term of s has a negative factor.
+func (s Sum) Subtracts() bool {
+	return slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Factor.Sign() < 0 })
+}
 
 // Single returns the node that s consists of, if it is no more than that.
 func (s Sum) Single() (ID, bool) {
@@ -71,15 +80,18 @@ func (s Sum) plusMultiple(t Sum, k interval.Int) Sum {
 	return result
 }
 
-// primitive splits a sum that has terms into content * p, where the numbers in p share no divisor
-// and its first factor is positive. Multiples of one sum then meet in one node.
-func (s Sum) primitive() (p Sum, content interval.Int) {
+// reduced splits a sum that has terms into content * p, where the numbers in p share no divisor.
+func (s Sum) reduced() (p Sum, content interval.Int) {
 	content = s.Const
 	for _, term := range s.Terms {
 		content = interval.GCD(content, term.Factor)
 	}
-	p = s.divide(content)
-	if s.Terms[0].Factor.Sign() < 0 {
+	return s.divide(content), content
+}
+
+// primitive is reduced with the first factor positive, so that all multiples of a sum meet in one node.
+func (s Sum) primitive() (p Sum, content interval.Int) {
+	if p, content = s.reduced(); s.Terms[0].Factor.Sign() < 0 {
 		return Sum{}.Minus(p), content.Neg()
 	}
 	return p, content

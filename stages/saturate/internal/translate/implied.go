@@ -147,7 +147,7 @@ func (t *translator) modulus(f *field) interval.Int {
 // extremes returns two more readings of an integer, to stand for its lowest and its highest.
 func (t *translator) extremes(f *field) (low, high model.Sum) {
 	if f.extremes == nil {
-		f.extremes = []model.Sum{t.another(valueOf(f.Name)), t.another(valueOf(f.Name))}
+		f.extremes = []model.Sum{t.another(f, true), t.another(f, false)}
 		t.Model.RequireOrder(f.extremes[0], f.extremes[1])
 	}
 	return f.extremes[0], f.extremes[1]

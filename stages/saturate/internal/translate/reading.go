@@ -22,6 +22,8 @@ type reading struct {
 	tag string
 	// unranked lets a copy exceed the main reading of a field that is summed or is a size.
 	unranked bool
+	// lowest negates its variables, so that a search, which tries high values first, tries its low ones.
+	lowest bool
 	// sharesAll makes no copies, so that only the index differs from the main reading.
 	sharesAll bool
 	// pending are the rules about its copies, and applied those that are stated already.
@@ -63,6 +65,9 @@ func (t *translator) variable(r *reading, ref spec.Ref) model.Sum {
 		return t.variable(&t.main, ref)
 	}
 	s := t.Model.NewVar(interval.All)
+	if r.lowest {
+		s = model.Sum{}.Minus(s)
+	}
 	r.values[ref] = s
 	if ref.Aspect == spec.Count {
 		t.boundCount(r, f, ref.Text, s)
@@ -144,9 +149,10 @@ func (t *translator) complete(r *reading) {
 }
 
 // another returns a further reading of a value, bound by the same rules.
-func (t *translator) another(ref spec.Ref) model.Sum {
-	r := newReading(t.fields[ref.Name])
-	s := t.variable(r, ref)
+func (t *translator) another(f *field, lowest bool) model.Sum {
+	r := newReading(f)
+	r.lowest = lowest
+	s := t.variable(r, valueOf(f.Name))
 	t.complete(r)
 	return s
 }

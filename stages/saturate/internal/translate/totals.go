@@ -88,11 +88,11 @@ func (t *translator) addTotals(sizes []model.Sum, kind Total) {
 
 // parts returns the nodes that a size grows with. A difference such as n - k is a part of its own.
 func (t *translator) parts(size model.Sum) []model.ID {
+	if size.Subtracts() {
+		return []model.ID{t.Model.Intern(size)}
+	}
 	var parts []model.ID
 	for _, term := range size.Terms {
-		if term.Factor.Sign() < 0 {
-			return []model.ID{t.Model.Intern(size)}
-		}
 		parts = append(parts, term.Node)
 	}
 	return parts

@@ -8,6 +8,7 @@ package translate
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"stab/stages/saturate/internal/interval"
 	"stab/stages/saturate/internal/model"
@@ -153,6 +154,11 @@ func (t *translator) linkDigits() {
 		value, length := t.main.values[valueOf(f.Name)], t.main.values[lengthOf(f.Name)]
 		if !m.Range(value).Hi.Finite() || m.Range(value).Lo.Sign() < 0 {
 			continue
+		}
+		if _, defined := t.lengthDefinition(f); !defined && !f.summed {
+			// The value's own bound says how wide it is, so its length is no size of its own.
+			f.measured = false
+			t.Quantities[slices.IndexFunc(t.Quantities, func(q Quantity) bool { return q.Name == spec.LengthName(f.Name) })].Role = Element
 		}
 		power := m.Apply(model.Pow, model.Number(10), length.Offset(-1))
 		m.RequireOrder(power, m.Apply(model.Max, value, model.Number(1)))
