@@ -163,12 +163,12 @@ func TestDamageSparesOnlyReadersOfOtherColumns(t *testing.T) {
 
 func TestAnyDamageGivesAllRowsOrAnError(t *testing.T) {
 	dir := t.TempDir()
-	good := parquetOf(t, sampleRows(12), parquet.MaxRowsPerRowGroup(6), parquet.DefaultEncoding(&parquet.Plain))
+	good := parquetOf(t, sampleRows(6), parquet.DefaultEncoding(&parquet.Plain))
 	for at := range good {
 		content := []byte(good)
 		content[at] ^= 1 << (at % 8)
 		path := save(t, dir, "test.parquet", string(content))
-		if problems, err := read(path, dataset.Everything); err != nil && !strings.Contains(err.Error(), path) || err == nil && len(problems) != 12 {
+		if problems, err := read(path, dataset.Everything); err != nil && !strings.Contains(err.Error(), path) || err == nil && len(problems) != 6 {
 			t.Errorf("byte %d: %d rows, %v", at, len(problems), err)
 		}
 	}

@@ -1,6 +1,7 @@
 // Package batch streams chosen columns of a Parquet or JSON Lines file as Arrow records.
 //
 // Records are flat: member b of a struct a, or of a list of structs a, is a column named "a.b".
+// Whatever the file's own types, columns hold strings, float64s or booleans, or lists of those.
 package batch
 
 import (

@@ -2,7 +2,6 @@ package batch
 
 import (
 	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -33,14 +32,7 @@ func (c Cell) Bytes() string {
 	if c.IsNull() {
 		return ""
 	}
-	switch values := c.values.(type) {
-	case *array.String:
-		return strings.Clone(values.Value(c.index))
-	case *array.Binary:
-		return string(values.Value(c.index))
-	default:
-		return values.ValueStr(c.index)
-	}
+	return strings.Clone(c.values.ValueStr(c.index))
 }
 
 // Text is Bytes with U+FFFD in place of what is not UTF-8.
@@ -54,14 +46,11 @@ func (c Cell) Text() string {
 
 // Number returns an Integer or Real value, exactly up to 2^53. NaN is taken for null.
 func (c Cell) Number() float64 {
-	if c.IsNull() {
+	values, ok := c.values.(*array.Float64)
+	if !ok || c.IsNull() || math.IsNaN(values.Value(c.index)) {
 		return 0
 	}
-	number, err := strconv.ParseFloat(c.values.ValueStr(c.index), 64)
-	if err != nil || math.IsNaN(number) {
-		return 0
-	}
-	return number
+	return values.Value(c.index)
 }
 
 // Bool returns a Boolean value.

@@ -2,15 +2,17 @@ package batch
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/memory"
 )
 
-// maxBuffer bounds a page, and a column of a record.
-const maxBuffer = 1 << 30
+const (
+	// maxBuffer bounds a page, and a column of a record, in bytes.
+	maxBuffer = 1 << 30
+	// maxValueBits bounds the values in a page, a dictionary, and a column of a record.
+	maxValueBits = 24
+	maxValues    = 1 << maxValueBits
+)
 
 // guard turns the panics with which Arrow meets damaged data into errors.
 func guard(call func() error) (err error) {
@@ -36,25 +38,4 @@ func capped(size int) int {
 		panic(fmt.Sprintf("a buffer of %d bytes exceeds the limit of %d", size, maxBuffer))
 	}
 	return size
-}
-
-// consistent reports whether every value of an array lies within its buffers. Arrow does not check.
-func consistent(values arrow.Array) bool {
-	if values.Len() == 0 {
-		return true
-	}
-	switch values := values.(type) {
-	case *array.List:
-		return spans(values.Offsets()[:values.Len()+1], values.ListValues().Len()) && consistent(values.ListValues())
-	case *array.String:
-		return spans(values.ValueOffsets(), len(values.ValueBytes()))
-	case *array.Binary:
-		return spans(values.ValueOffsets(), len(values.ValueBytes()))
-	}
-	return true
-}
-
-// spans reports whether offsets cut up exactly length items.
-func spans(offsets []int32, length int) bool {
-	return offsets[0] == 0 && slices.IsSorted(offsets) && int(offsets[len(offsets)-1]) == length
 }

@@ -9,8 +9,6 @@ import (
 	"io"
 	"iter"
 	"os"
-
-	"github.com/apache/arrow/go/v17/arrow"
 )
 
 const (
@@ -37,7 +35,7 @@ func openParquet(source *os.File, columns []Column, survey func(Record) error) (
 	if err != nil {
 		return nil, err
 	}
-	opened := &parquetFile{path: source.Name(), rows: reader.rows(), fingerprint: fingerprint}
+	opened := &parquetFile{path: source.Name(), rows: reader.rows, fingerprint: fingerprint}
 	for record, err := range opened.Records(columns[:1]) {
 		if err == nil {
 			err = survey(record)
@@ -84,20 +82,9 @@ func (p *parquetFile) Records(columns []Column) iter.Seq2[Record, error] {
 		if err != nil {
 			return err
 		}
-		if reader.rows() != p.rows {
-			return changed(reader.rows(), p.rows)
+		if reader.rows != p.rows {
+			return changed(reader.rows, p.rows)
 		}
-		for done := 0; done < p.rows; {
-			first := done + 1
-			var record arrow.Record
-			if err := guard(func() (err error) { record, err = reader.next(); return err }); err != nil {
-				return fmt.Errorf("corrupt Parquet file: at row %d of %d: %w", first, p.rows, err)
-			}
-			done += int(record.NumRows())
-			if !yield(Record{record, func(row int) string { return fmt.Sprint("row ", first+row) }}) {
-				break
-			}
-		}
-		return nil
+		return reader.stream(yield)
 	})
 }

@@ -1,7 +1,6 @@
 package batch
 
 import (
-	"context"
 	"fmt"
 	"os"
 
@@ -11,111 +10,136 @@ import (
 	"github.com/apache/arrow/go/v17/parquet"
 	"github.com/apache/arrow/go/v17/parquet/file"
 	"github.com/apache/arrow/go/v17/parquet/pqarrow"
+	"github.com/sourcegraph/conc"
 )
 
-// parquetReader reads one row group after another, holding each to the row count in the footer:
-// Arrow takes a damaged page header for the end of a column.
+// parquetReader builds records from Arrow's page decoders. Its ready-made record reader will not do
+// for damaged files: it takes a bad page for the end of a column, and panics in goroutines of its own.
 type parquetReader struct {
-	arrow  *pqarrow.FileReader
-	schema *arrow.Schema
-	leaves map[int]bool
-
-	nextGroup       int
-	columns         []*pqarrow.ColumnReader
-	left, perRecord int64
+	file   *file.Reader
+	fields []pqarrow.SchemaField
+	rows   int
 }
 
 func newParquetReader(source *os.File, columns []Column) (*parquetReader, error) {
-	var reader *pqarrow.FileReader
-	if err := guard(func() (err error) { reader, err = readFooter(source); return err }); err != nil {
+	r := &parquetReader{}
+	err := guard(func() error { return r.readFooter(source) })
+	if err != nil {
 		return nil, fmt.Errorf("corrupt Parquet footer: %w", err)
 	}
-	fields, err := project(reader.Manifest.Fields, columns)
-	if err != nil {
-		return nil, err
-	}
-	reader.Manifest.Fields = fields
-	r := &parquetReader{arrow: reader, leaves: map[int]bool{}}
-	var schema []arrow.Field
-	for _, field := range fields {
-		schema = append(schema, *field.Field)
-		r.leaves[leaf(field).ColIndex] = true
-	}
-	r.schema = arrow.NewSchema(schema, nil)
-	return r, nil
+	r.fields, err = project(r.fields, columns)
+	return r, err
 }
 
-func readFooter(source *os.File) (*pqarrow.FileReader, error) {
-	allocator := cappedAllocator{memory.NewGoAllocator()}
-	properties := parquet.NewReaderProperties(allocator)
+func (r *parquetReader) readFooter(source *os.File) (err error) {
+	properties := parquet.NewReaderProperties(cappedAllocator{memory.NewGoAllocator()})
 	properties.BufferedStreamEnabled = true // or whole column chunks are held in memory
-	reader, err := file.NewParquetReader(source, file.WithReadProps(properties))
-	if err != nil {
-		return nil, err
+	if r.file, err = file.NewParquetReader(source, file.WithReadProps(properties)); err != nil {
+		return err
 	}
-	footer := reader.MetaData()
-	var rows int64
+	footer := r.file.MetaData()
 	for _, group := range footer.RowGroups {
-		if group.NumRows < 0 {
-			return nil, fmt.Errorf("a row group has %d rows", group.NumRows)
+		if group.NumRows < 0 || group.NumRows > 1<<40 {
+			return fmt.Errorf("a row group has %d rows", group.NumRows)
 		}
-		rows += group.NumRows
+		r.rows += int(group.NumRows)
 	}
-	if rows != footer.NumRows {
-		return nil, fmt.Errorf("it counts %d rows, but its row groups hold %d", footer.NumRows, rows)
+	if int64(r.rows) != footer.NumRows {
+		return fmt.Errorf("it counts %d rows, but its row groups hold %d", footer.NumRows, r.rows)
 	}
 	// Without the writer's own Arrow schema, large, dictionary and view types read as plain ones.
-	footer.FileMetaData.KeyValueMetadata = nil
-	return pqarrow.NewFileReader(reader, pqarrow.ArrowReadProperties{}, allocator)
-}
-
-func (r *parquetReader) rows() int { return int(r.arrow.ParquetReader().NumRows()) }
-
-// next returns the next record. There must be rows left.
-func (r *parquetReader) next() (arrow.Record, error) {
-	for r.left == 0 {
-		if err := r.startGroup(); err != nil {
-			return nil, err
-		}
+	manifest, err := pqarrow.NewSchemaManifest(footer.Schema, nil, &pqarrow.ArrowReadProperties{})
+	if err != nil {
+		return err
 	}
-	rows := min(r.left, r.perRecord)
-	r.left -= rows
-	arrays := make([]arrow.Array, len(r.columns))
-	for i, column := range r.columns {
-		chunks, err := column.NextBatch(rows)
-		if err != nil {
-			return nil, fmt.Errorf("column %s: %w", r.schema.Field(i).Name, err)
-		}
-		defer chunks.Release()
-		if int64(chunks.Len()) != rows {
-			return nil, fmt.Errorf("column %s has fewer rows than the footer says", r.schema.Field(i).Name)
-		}
-		if arrays[i] = chunks.Chunk(0); !consistent(arrays[i]) {
-			return nil, fmt.Errorf("column %s has lengths that do not fit its values", r.schema.Field(i).Name)
-		}
-	}
-	return array.NewRecord(r.schema, arrays, rows), nil
-}
-
-func (r *parquetReader) startGroup() error {
-	group := r.arrow.ParquetReader().MetaData().RowGroup(r.nextGroup)
-	r.columns = r.columns[:0]
-	size := int64(1)
-	for i, field := range r.arrow.Manifest.Fields {
-		chunk, err := group.ColumnChunk(leaf(field).ColIndex)
-		if err != nil {
-			return err
-		}
-		size += max(0, chunk.TotalUncompressedSize())
-		// The context only carries the reader's own values.
-		column, err := r.arrow.GetFieldReader(context.Background(), i, r.leaves, []int{r.nextGroup})
-		if err != nil {
-			return err
-		}
-		r.columns = append(r.columns, column)
-	}
-	r.nextGroup++
-	r.left = group.NumRows()
-	r.perRecord = min(max(1, r.left*targetBytes/size), maxRows)
+	r.fields = manifest.Fields
 	return nil
+}
+
+// piece is one column of a record.
+type piece struct {
+	values arrow.Array
+	err    error
+}
+
+// stream yields every record. Each column is decoded in a goroutine of its own, one record ahead.
+func (r *parquetReader) stream(yield func(Record) bool) error {
+	var workers conc.WaitGroup
+	stop := make(chan struct{})
+	defer workers.Wait()
+	defer close(stop)
+	columns := make([]chan piece, len(r.fields))
+	for i, field := range r.fields {
+		columns[i] = make(chan piece)
+		send := func(p piece) bool {
+			select {
+			case columns[i] <- p:
+				return true
+			case <-stop:
+				return false
+			}
+		}
+		workers.Go(func() {
+			if err := guard(func() error { return r.readColumn(field, send) }); err != nil {
+				send(piece{err: err})
+			}
+		})
+	}
+	for done := 0; done < r.rows; {
+		first := done + 1
+		record, err := r.receive(columns)
+		if err != nil {
+			return fmt.Errorf("corrupt Parquet file: at row %d of %d: %w", first, r.rows, err)
+		}
+		done += int(record.NumRows())
+		if !yield(Record{record, func(row int) string { return fmt.Sprint("row ", first+row) }}) {
+			break
+		}
+	}
+	return nil
+}
+
+func (r *parquetReader) receive(columns []chan piece) (arrow.Record, error) {
+	fields, arrays := make([]arrow.Field, len(columns)), make([]arrow.Array, len(columns))
+	for i, column := range columns {
+		name, next := r.fields[i].Field.Name, <-column
+		if next.err != nil {
+			return nil, fmt.Errorf("column %s: %w", name, next.err)
+		}
+		fields[i], arrays[i] = arrow.Field{Name: name, Type: next.values.DataType(), Nullable: true}, next.values
+	}
+	return array.NewRecord(arrow.NewSchema(fields, nil), arrays, -1), nil
+}
+
+// readColumn sends a column in pieces, of the same lengths for every column.
+func (r *parquetReader) readColumn(field pqarrow.SchemaField, send func(piece) bool) error {
+	for i := range r.file.NumRowGroups() {
+		group := r.file.RowGroup(i)
+		left := group.NumRows()
+		if left == 0 {
+			continue
+		}
+		chunk, err := openChunk(group, field)
+		if err != nil {
+			return err
+		}
+		for step := r.rowsPerRecord(i); left > 0; {
+			rows := min(step, left)
+			left -= rows
+			values, err := chunk.read(int(rows), left == 0)
+			if err != nil || !send(piece{values: values}) {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r *parquetReader) rowsPerRecord(index int) int64 {
+	group := r.file.MetaData().RowGroups[index]
+	size := 1.0
+	for _, field := range r.fields {
+		size += max(0, float64(group.Columns[leaf(field).ColIndex].MetaData.TotalUncompressedSize))
+	}
+	return int64(min(max(1, float64(group.NumRows)*targetBytes/size), maxRows))
 }

@@ -10,7 +10,6 @@ import (
 )
 
 // project returns a flat field for each of the columns that a Parquet schema has.
-// Leaving no struct also keeps panics within reach: Arrow reads structs in goroutines of its own.
 func project(fields []pqarrow.SchemaField, columns []Column) ([]pqarrow.SchemaField, error) {
 	var flat []pqarrow.SchemaField
 	for _, column := range columns {
