@@ -13,7 +13,7 @@ type precision bool
 
 const (
 	exactly precision = true
-	// roughly gives up about a hundredth.
+	// roughly gives up a hundredth, and less than another in finding the optimum.
 	roughly precision = false
 )
 

@@ -67,8 +67,8 @@ func (t *translator) applyCompare(r *reading, c spec.Compare) {
 	}
 	difference := t.difference(r, c)
 	t.require(c.Relation, difference)
-	if r.of == nil {
-		t.limited = append(t.limited, difference)
+	if r.of == nil && c.Relation != spec.NotEqual {
+		t.notNegative = append(t.notNegative, difference)
 	}
 }
 

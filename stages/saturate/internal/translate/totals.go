@@ -114,12 +114,33 @@ func (t *translator) addTotal(factors []model.ID, total Total) {
 	t.Totals = append(t.Totals, total)
 }
 
+// orderTotals repeats for all cases what rules say of one: k <= n gives t * k <= t * n.
+// It is implied, but a search would have to find it out for each t.
+func (t *translator) orderTotals() {
+	if !t.HasCases {
+		return
+	}
+	for _, each := range t.notNegative {
+		hasTotals := !slices.ContainsFunc(each.Terms, func(term model.Term) bool {
+			return !slices.ContainsFunc(t.Totals, func(total Total) bool { return total.Case == term.Node && total.Whole != term.Node })
+		})
+		if len(each.Terms) < 2 || !hasTotals {
+			continue
+		}
+		all := model.Of(t.Cases).Scale(each.Const)
+		for _, term := range each.Terms {
+			all = all.Plus(t.times(model.Of(term.Node), model.Of(t.Cases)).Scale(term.Factor))
+		}
+		t.Model.RequireOrder(model.Sum{}, all)
+	}
+}
+
 // findProducts lists the pairs of quantities that are multiplied, the sides of the data first.
 func (t *translator) findProducts() {
 	for _, total := range t.Totals {
 		t.addProduct(total.Factors)
 	}
-	for _, s := range t.limited {
+	for _, s := range t.notNegative {
 		for _, term := range s.Terms {
 			if t.Model.Node(term.Node).Op == model.Mul {
 				t.addProduct(t.Model.Factors(term.Node))

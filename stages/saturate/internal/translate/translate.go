@@ -68,11 +68,11 @@ type translator struct {
 	main      reading
 	// filled holds the counts and lengths, which should not be 0 if they need not be.
 	filled []model.Sum
-	// stated holds the limited sums, vertices the vertex counts, and limited both sides of each comparison.
-	stated   []statedSum
-	vertices []model.Sum
-	limited  []model.Sum
-	err      error
+	// stated holds the limited sums, vertices the vertex counts, and notNegative what each comparison says is so.
+	stated      []statedSum
+	vertices    []model.Sum
+	notNegative []model.Sum
+	err         error
 }
 
 // Translate builds the model of a spec, with a ration of work.
@@ -105,6 +105,7 @@ func Translate(s spec.Spec, maxBytes int64, work int) (*Problem, bool, error) {
 	t.preferFilled()
 	t.linkDigits()
 	t.findTotals()
+	t.orderTotals()
 	t.findProducts()
 	if !t.Model.Propagate() {
 		return nil, false, nil
