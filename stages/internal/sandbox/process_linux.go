@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	pollInterval  = 10 * time.Millisecond
+	pollInterval  = 20 * time.Millisecond
 	maxrssUnit    = 1 << 10
 	descriptorDir = "/proc/self/fd"
 	clockTick     = 10 * time.Millisecond
