@@ -7,14 +7,13 @@
 package parse
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/notation"
-	"stab/stages/parse/internal/prose"
 	"stab/stages/parse/internal/rules"
 	"stab/stages/parse/internal/section"
 	"stab/stages/spec"
@@ -41,16 +40,33 @@ func Parse(statement string, examples []spec.Example) (Result, error) {
 	if len(examples) == 0 {
 		examples = parts.Examples
 	}
-	text, restored, err := tokenize(parts)
+	markup := notation.Inspect(cmp.Or(parts.Input, parts.Legend)+"\n"+parts.Constraints, parts.Legend)
+	result, powers, err := read(parts, examples, markup == notation.Lost)
+	if err != nil || len(powers) == 0 || markup == notation.Kept || result.Spec.Status == spec.Unknown {
+		return result, err
+	}
+	note := "The text has lost its exponents, so these are read as powers: "
+	if markup == notation.Doubtful {
+		// Examples that break a bound of 105 show that it was a power.
+		if flat, _, err := read(parts, examples, true); err == nil && len(flat.Spec.Unread) < len(result.Spec.Unread) {
+			result = flat
+		} else {
+			note = "Nothing shows that the text has lost its exponents, so these are not read as powers: "
+		}
+	}
+	result.Spec.Notes = append(result.Spec.Notes, note+strings.Join(powers, ", ")+".")
+	return result, nil
+}
+
+// read also returns the numbers in the constraints that look like flattened powers.
+func read(parts section.Statement, examples []spec.Example, flat bool) (Result, []string, error) {
+	text, powers, err := tokenize(parts, flat)
 	if err != nil {
-		return Result{}, err
+		return Result{}, nil, err
 	}
 	result := Result{Examples: examples, Task: readTask(text, parts.Interaction)}
 	result.Spec = readSpec(text, withPrinted(examples, parts.Examples), result.Task)
-	if len(restored) > 0 && result.Spec.Status != spec.Unknown {
-		result.Spec.Notes = append(result.Spec.Notes, "The text has lost its exponents: read "+strings.Join(restored, ", ")+".")
-	}
-	return result, nil
+	return result, powers, nil
 }
 
 // withPrinted returns the examples to replay. Datasets often keep only the first of those in the statement.
@@ -88,51 +104,4 @@ func readSpec(text rules.Statement, attempts [][]spec.Example, task spec.Task) s
 
 func unknown(reason string) spec.Spec {
 	return spec.Spec{Status: spec.Unknown, Unread: []string{reason}}
-}
-
-// tokenize returns the sentences, and the powers in the constraints whose markup it restored.
-func tokenize(parts section.Statement) (text rules.Statement, restored []string, err error) {
-	headless := strings.TrimSpace(parts.Input) == ""
-	if headless {
-		parts.Legend, parts.Input = "", parts.Legend
-	}
-	vocabulary := formula.Vocabulary{Flat: notation.LostMarkup(parts.Input + "\n" + parts.Constraints + "\n" + parts.Legend)}
-	sections := [...]string{parts.Input, parts.Constraints, parts.Legend, parts.Output + "\n" + parts.Notes}
-	const binding = 2
-	var (
-		lexemes   [len(sections)][]formula.Lexeme
-		sentences [len(sections)][]prose.Sentence
-	)
-	for i := range sections {
-		sections[i] = notation.Normalize(sections[i])
-		if lexemes[i] = formula.Lex(sections[i]); i < binding {
-			vocabulary.Learn(lexemes[i])
-		}
-		if err := refuseNesting(lexemes[i]); err != nil {
-			return text, nil, err
-		}
-	}
-	for i := range sections {
-		if sentences[i] = prose.Read(sections[i], lexemes[i], &vocabulary); i < binding {
-			restored = slices.Compact(slices.Sorted(slices.Values(vocabulary.Restored)))
-		}
-	}
-	input, legend := sentences[0], sentences[2]
-	if headless {
-		legend, input = splitLegend(input)
-	}
-	text = rules.Statement{Binding: slices.Concat(input, sentences[1]), Described: len(input), Legend: legend, Remarks: sentences[3]}
-	return text, restored, refuseTowers(text.Binding)
-}
-
-var inputStarts = new(prose.Table[bool]).Add(true, "first|only|single input? line", "input consist|contain|is")
-
-// splitLegend finds where a statement without headings starts to describe its input.
-func splitLegend(sentences []prose.Sentence) (legend, input []prose.Sentence) {
-	for i := range sentences {
-		if _, _, ok := inputStarts.Find(&sentences[i]); ok {
-			return sentences[:i], sentences[i:]
-		}
-	}
-	return sentences, nil
 }

@@ -259,7 +259,7 @@ func (p *parser) word() *Node {
 	if p.vocabulary.Flat && len(n.Args) == 1 {
 		p.flatSubscript(n, afterDots)
 	}
-	for !p.peek(0).Spaced && (p.peek(0).Is("_") || p.peek(0).Is("[")) {
+	for !p.peek(0).Spaced && (p.peek(0).Is("_") || p.peek(0).Is("[") || p.peek(0).Is("(") && p.peek(2).Is(")") && len(n.Args) == 0) {
 		subs := p.attempt(p.subscripts)
 		if subs == nil {
 			break
@@ -313,6 +313,9 @@ func (p *parser) subscripts() *Node {
 	}
 	if text := subs[0].Text; len(subs) == 1 && subs[0].Kind == Name && len(text) == 2 && strings.IndexByte("ij", text[0]) >= 0 {
 		subs = []*Node{{Kind: Name, Text: text[:1]}, {Kind: Name, Text: text[1:]}}
+	}
+	if first := subs[0]; len(subs) == 1 && first.Text == "i" && len(first.Args) == 1 { // x_{i1}
+		subs = []*Node{{Kind: Name, Text: "i"}, first.Args[0]}
 	}
 	return &Node{Kind: Tuple, Args: subs}
 }

@@ -21,7 +21,7 @@ type builder struct {
 
 func build(o outline, found *arrangement, samples []sample, sentences []prose.Sentence) (Layout, bool) {
 	b := builder{samples: map[*Field][]string{}, taken: map[string]bool{"until": true, "input": true}, stated: boundedLabels(sentences)}
-	b.Spans, b.Fits = o.spans, len(samples) > 0
+	b.Spans, b.Aliases = o.spans, map[string]spec.Expr{}
 	r := replay{rows: found.rows, see: func(f *Field, token string) { b.samples[f] = append(b.samples[f], token) }}
 	for _, example := range samples {
 		r.run(example)
@@ -118,8 +118,6 @@ func (b *builder) variable(f *Field, fallback string) *Variable {
 	}
 	if v.Name = f.label(); v.Name == "" {
 		v.Name = b.invent(v, fallback)
-	} else if b.taken[v.Name] && !b.taken[f.Symbol.Spelling()] && !indexLetters[f.Symbol.Spelling()[len(f.Symbol.Spelling())-1:]] {
-		v.Name = f.Symbol.Spelling()
 	}
 	for b.taken[v.Name] {
 		v.Name += "'"
@@ -145,7 +143,7 @@ func (b *builder) invent(v *Variable, preferred string) string {
 	switch {
 	case preferred != "":
 		names = []string{preferred}
-	case v.IsString() && v.Repeated() && v.Length != nil:
+	case v.IsString() && v.Repeated() && !v.Innermost().InLine && v.Length != nil:
 		names = []string{"row", "s"}
 	case v.IsString():
 		names = []string{"s", "t", "w"}

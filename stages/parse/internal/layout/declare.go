@@ -12,6 +12,7 @@ var valueNouns = map[string]spec.Type{
 	"number": "", "value": "", "element": "", "coordinate": "", "token": "", "parameter": "",
 	"real": spec.Real, "float": spec.Real,
 	"string": spec.Word, "word": spec.Word, "name": spec.Word, "text": spec.Word,
+	"bitstring": spec.Word, "password": spec.Word, "pattern": spec.Word,
 	"character": spec.Word, "letter": spec.Word, "digit": spec.Word, "bracket": spec.Word, "bit": spec.Word,
 }
 
@@ -83,9 +84,15 @@ func (d *declaration) readQuantity(s *prose.Sentence, at int) int {
 			d.quantity = formula.Integer(1)
 		}
 	}
+	if t := s.At(at); t.Kind == prose.Relation && len(t.Chain.Relations) == 1 && t.Chain.Relations[0] == "=" && s.At(at-1).In(announcers) {
+		d.quantity = t.Chain.Terms[1][0] // "m = n·k integers"
+		return at + 1
+	}
 	if q := s.At(at).Quantity(); q != nil {
 		d.quantity = q
-		at++
+		if at++; s.At(at).Is("each") && s.At(at+1).Is("of") {
+			at += 2
+		}
 		if s.At(at).Is("(") && s.At(at+1).Kind == prose.Relation && s.At(at+2).Is(")") {
 			at += 3
 		}
@@ -177,7 +184,7 @@ func readNames(s *prose.Sentence, from int) (names []*formula.Node, to int) {
 		if found == nil && s.At(at).Is("(") && s.At(at+1).Name() != nil && s.At(at+2).Is(")") {
 			found, at = namesIn(s.At(at+1)), at+2
 		}
-		if found == nil || startsSomethingElse(s, at) && (at > from || len(names) > 0) && !s.At(at).IsDots() {
+		if found == nil || startsSomethingElse(s, at) && at > from && !s.At(at).IsDots() {
 			return names, to
 		}
 		names = append(names, found...)
@@ -199,7 +206,7 @@ func startsSomethingElse(s *prose.Sentence, at int) bool {
 		return before.Is("—") || before.Is("-") || before.Is(":")
 	}
 	_, isValue := valueNouns[next.Text]
-	return next.Kind == prose.Word && (isValue || next.Is("line") || next.In(adjectives) && s.At(at+2).Plural)
+	return next.Kind == prose.Word && (isValue || next.Is("line") || next.In(adjectives) && !next.Is("separated") && !next.Is("given"))
 }
 
 func namesIn(t prose.Token) []*formula.Node {

@@ -21,6 +21,8 @@ func (d declaration) items(at Span) (items []item, vague bool) {
 	}
 	many := d.quantity != nil && !isFixed || d.listed
 	switch {
+	case slices.IndexFunc(d.names, isDots) > 0 && d.kind == spec.Word && !d.plural && !d.listed:
+		return []item{d.series(field)[0].asWord()}, false
 	case slices.ContainsFunc(d.names, isDots):
 		return d.series(field), false
 	case many && !d.listed && d.tuple == 0 && len(d.names) > 1 && !sameBase(d.names):
@@ -32,8 +34,11 @@ func (d declaration) items(at Span) (items []item, vague bool) {
 		len(d.names) == 0 && (fixed > mostUnnamedScalars || fixed > 1 && (characterNouns[d.noun] || d.tuple > 0 && d.quantity != nil)):
 		return []item{d.array(field, d.names)}, false
 	}
-	for _, name := range d.names {
-		items = append(items, scalar(field(name)))
+	for i, name := range d.names {
+		// A name that comes again starts a remark, as in "n and k, n is odd".
+		if !slices.ContainsFunc(d.names[:i], func(n *formula.Node) bool { return n.String() == name.String() }) {
+			items = append(items, scalar(field(frozen(name, d.names))))
+		}
 	}
 	if !isFixed && len(items) == 0 && !d.plural {
 		fixed = 1
@@ -218,4 +223,17 @@ func (it item) retyped(kind spec.Type) item {
 	}
 	it.fields = fields
 	return it
+}
+
+// frozen makes a letter subscript part of the name where it tells values apart, as in s_x and s_y.
+func frozen(name *formula.Node, beside []*formula.Node) *formula.Node {
+	if len(name.Args) != 1 || name.Args[0].Kind != formula.Name || indexLetters[name.Args[0].Text] {
+		return name
+	}
+	sub := name.Args[0].Text
+	twin := slices.ContainsFunc(beside, func(other *formula.Node) bool { return other != name && other.Text == name.Text })
+	if twin || len(sub) > 1 || sub == "x" || sub == "y" {
+		return &formula.Node{Kind: formula.Name, Text: name.Spelling()}
+	}
+	return name
 }

@@ -14,8 +14,8 @@ type Layout struct {
 	Variables []*Variable
 	// Spans are the parts of the text that were read as format.
 	Spans []Span
-	// Fits is set when there are examples and the format accepts them all.
-	Fits bool
+	// Aliases are names that the text defines but the input does not hold, as m in |s| = m.
+	Aliases map[string]spec.Expr
 	// Doubts are the ways in which the format is less exact than the statement.
 	Doubts []string
 	Notes  []string
@@ -41,7 +41,7 @@ type Field struct {
 	Length *formula.Node
 	// First is the subscript of an array's first element; nil if it is not shown.
 	First *formula.Node
-	// Noun is what the declaration calls it, such as "integer"; Counts is X in "the number of X".
+	// Noun is what the declaration calls it, such as "integer"; Counts is X in "the number of X", or "length" or "size".
 	Noun, Counts string
 	Declared     Span
 }

@@ -139,6 +139,7 @@ func assignCounts(s *prose.Sentence, fields []*Field) {
 		}
 		if !t.In(countNouns) {
 			if t.Is("length") || t.Is("size") {
+				fields[next].Counts = t.Text
 				next++
 			}
 			continue

@@ -110,7 +110,7 @@ func shownOption(s *prose.Sentence, at Span) (option, bool) {
 		return option{}, false
 	}
 	next := s.At(at.To)
-	if len(names) == 0 && (!next.Is("—") && !next.Is("-") && !next.Is(":") || t.Kind == prose.Word || at.From > 0 && !s.At(at.From-1).Is(";") && t.Kind != prose.Quote) ||
+	if len(names) == 0 && (!next.Is("—") && !next.Is("-") && !next.Is(":") || t.Kind == prose.Word || at.From > 0 && s.At(at.From-1).Kind != prose.Mark && t.Kind != prose.Quote) ||
 		t.Kind != prose.Quote && next.Kind != 0 && !next.In(optionEnds) && next.Plural {
 		return option{}, false
 	}

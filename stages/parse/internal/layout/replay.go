@@ -258,7 +258,10 @@ func (r *replay) eval(n *formula.Node) (int, bool) {
 }
 
 func (r *replay) number(name *formula.Node) (int, bool) {
-	token, ok := r.token(name.Label())
+	token, ok := r.token(name.Spelling())
+	if !ok {
+		token, ok = r.token(name.Label())
+	}
 	if !ok {
 		if product := asProduct(name); product != nil {
 			return r.eval(product)

@@ -16,17 +16,13 @@ const Anywhere = math.MaxInt32
 // There are several when a_i stands for a1, a2 and a3, or when the options of a Choice share a name.
 func (l *Layout) Lookup(name *formula.Node, at Span) []*Variable {
 	label, spelling := name.Label(), name.Spelling()
-	tests := []func(*formula.Node) bool{
-		func(s *formula.Node) bool { return s.Running() == name.Running() && s.Spelling() == spelling },
+	for _, test := range []func(*formula.Node) bool{
+		func(s *formula.Node) bool { return len(s.Args) == 0 && len(name.Args) > 0 && s.Text == spelling },
 		func(s *formula.Node) bool { return s.Running() == name.Running() && s.Label() == label },
 		func(s *formula.Node) bool { return s.Label() == label || s.Spelling() == spelling },
 		func(s *formula.Node) bool { return len(name.Args) > 0 && s.Label() == name.Text },
-	}
-	if !name.Running() || indexLetters[spelling[len(spelling)-1:]] {
-		tests = tests[1:]
-	}
-	for i, test := range tests {
-		if found := l.matching(test); len(found) > 0 && (i > 0 || len(tests) > 3 || !l.hasCloser(found, label, at)) {
+	} {
+		if found := l.matching(test); len(found) > 0 {
 			return nearest(found, at)
 		}
 	}
@@ -39,21 +35,6 @@ func (l *Layout) Lookup(name *formula.Node, at Span) []*Variable {
 		}
 	}
 	return nil
-}
-
-// hasCloser reports whether the sentence declares the label, though with other subscripts than those found.
-func (l *Layout) hasCloser(found []*Variable, label string, at Span) bool {
-	for _, v := range found {
-		if v.Declared.Sentence == at.Sentence {
-			return false
-		}
-	}
-	for _, v := range l.Variables {
-		if v.Declared.Sentence == at.Sentence && v.label() == label && !found[0].Declared.Before(at) {
-			return true
-		}
-	}
-	return false
 }
 
 func (l *Layout) matching(test func(*formula.Node) bool) []*Variable {
@@ -134,6 +115,9 @@ func (l *Layout) reference(name *formula.Node, at Span, bind Binder) (spec.Expr,
 		}
 	}
 	found := l.Lookup(name, at)
+	if e, defined := l.Aliases[name.Label()]; defined && len(found) == 0 {
+		return e, true
+	}
 	if product := asProduct(name); product != nil && (len(found) == 0 || !found[0].Repeated() && found[0].Symbol.Spelling() != name.Spelling()) {
 		if e, ok := l.Expr(product, at, nil); ok {
 			return e, true

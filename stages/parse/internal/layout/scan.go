@@ -75,14 +75,12 @@ func (sc *scanner) read(s *prose.Sentence) {
 		if sc.menu.startsAt(sc.here(at, at)) {
 			sc.attachMenu()
 		}
-		if end := sc.step(s, at); end > at {
-			at = end
-			continue
+		at = max(at+1, sc.step(s, at))
+		if !sc.expecting {
+			announced = -1
+		} else if announced < 0 && s.At(at-1).In(announcers) && sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0 {
+			announced = at
 		}
-		if sc.expecting && announced < 0 && s.At(at).In(announcers) && sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0 {
-			announced = at + 1
-		}
-		at++
 	}
 	if sc.expecting && announced >= 0 {
 		sc.undeclared(s, announced)
@@ -117,7 +115,9 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 	}
 	if sc.expecting && s.At(at-1).In(announcers) {
 		if names, to := readNames(s, at); len(names) > 0 && sc.areNew(names) && !s.At(at+1).Plural {
-			return sc.declare(declaration{names: names, from: at, to: to})
+			if d := (declaration{names: names, from: at, to: to}); sc.advanced || !sc.describesLast(d) {
+				return sc.declare(d)
+			}
 		}
 	}
 	return at
@@ -143,6 +143,9 @@ func (sc *scanner) countedLines(s *prose.Sentence, at int) int {
 	}
 	for s.At(end).In(lineAdjectives) {
 		end++
+	}
+	if s.At(end).Plural && s.At(end+1).Is("of") && s.At(end+2).Is("line") { // "k pairs of lines"
+		end += 2
 	}
 	isRows := s.At(end).Is("row") && (s.At(at-1).In(lineAdjectives) || s.At(end+1).Is("follow"))
 	if !s.At(end).Is("line") && !isRows {
@@ -224,7 +227,7 @@ func (sc *scanner) follow(s *prose.Sentence, c cue, m prose.Match) bool {
 		}
 		sc.singleLine(s, c, m)
 	case thisLine:
-		if sc.describing && !s.At(m.To).In(announcers) && !s.At(m.To-1).In(announcers) || m.From > 0 && s.At(m.From).Is("it") {
+		if sc.describing && (!s.At(m.To).In(announcers) && !s.At(m.To-1).In(announcers) || s.At(m.To).Is("is")) || m.From > 0 && s.At(m.From).Is("it") {
 			return false
 		}
 		if sc.advanced || s.At(m.To).In(announcers) || s.At(m.To-1).In(announcers) || s.At(m.To).Is("of") {
@@ -280,12 +283,16 @@ func (sc *scanner) rowsToBlock() {
 // unit reads "each test case" or "of the query", which place the coming line in a block.
 func (sc *scanner) unit(s *prose.Sentence, at int) int {
 	t := s.At(at)
-	if sc.describing || !t.In(unitWords) && (!s.At(at-1).Is("of") || !sc.first) && (at > 1 || !t.Is(formula.Ordinal)) {
+	ofLine := s.At(at-2).Is("line") && (s.At(at-1).Is("of") || s.At(at-1).Is("in")) && !t.Is("input") && !s.At(at+1).Is("input") && t.Quantity() == nil
+	if sc.describing || !t.In(unitWords) && !ofLine && (at > 1 || !t.Is(formula.Ordinal)) {
 		return at
 	}
 	noun, end := headNoun(s, at+1)
+	if ofLine && !s.At(end).In(announcers) && !caseNouns[noun] { // "a line of distinct integers"
+		return at
+	}
 	counter := sc.counterOf(noun)
-	if counter == nil && !caseNouns[noun] && (noun == "" || !t.In(unitWords) || sc.next.rows == nil) {
+	if counter == nil && !caseNouns[noun] && !ofLine && (noun == "" || !t.In(unitWords) || sc.next.rows == nil) {
 		return at
 	}
 	sc.next.inCase = caseNouns[noun]
@@ -320,75 +327,6 @@ func (sc *scanner) counterOf(noun string) *formula.Node {
 		return sc.groups[0].items[0].fields[0].Symbol
 	}
 	return nil
-}
-
-func (sc *scanner) areNew(names []*formula.Node) bool {
-	return slices.ContainsFunc(names, func(n *formula.Node) bool {
-		return n.Kind == formula.Name && (sc.advanced || !sc.declared[n.Label()] && !sc.declared[n.Text])
-	})
-}
-
-// accepts decides whether a phrase declares values, or only speaks of ones that are declared.
-func (sc *scanner) accepts(s *prose.Sentence, d declaration) bool {
-	before := s.At(d.from - 1)
-	fresh := len(d.names) > 0 && sc.areNew(d.names)
-	switch {
-	case s.Find(conditionWords, 0, d.from) >= 0, before.Is(formula.Ordinal) && !fresh, before.In(unitWords) && !fresh:
-		return false
-	case sc.expecting:
-		opensSentence := sc.next.at.Sentence != sc.sentence || sc.next.at.To == 0
-		return fresh || len(d.names) == 0 && (d.quantity != nil || before.In(announcers) || !opensSentence && !before.Is("of") && !d.plural)
-	case sc.describing:
-		adjacent := d.from <= skipAside(s, sc.last().at.To)+2
-		joined := before.Is("and") || before.Is(",")
-		return joined && (fresh && (adjacent || sc.bounded[d.names[0].Label()] && !d.listed) || adjacent && d.quantity != nil && len(d.names) == 0)
-	}
-	follows := s.At(skipAside(s, d.to)).Is("follow") || before.Is("follow")
-	return fresh && (follows || sc.bounded[d.names[0].Label()] && !before.Is("of")) || follows && d.quantity != nil
-}
-
-func (sc *scanner) declare(d declaration) int {
-	at := sc.here(d.from, d.to)
-	items, vague := d.items(at)
-	for _, name := range d.names {
-		sc.declared[name.Label()] = true
-	}
-	last := sc.last()
-	switch {
-	case sc.describing:
-		sc.next.join = sameLine
-		sc.add(items, vague, at)
-	case !sc.advanced && last != nil && last.unnamed() && last.options == nil && (len(d.names) > 0 || len(last.items) == 0):
-		last.items, last.vague, last.at = items, vague, at
-		sc.next, sc.expecting, sc.describing = group{}, false, true
-	default:
-		sc.add(items, vague, at)
-	}
-	return d.to
-}
-
-func (sc *scanner) add(items []item, vague bool, at Span) {
-	g := sc.next
-	g.items, g.vague, g.at = items, vague, at
-	if g.opens == nil && sc.first && len(sc.groups) == 1 && len(sc.groups[0].items) == 1 {
-		if counter := sc.groups[0].items[0].fields[0].Symbol; counter != nil {
-			g.opens = &block{count: counter, wide: true, cases: true}
-		}
-	}
-	if g.opens != nil {
-		sc.looped[g.opens.count.Label()] = true
-	}
-	if g.rows != nil {
-		sc.looped[g.rows.Label()] = true
-	}
-	if !sc.advanced && g.each && sc.last() != nil && sc.last().rows != nil {
-		g.each, g.join = false, eitherLine
-	}
-	for _, f := range g.fields() {
-		sc.declared[f.label()] = true
-	}
-	sc.groups = append(sc.groups, &g)
-	sc.next, sc.first, sc.advanced, sc.expecting, sc.describing = group{}, false, false, false, true
 }
 
 // undeclared handles "The line contains the number of rows n", where no noun says what the values are.

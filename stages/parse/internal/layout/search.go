@@ -82,13 +82,12 @@ func (s *search) fits(rows []row, partial bool) (v view, ok bool) {
 
 // extend reads groups[index:] after the rows, spending at most the budget.
 func (s *search) extend(rows []row, index, budget int) bool {
-	done := index == len(s.groups)
-	v, ok := s.fits(rows, !done)
-	if !ok || done {
-		if ok && len(rows) > 0 {
-			s.found = &arrangement{rows: rows, skipped: slices.Clone(s.skipped)}
-		}
-		return ok && len(rows) > 0
+	if index == len(s.groups) {
+		return s.finish(rows)
+	}
+	v, ok := s.fits(rows, true)
+	if !ok {
+		return false
 	}
 	g := s.groups[index]
 	for _, shape := range shapes(g, rows, v, budget) {
@@ -101,6 +100,24 @@ func (s *search) extend(rows []row, index, budget int) bool {
 		s.skipped = append(s.skipped, g)
 		defer func() { s.skipped = s.skipped[:len(s.skipped)-1] }()
 		return s.extend(rows, index+1, budget-cost)
+	}
+	return false
+}
+
+// finish accepts a whole reading, as it is or with a blank line after each case.
+func (s *search) finish(rows []row) bool {
+	if len(rows) == 0 {
+		return false
+	}
+	readings := [][]row{rows}
+	if blocks := lastBlocks(rows); len(blocks) > 0 && blocks[0].wide {
+		readings = append(readings, append(slices.Clip(rows), row{blocks: blocks[:1]}))
+	}
+	for _, reading := range readings {
+		if _, ok := s.fits(reading, false); ok {
+			s.found = &arrangement{rows: reading, skipped: slices.Clone(s.skipped)}
+			return true
+		}
 	}
 	return false
 }

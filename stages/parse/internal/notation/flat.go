@@ -2,14 +2,31 @@ package notation
 
 import "strings"
 
-// LostMarkup reports whether text was copied from a rendered page, so that 10^5 became 105 and a_i became ai.
-// That takes both the absence of any surviving power or subscript and a trace of the rendering.
-func LostMarkup(text string) bool {
-	if keepsScripts(text) {
-		return false
+// Markup says whether a text has kept its exponents and subscripts.
+// Copying from a rendered page turns 10^5 into 105 and a_i into ai.
+type Markup int
+
+// The states of a text's markup.
+const (
+	Kept Markup = iota
+	// Doubtful text shows neither markup nor signs of its loss.
+	Doubtful
+	Lost
+)
+
+// Inspect judges the markup of the sections that state the constraints, with the legend as further evidence.
+func Inspect(constraints, legend string) Markup {
+	switch {
+	case keepsScripts(constraints):
+		return Kept
+	case strings.Contains(constraints, "\u2009"): // Rendered formulas pad their operators with thin spaces.
+		return Lost
+	case keepsScripts(legend):
+		return Kept
+	case hasFlatScript(constraints), strings.Contains(legend, "\u2009"), hasFlatScript(legend):
+		return Lost
 	}
-	// Rendered formulas pad their operators with thin spaces.
-	return strings.Contains(text, "\u2009") || hasFlatScript(text)
+	return Doubtful
 }
 
 func keepsScripts(text string) bool {
@@ -26,17 +43,20 @@ func keepsScripts(text string) bool {
 	return strings.Contains(text, `\le`) || strings.ContainsAny(text, "⁴⁵⁶⁹")
 }
 
-// hasFlatScript looks for "≤ ai", "a1, a2", "2·105" and "109 + 7".
+// hasFlatScript looks for "≤ ai", "a1, a2", "2·105", "109 + 7", or two bounds such as 105 and 109.
 func hasFlatScript(text string) bool {
 	if strings.Contains(text, "109 + 7") || strings.Contains(text, "109+7") {
 		return true
 	}
-	previous := ""
+	previous, oddBounds := "", 0
 	for field := range strings.FieldsSeq(text) {
 		word := strings.Trim(field, "(),.;")
 		bounded := previous == "≤" || previous == "<="
+		if bounded && (isScaledPower("*"+word) || word == "1018" || word == "1012") {
+			oddBounds++
+		}
 		switch {
-		case bounded && len(word) == 2 && isLetter(word[0]) && (word[1] == 'i' || word[1] == 'j'),
+		case oddBounds > 1, bounded && len(word) == 2 && isLetter(word[0]) && (word[1] == 'i' || word[1] == 'j'),
 			len(word) == 2 && isLetter(word[0]) && word[1] == '2' && previous == word[:1]+"1",
 			isScaledPower(word):
 			return true

@@ -156,6 +156,8 @@ func (n *normalizer) command(rest string) {
 		n.emit(end, to)
 	case braced && strings.HasSuffix(name, "frac"):
 		n.open(end+1, "{", "}/")
+	case strings.HasSuffix(name, "frac"):
+		n.bareFraction(rest, end)
 	case braced && name == "texttt" && !n.afterQuote():
 		n.open(end+1, `"`, `"`)
 	case braced && fonts[name]:
@@ -203,3 +205,18 @@ func hasCodeFormula(text string) bool {
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// bareFraction handles a numerator of one character, as in \frac n 2 and \frac12.
+func (n *normalizer) bareFraction(rest string, end int) {
+	for end < len(rest) && rest[end] == ' ' {
+		end++
+	}
+	switch {
+	case end == len(rest):
+		n.at += end
+	case rest[end] == '{':
+		n.open(end+1, "{", "}/")
+	default:
+		n.emit(end+1, rest[end:end+1]+"/")
+	}
+}

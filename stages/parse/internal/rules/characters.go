@@ -59,7 +59,7 @@ func startsCharacters(s *prose.Sentence, at int) bool {
 		return t.In(alphabetWords) && !t.Is("character") || t.Is("first") && s.At(at+1).Quantity() != nil ||
 			t.Is("zero") && t.Plural || t.Is("one") && t.Plural || t.Plural && characterNames[t.Text] != "" && s.At(at-1).In(listLeadIns)
 	case prose.Math, prose.Mark:
-		return bareCharacter(t) != "" && s.At(at-1).In(listLeadIns) && (s.At(at+1).In(characterLinks) && !s.At(at+1).Is("of") || s.At(at+1).Is("if"))
+		return bareCharacter(t) != "" && s.At(at-1).In(listLeadIns) && (s.At(at+1).In(characterLinks) && !s.At(at+1).Is("of") || s.At(at+1).Is("if") && s.Find(characterNouns, 0, at) >= 0)
 	default:
 		return false
 	}

@@ -8,7 +8,7 @@ import (
 
 // instructions mark a sentence of the legend that speaks of the task, not of what is given.
 var instructions = prose.Words(`if find print output determine choose chose select pick want can should must called call let's such
-	operation move step query replace construct build make example instance after whether`)
+	operation move step query replace construct build make example instance after whether version`)
 
 // readElsewhere reads the guarantees outside the input section, and what the legend says of the given values.
 func (r *reader) readElsewhere() {

@@ -43,8 +43,8 @@ var graphPhrases = new(prose.Table[trait]).
 	Add(noMultiEdges,
 		denial+" ~ "+manyEdges, denial+" ~ multiedge", "at most one|a direct|undirected|directed? "+edgeWords,
 		"no|not ~ more than one direct|undirected|directed? "+edgeWords, "no two "+edgeWords+" ~ same|coincide",
-		"no "+edgeWords+"|pair ~ twice", "no "+edgeWords+"|pair ~ more than once", edgeWords+" is undirected? and? all|pairwise? distinct|different|unique",
-		"each|every unordered? "+edgeWords+"|pair ~ at most once", "each|every unordered? "+edgeWords+"|pair ~ no|not more than once",
+		"no "+edgeWords+"|pair ~ twice|repeat", "no "+edgeWords+"|pair ~ more than once", edgeWords+" is undirected? and? all|pairwise? distinct|different|unique",
+		"each|every unordered|ordered? "+edgeWords+"|pair ~ at most once", "each|every unordered? "+edgeWords+"|pair ~ no|not more than once",
 		"each|every "+edgeWords+" ~ exactly|only once").
 	Add(isTree,
 		"form|is|denote|describe|represent|constitute|make|define|forming a|the? valid|correct|connected|undirected|rooted|spanning|single|weighted* tree",
@@ -61,7 +61,7 @@ var graphWords = prose.Words(`graph edge vertex node city town road pair between
 	moving move possible directly indirectly direct connect connected connecting same tree form set resulting initial undirected list
 	reach reached get travel go path way some zero more several sequence by possibly network system country junction intersection
 	no not different distinct appear occur listed exist them structure valid correct direction only joined connection island station room
-	initially following these one at most than bridge tunnel street route describe`)
+	root rooted existing arc ordered unordered initially following these one at most than bridge tunnel street route describe`)
 
 // narrowing words make a claim about something other than the graph in the input.
 var narrowing = prose.Words(`may might necessarily need possibly called call after before remain become want wanted find determine check
@@ -262,7 +262,8 @@ func (r *reader) parentArrays() []*layout.Variable {
 		high := r.highest(v)
 		byIndex := high != nil && slices.ContainsFunc(spec.Refs(high), func(ref spec.Ref) bool { return ref.Aspect == spec.Index })
 		alone := len(filter(r.Variables, func(other *layout.Variable) bool { return other.Innermost() == v.Innermost() })) == 1
-		return byIndex || (alone || v.Name == "p") && r.Binding[v.Declared.Sentence].Has(parentWords)
+		called := r.Binding[v.Declared.Sentence].Has(parentWords) && (high == nil || len(spec.Refs(high)) > 0)
+		return byIndex || called && (alone || v.Name == "p")
 	})
 }
 

@@ -69,6 +69,9 @@ func (s *sentence) pair(left *formula.Node, relation string, right *formula.Node
 	case left.Kind == formula.Tuple && right.Kind == formula.Tuple && relation == "≠":
 		return s.differentTuples(left, right, at)
 	}
+	if relation == "=" && (s.defines(left, right, at) || s.defines(right, left, at)) {
+		return nil, true
+	}
 	left, right = unflattened(left, right), unflattened(right, left)
 	if stated, ok := s.sameArray(left, relation, right, at); ok {
 		return stated, true
@@ -199,7 +202,7 @@ func (b *binding) compare(left *formula.Node, relation string, right *formula.No
 	}
 	l, okLeft := b.Expr(left, b.place(b.at), b.bind)
 	r, okRight := b.Expr(right, b.place(b.at), b.bind)
-	if !okLeft || !okRight || b.failed {
+	if !okLeft || !okRight || b.failed || same(l, r) {
 		return nil, false
 	}
 	c := relate(l, relation, r)
@@ -280,4 +283,21 @@ func (b *binding) index(name *formula.Node) spec.Expr {
 		first = 1
 	}
 	return plus(spec.Ref{Name: b.array.Name, Aspect: spec.Index}, first-1)
+}
+
+// defines reads m = |s|, where m is not in the input, as a definition of m.
+func (s *sentence) defines(name, meaning *formula.Node, at int) bool {
+	e, ok := s.Expr(meaning, s.place(at), nil)
+	return ok && !meaning.Constant() && !meaning.Any((*formula.Node).Running) && s.define(name, e, at)
+}
+
+func (s *sentence) define(name *formula.Node, meaning spec.Expr, at int) bool {
+	if name.Kind != formula.Name || len(name.Args) > 0 || s.mode > listed {
+		return false
+	}
+	if _, known := s.Expr(name, s.place(at), nil); known {
+		return false
+	}
+	s.Aliases[name.Label()] = meaning
+	return true
 }

@@ -75,6 +75,13 @@ func everyValueOnce(s *sentence, m prose.Match) int {
 
 // settlePermutations makes each a Distinct array, and gives it its range if the text has not.
 func (r *reader) settlePermutations() {
+	if source, ok := r.mentioned(prose.Set{"permutation": true}); ok {
+		for _, v := range filter(r.Variables, isArray) {
+			if v.Innermost().InLine && r.highest(v) != nil {
+				r.permutations = append(r.permutations, permutation{v, origin{source: source, inferred: true}})
+			}
+		}
+	}
 	for _, p := range r.permutations {
 		count, high := p.array.Innermost().Count, r.highest(p.array)
 		switch {

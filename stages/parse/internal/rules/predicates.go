@@ -42,7 +42,7 @@ var predicates = new(prose.Table[predicate]).
 	Add(noTwoAlike,
 		"no two ~ coincide|same|equal|identical", "no ~ twice", "no ~ more than once", "no duplicate|repeated|equal|coinciding _").
 	Add(appearsOnce, "appear|occur|listed|given|mentioned ~ at most once", "appear|occur|listed|given|mentioned ~ no|not more than once").
-	Add(everyValueOnce, "each|every integer|number? from|between # to|and # ~ exactly once").
+	Add(everyValueOnce, "each|every of? the? integer|number|element|value|index? from|between # to|and # ~ exactly once").
 	Add(isPermutation, "permutation").
 	Add(remainder(0), "even").
 	Add(remainder(1), "odd").
@@ -65,7 +65,7 @@ var predicates = new(prose.Table[predicate]).
 var (
 	// limitEnds may follow a bound; any other word would make the number count something.
 	limitEnds = prose.Words("and or inclusive in by for over across but each where which respectively with consist long that is contain denote describe represent")
-	absolute  = prose.Compile("in|by the|its|their? absolute value")
+	absolute  = prose.Compile("in|by the|its|their? absolute|modulus value?")
 	inclusive = prose.Compile(",|(? both? end? inclusive|included )?")
 	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit")
 )
@@ -76,7 +76,10 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	if after, found := inclusive.At(s.Sentence, end); found {
 		end = after.To
 	}
-	_, inCharacters := units.At(s.Sentence, end)
+	unit, inCharacters := units.At(s.Sentence, end)
+	if inCharacters && s.At(unit.To).Is("after") {
+		return u, 0, false
+	}
 	if next := s.At(end); next.Kind == prose.Word && !next.In(limitEnds) && !inCharacters && end == m.To || next.Kind == prose.Quote {
 		return u, 0, false
 	}
@@ -89,7 +92,7 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	if after := s.reach(end); after > end && u.sum {
 		u.overCases, end = true, after
 	}
-	u.length = u.length || inCharacters
+	u.length, u.inDigits = u.length || inCharacters, u.inDigits || inCharacters && s.At(end).Is("digit")
 	return u, end, true
 }
 
@@ -184,6 +187,9 @@ func (s *sentence) lengthIs(from int, count *formula.Node, end int) int {
 	u, ok := s.subjectBefore(from)
 	if !ok && s.formatted {
 		u = subject{variables: s.latest(from, func(v *layout.Variable) bool { return v.Declared.Sentence == s.index }), from: from}
+	}
+	if len(u.variables) == 1 && u.variables[0].IsString() && s.define(count, lengthOf(u.variables[0]), from) {
+		return end
 	}
 	length, known := s.Expr(count, s.place(from), nil)
 	if !known || len(u.variables) == 0 || u.sum || slices.ContainsFunc(u.variables, func(v *layout.Variable) bool { return v.Repeated() && !v.IsString() }) {

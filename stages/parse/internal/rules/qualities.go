@@ -270,7 +270,8 @@ func countOf(relation string) predicate {
 var (
 	ofType = new(prose.Table[bool]).Add(true,
 		"query|operation|event|request|command|action is|has|will* of|with? the? first|second|third|fourth type|kind",
-		"query|operation|event|request|command|action is|has|will* of|with? the? type #")
+		"query|operation|event|request|command|action is|has|will* of|with? the? type #",
+		"type # query|operation|event|request|command|action")
 	ordinalTags = map[string]string{"first": "1", "second": "2", "third": "3", "fourth": "4"}
 	quoteNouns  = prose.Words("character letter cell occurrence of digit")
 )

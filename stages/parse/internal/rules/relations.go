@@ -20,7 +20,7 @@ func (s *sentence) relation(at int) int {
 	if s.At(at+1).Is("or") && s.At(at+2).Kind == prose.Relation && s.condition(at) < 0 {
 		return s.alternatives(at)
 	}
-	if s.isDefinition(at) {
+	if s.isDefinition(at) || s.mode == told && !s.Has(givenWords) {
 		return at
 	}
 	stated, complete := s.chain(at)
@@ -163,15 +163,32 @@ func (s *sentence) chain(at int) (stated []spec.Constraint, complete bool) {
 		return stated, true
 	}
 	complete = true
-	for i, relation := range c.Relations {
-		for _, left := range wholeSeries(c.Terms[i]) {
-			for _, right := range wholeSeries(c.Terms[i+1]) {
-				found, ok := s.pair(left, relation, right, at)
-				stated, complete = append(stated, found...), complete && ok
+	for _, single := range oneByOne(c) {
+		for i, relation := range c.Relations {
+			for _, left := range wholeSeries(single[i]) {
+				for _, right := range wholeSeries(single[i+1]) {
+					found, ok := s.pair(left, relation, right, at)
+					stated, complete = append(stated, found...), complete && ok
+				}
 			}
 		}
 	}
 	return stated, complete
+}
+
+// oneByOne divides 1 ≤ n, m ≤ 5 into a chain for n and a chain for m, so that each variable's bounds stay together.
+func oneByOne(c *formula.Chain) [][][]*formula.Node {
+	list := slices.IndexFunc(c.Terms, func(term []*formula.Node) bool { return len(term) > 1 })
+	if list < 0 {
+		return [][][]*formula.Node{c.Terms}
+	}
+	var chains [][][]*formula.Node
+	for _, n := range wholeSeries(c.Terms[list]) {
+		terms := slices.Clone(c.Terms)
+		terms[list] = []*formula.Node{n}
+		chains = append(chains, terms)
+	}
+	return chains
 }
 
 // wholeSeries replaces a_1, a_2, ..., a_n with a_i.

@@ -1,7 +1,10 @@
 package rules
 
 import (
+	"slices"
+
 	"stab/stages/parse/internal/formula"
+	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/notation"
 	"stab/stages/parse/internal/prose"
 )
@@ -12,7 +15,7 @@ var fillers = prose.Words(`it is that the a all also and each every of in for bo
 	note please you may can assume safely additional constraint on hold satisfy satisfied condition following follow true
 	integer number value inclusive respectively always must should i-th such as well so therefore thus hence then where while
 	test case data file pairwise mutually strictly consist contain only string character element sequence array line one single
-	by be at case-sensitive quote without real up made any itself themselves formally described above statement exactly either or`)
+	by be at case-sensitive quote without real up made any decimal notation itself themselves formally described above statement exactly either or`)
 
 // demands are words that restrict the input wherever they stand in the input section.
 var demands = prose.Words(`distinct different unique sorted increasing decreasing nondecreasing nonincreasing permutation prime even odd
@@ -34,19 +37,21 @@ var (
 		labelled numeration separated may might can could allowed necessarily possibly possible consider considered here see
 		description multiple several specify define defined refer respectively format ignore need print output should want
 		undirected directed rooted root read order assume 1-based 0-based 1-indexed 0-indexed fast example sample`)
-	permissions  = prose.Words("may might can could allowed necessarily possibly need")
+	// advice is about programming, not about the input.
+	advice       = prose.Words("32-bit 64-bit lld specificator specifier cin cout scanf printf recommended preferred hack hacking independent")
+	permissions  = prose.Words("may might can could allowed necessarily necessary possibly need required")
 	abilities    = prose.Words("reach reached get travel only obtain obtained")
 	restatements = new(prose.Table[bool]).Add(true, "i.e.", "that is ,", "that is for|there|it|no", "in other word", "formally", "more formally|precisely", "that mean")
 	theorems     = new(prose.Table[bool]).Add(true,
 		"can|could is easily? shown|proven|proved|demonstrated", "we|one can show|prove",
-		"under|with|for|within the|these|such|this given|problem|problem's|above? constraint|limit|limitation|restriction",
+		"under|with|for|within the|these|such|this? given|problem|problem's|above? constraint|limit|limitation|restriction",
 		"no additional|other|further? constraint|limit|restriction", "is not guarantee", "not guarantee", "no guarantee")
 )
 
 // restricts reports whether the tokens that are still unused may demand something of the input.
 func (s *sentence) restricts() bool {
 	from, to := 0, len(s.Tokens)
-	if _, _, proven := theorems.Find(s.Sentence); proven && s.facts == 0 {
+	if _, _, proven := theorems.Find(s.Sentence); proven && s.facts == 0 || s.guarantee < 0 && !s.formatted && s.Has(advice) {
 		return false
 	}
 	if _, m, restated := restatements.Find(s.Sentence); restated && s.facts > 0 {
@@ -99,13 +104,22 @@ func (s *sentence) leftOver(from, to int) bool {
 		switch {
 		case s.used[i], t.In(fillers), t.IsDots():
 		case t.Kind == prose.Math && (s.facts > 0 || s.isAboutType()):
-		case inGraph && (t.In(graphWords) || s.counter(t.Text) != nil):
+		case inGraph && (t.In(graphWords) || t.Kind == prose.Word && !t.In(demands) && s.inDeclarations(t.Text)):
+		case s.facts > 0 && t.In(wholes):
 		default:
 			return true
 		}
 	}
 	// "It is guaranteed that and ." has lost its formulas.
 	return s.facts == 0 && s.guarantee >= 0 && !s.promising && !s.isAboutType()
+}
+
+// wholes name all that was read, as in "exactly one 'S' in the maze".
+var wholes = prose.Words("grid maze field table map matrix board similarly")
+
+// inDeclarations reports whether a sentence that declares variables has the word.
+func (r *reader) inDeclarations(word string) bool {
+	return slices.ContainsFunc(r.Variables, func(v *layout.Variable) bool { return r.Binding[v.Declared.Sentence].Has(prose.Set{word: true}) })
 }
 
 func (s *sentence) isAboutType() bool {
@@ -136,6 +150,7 @@ func (s *sentence) demanding(from, to int) bool {
 			t.Is("of") && s.At(i-1).Is("number")
 		switch {
 		case s.used[i] || !t.In(demands) && !t.In(firmDemands):
+		case t.Is("permutation") && explaining && !s.At(i-1).Is("a"):
 		case s.At(i-1).Is("of") && s.At(i-2).Is("number"), s.isHypothetical(i), t.Is("not") && s.At(i+1).Is("necessarily"):
 		case (t.Is("exactly") || t.Is("only")) && (s.used[min(i+1, len(s.used)-1)] || s.At(i+1).In(fillers) || s.At(i+2).Is("space")):
 		case !explaining || t.In(firmDemands) || t.Is(notation.Picture) && t.Aside:

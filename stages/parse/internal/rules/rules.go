@@ -23,7 +23,6 @@ type Statement struct {
 func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
 	r := reader{Statement: text, Layout: l, alphabets: map[*layout.Variable]*alphabet{}, seen: map[string]int{}}
 	r.unread, r.notes = slices.Clone(l.Doubts), slices.Clone(l.Notes)
-	r.readLengths()
 	for i := range text.Binding {
 		mode := described
 		if i >= text.Described {
@@ -31,6 +30,7 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
 		}
 		r.read(&text.Binding[i], i, mode)
 	}
+	r.readLengths()
 	r.readElsewhere()
 	r.settleGraphs()
 	r.settlePermutations()

@@ -56,7 +56,7 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 			at, s.clause = end, end
 			continue
 		}
-		if t := s.At(at); t.In(clauseOpeners) || t.Kind == prose.Relation || s.used[at] {
+		if s.opensClause(at) {
 			s.clause = at + 1
 		}
 		at++
@@ -67,6 +67,20 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 }
 
 var clauseOpeners = prose.Words("; ( ) — : that where i.e. guarantee but")
+
+// opensClause reports whether a subject can start only after the position.
+func (s *sentence) opensClause(at int) bool {
+	switch t := s.At(at); {
+	case t.Is("guarantee"):
+		return !s.At(at + 1).Is("to")
+	case t.Is("(") && (s.At(at+1).Is("as") || s.At(at+1).Is("and")):
+		return false
+	case t.Is(")") && s.At(s.clause).Kind != 0 && !s.At(s.clause).Aside && s.clause < at:
+		return false
+	default:
+		return t.In(clauseOpeners) || t.Kind == prose.Relation || s.used[at]
+	}
+}
 
 func (s *sentence) markFormat() {
 	mark := func(span layout.Span) {

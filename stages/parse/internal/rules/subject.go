@@ -18,6 +18,8 @@ type subject struct {
 	tuple bool
 	// length, absolute and sum take that of the variables; eachSum gives each its own sum.
 	length, absolute, sum, eachSum bool
+	// inDigits is set when the length is that of a number.
+	inDigits bool
 	// overCases and withinCase say how far a sum reaches, and inLine that the subject is a row at a time.
 	overCases, withinCase, inLine bool
 	from                          int
@@ -30,9 +32,9 @@ func (u subject) terms() ([]spec.Expr, bool) {
 	terms := slices.Clone(u.formulas)
 	for _, v := range u.variables {
 		switch {
-		case u.length || v.IsString() && u.sum:
+		case v.IsString() && (u.length || u.sum), u.inDigits:
 			terms = append(terms, lengthOf(v))
-		case v.IsString():
+		case v.IsString() || u.length:
 			return nil, false
 		default:
 			terms = append(terms, valueOf(v))
@@ -44,7 +46,8 @@ func (u subject) terms() ([]spec.Expr, bool) {
 var (
 	subjectFillers = prose.Words(`the a all each every both of and , is has do will also in it its they them their these those this which whose
 		given input well as pairwise mutually strictly always must should guarantee to i-th for with at on moreover additionally furthermore
-		besides here note that consist contain among listed lie located can not value such any - however therefore so then written`)
+		besides here note that consist contain among listed lie located can not value such any - however therefore so then written ( )
+		similarly should`)
 	numberNouns    = prose.Words("number integer element")
 	stringNouns    = prose.Words("string word name text line row")
 	characterNouns = prose.Words("character letter digit bracket bit")
@@ -55,11 +58,12 @@ var (
 	caseWords      = prose.Words("test case input file set scenario")
 
 	modifiers = new(prose.Table[func(*subject)]).
-			Add(func(u *subject) { u.length = true }, "number|amount of character|letter|digit").
+			Add(func(u *subject) { u.length = true }, "number|amount of character|letter").
+			Add(func(u *subject) { u.length, u.inDigits = true, true }, "number|amount of digit").
 			Add(func(u *subject) { u.absolute = true }, "absolute value").
 			Add(func(u *subject) { u.withinCase = true }, "in|for|within each|every|a|one single? test? case", "per test? case").
 			Add(func(u *subject) { u.inLine = true }, "in|on|within each|every|a|one|the|this single|same? line|row")
-	reaches = prose.Compile("over|across|in|for|among|of|on|from|through|throughout|per all|a|one|the|each? of? the? single|given? #? _ case|file|data?")
+	reaches = prose.Compile("over|overall|across|in|for|among|amongst|of|on|from|through|throughout|per all|a|one|the|each? of? the? single|given|input? #? _ case|file|data|set?")
 )
 
 // subjectBefore finds the subject of the predicate at a position, and marks its words as used.
@@ -68,7 +72,9 @@ func (s *sentence) subjectBefore(at int) (subject, bool) {
 		return subject{variables: declared, from: at}, true
 	}
 	for from := s.clause; from <= at; from++ {
-		if from > s.clause && !s.At(from-1).Is(",") && !s.At(from-1).Is("and") && !s.At(from-1).Is("with") {
+		// A new clause may start after a comma or "and", unless that is within a list of names.
+		inList := s.At(from-2).Kind == prose.Math && s.At(from).Kind == prose.Math && !s.At(from-2).Expr.Constant()
+		if from > s.clause && (inList || !s.At(from-1).Is(",") && !s.At(from-1).Is("and") && !s.At(from-1).Is("with")) {
 			continue
 		}
 		if u, ok := s.readSubject(from, at); ok {
@@ -120,7 +126,7 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			return u, false
 		}
 	}
-	return u, s.complete(&u, nouns, to)
+	return u, s.complete(&u, nouns, to) && (u.sum || !u.overCases || len(nouns) > 0)
 }
 
 // reach reads "over all test cases", and returns its end.
@@ -185,10 +191,14 @@ func (s *sentence) addFormula(u *subject, at, to int) bool {
 // complete resolves the nouns, or takes the subject from the context where there is none.
 func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 	named := !u.empty()
+	if !named && s.byDescription(u, nouns, at) {
+		return true
+	}
 	for _, noun := range slices.Backward(nouns) {
-		generic := noun.In(numberNouns) || noun.In(stringNouns) || noun.In(characterNouns) || noun.In(listNouns) || noun.In(pointNouns)
 		switch {
-		case !generic && s.counter(noun.Text) == nil:
+		case s.qualifiesCounted(noun.Text):
+			continue
+		case !isGeneric(noun) && s.counter(noun.Text) == nil:
 			return false
 		case u.empty():
 			u.variables = s.things(noun, u, at)
@@ -220,7 +230,8 @@ func (s *sentence) inherit(u *subject, at int) {
 		if s.Find(prose.Set{"its": true, "their": true}, u.from, at) < 0 && s.At(u.from).Is("and") {
 			u.length, u.sum = u.length || s.previous.length, u.sum || s.previous.sum
 		}
-	case s.mode == described && (s.formatted || u.from < at && s.Find(pronouns, u.from, at) >= 0):
+	case s.mode != described || len(declared) == 0:
+	case declared[0].Declared.Sentence == s.index && s.guarantee < 0 || s.Find(pronouns, u.from, at) >= 0:
 		u.variables = declared
 	}
 }
@@ -296,9 +307,49 @@ func coordinates(variables []*layout.Variable) []*layout.Variable {
 // counter returns the variable that is "the number of" the noun, or nil.
 func (r *reader) counter(noun string) *layout.Variable {
 	for _, v := range r.Variables {
-		if v.Counts == noun && noun != "" {
+		if v.Counts == noun && noun != "" && !lengthWords[noun] {
 			return v
 		}
 	}
 	return nil
+}
+
+// qualifiesCounted reports whether the word is part of the name of something counted, as "fence" in "the number of fence posts".
+func (r *reader) qualifiesCounted(word string) bool {
+	for _, v := range r.Variables {
+		s := &r.Binding[v.Declared.Sentence]
+		for at := 0; v.Counts != "" && at < len(s.Tokens); at++ {
+			if s.At(at).Is(word) && s.At(at+1).Is(v.Counts) && s.At(at-1).Is("of") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// byDescription resolves "the prices" to the one repeated variable whose declaration speaks of prices.
+func (s *sentence) byDescription(u *subject, nouns []prose.Token, at int) bool {
+	specific := func(t prose.Token) bool {
+		return !isGeneric(t) && s.counter(t.Text) == nil && !s.qualifiesCounted(t.Text)
+	}
+	if !slices.ContainsFunc(nouns, specific) && (!u.length || slices.ContainsFunc(s.Variables, (*layout.Variable).IsString)) ||
+		slices.ContainsFunc(nouns, func(t prose.Token) bool { return t.In(demands) }) {
+		return false
+	}
+	found := filter(s.Variables, func(v *layout.Variable) bool {
+		text := &s.Binding[v.Declared.Sentence]
+		mentions := func(word string) bool { return text.Find(prose.Set{word: true}, v.Declared.To, len(text.Tokens)) >= 0 }
+		return v.Repeated() && len(nouns) > 0 && (s.mode != described || v.Declared.Sentence != s.index || v.Declared.To <= at) &&
+			!slices.ContainsFunc(nouns, func(t prose.Token) bool { return !isGeneric(t) && s.counter(t.Text) == nil && !mentions(t.Text) }) &&
+			(!u.length || v.IsString() || mentions("length") || mentions("size"))
+	})
+	if len(found) != 1 {
+		return false
+	}
+	u.variables, u.length = found, u.length && found[0].IsString()
+	return true
+}
+
+func isGeneric(noun prose.Token) bool {
+	return noun.In(numberNouns) || noun.In(stringNouns) || noun.In(characterNouns) || noun.In(listNouns) || noun.In(pointNouns)
 }

@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
 )
 
 // verified drops the rules that cannot be checked or that the examples break, and settles the status.
 func (r *reader) verified(examples []spec.Example) spec.Spec {
 	r.supplyLeastCounts()
-	r.dropImplied()
+	r.supplyLengths(examples)
 	s := spec.Spec{Status: spec.Guessed, Format: r.Format}
 	for {
 		s.Rules = r.rules()
@@ -34,8 +35,9 @@ func (r *reader) verified(examples []spec.Example) spec.Spec {
 		if err == nil {
 			s.Status = spec.Confirmed
 		}
+		r.dropImplied()
 		r.reportUnbounded()
-		s.Unread, s.Notes = r.unread, r.notes
+		s.Rules, s.Unread, s.Notes = r.rules(), r.unread, r.notes
 		return s
 	}
 }
@@ -75,7 +77,7 @@ func (r *reader) dropImplied() {
 	}
 	tightest := map[spec.Expr]int{}
 	for _, d := range r.drafts {
-		if ref, low, ok := least(d); ok && !d.inferred {
+		if ref, low, ok := least(d); ok {
 			tightest[ref] = max(tightest[ref], low)
 		}
 	}
@@ -96,6 +98,36 @@ func (r *reader) supplyLeastCounts() {
 			r.add(compare(spec.Integer(1), spec.AtMost, valueOf(v)), origin{source: r.declaration(v).source, inferred: true})
 		}
 	}
+}
+
+var lengthCounts = prose.Words("length character letter digit column")
+
+// supplyLengths ties a string to the integer that is called a length, or if the string has
+// no bound at all to any integer, provided that they agree in every example.
+func (r *reader) supplyLengths(examples []spec.Example) {
+	_, above := r.bounded()
+	for i, v := range r.Variables {
+		fixed := slices.ContainsFunc(r.drafts, func(d draft) bool {
+			c, ok := d.Constraint.(spec.Compare)
+			return ok && c.Relation == spec.Equal && (c.Left == lengthOf(v) || c.Right == lengthOf(v))
+		})
+		if !v.IsString() || fixed {
+			continue
+		}
+		for _, n := range slices.Backward(r.Variables[:i]) {
+			hinted, unbounded := lengthCounts[n.Counts], !above[lengthOf(v)]
+			tie := compare(lengthOf(v), spec.Equal, valueOf(n))
+			if n.Type == spec.Int && (hinted && unbounded || (hinted || unbounded) && len(v.Samples) > 1) && r.holds(tie, examples) {
+				r.add(tie, r.declaration(n))
+				break
+			}
+		}
+	}
+}
+
+func (r *reader) holds(c spec.Constraint, examples []spec.Example) bool {
+	validator, err := spec.NewValidator(spec.Spec{Format: r.Format, Rules: []spec.Rule{{Constraint: c}}})
+	return err == nil && !slices.ContainsFunc(examples, func(e spec.Example) bool { return validator.Observe([]byte(e.Input), nil) != nil })
 }
 
 func (r *reader) reportUnbounded() {

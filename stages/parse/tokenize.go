@@ -1,0 +1,68 @@
+package parse
+
+import (
+	"slices"
+	"strings"
+
+	"stab/stages/parse/internal/formula"
+	"stab/stages/parse/internal/notation"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/parse/internal/rules"
+	"stab/stages/parse/internal/section"
+)
+
+// tokenize returns the sentences, and the numbers in the constraints that look like flattened powers.
+func tokenize(parts section.Statement, flat bool) (text rules.Statement, powers []string, err error) {
+	headless := strings.TrimSpace(parts.Input) == ""
+	if headless {
+		parts.Legend, parts.Input = "", parts.Legend
+	}
+	vocabulary := formula.Vocabulary{Flat: flat}
+	sections := [...]string{parts.Input, parts.Constraints, parts.Legend, parts.Output + "\n" + parts.Notes}
+	const binding = 2
+	var (
+		lexemes   [len(sections)][]formula.Lexeme
+		sentences [len(sections)][]prose.Sentence
+	)
+	for i := range sections {
+		sections[i] = notation.Normalize(sections[i])
+		if lexemes[i] = formula.Lex(sections[i]); i < binding {
+			vocabulary.Learn(lexemes[i])
+		}
+		if err := refuseNesting(lexemes[i]); err != nil {
+			return text, nil, err
+		}
+	}
+	for i := range sections {
+		if sentences[i] = prose.Read(sections[i], lexemes[i], &vocabulary); i < binding {
+			powers = slices.Compact(slices.Sorted(slices.Values(vocabulary.Powers)))
+		}
+	}
+	input, legend := sentences[0], sentences[2]
+	if headless {
+		legend, input = splitLegend(input)
+	}
+	// What follows a word on hacks is the format of another file.
+	if hacks := slices.IndexFunc(input, func(s prose.Sentence) bool { return s.Find(hackWords, 0, 3) >= 0 && !s.Has(lineWord) }); hacks > 0 {
+		input = input[:hacks]
+	}
+	text = rules.Statement{Binding: slices.Concat(input, sentences[1]), Described: len(input), Legend: legend, Remarks: sentences[3]}
+	return text, powers, refuseTowers(text.Binding)
+}
+
+var (
+	hackWords = prose.Words("hacking hack")
+	lineWord  = prose.Words("line")
+)
+
+var inputStarts = new(prose.Table[bool]).Add(true, "first|only|single input? line", "input consist|contain|is")
+
+// splitLegend finds where a statement without headings starts to describe its input.
+func splitLegend(sentences []prose.Sentence) (legend, input []prose.Sentence) {
+	for i := range sentences {
+		if _, _, ok := inputStarts.Find(&sentences[i]); ok {
+			return sentences[:i], sentences[i:]
+		}
+	}
+	return sentences, nil
+}
