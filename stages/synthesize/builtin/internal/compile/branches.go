@@ -83,12 +83,16 @@ func (c *compiler) settleTag(t *table) {
 func (c *compiler) decideBetween(alternatives [][]spec.Compare) {
 	unknowns, refs := c.unknowns(c.order), refsOf(slices.Concat(alternatives...))
 	t := c.deepest(refs)
+	if k, ok := asCell(t, alternatives); ok {
+		c.keepCell(t, k)
+		return
+	}
 	own := slices.DeleteFunc(c.unknowns(t.variables), func(r spec.Ref) bool { return !slices.Contains(refs, r) })
 	var possible [][]spec.Compare
 	var widest []spec.Compare
 	mostValues := -1.0
 	for _, alternative := range alternatives {
-		if known, ok := c.assuming(unknowns, c.compares, alternative); ok {
+		if known, ok := c.assuming(unknowns, c.compares, alternative); ok && c.canEnsure(alternative) {
 			possible = append(possible, alternative)
 			if values := countValues(known, own); values > mostValues {
 				widest, mostValues = alternative, values
@@ -98,7 +102,7 @@ func (c *compiler) decideBetween(alternatives [][]spec.Compare) {
 	switch {
 	case len(possible) == 0 && !c.neverRuns(t):
 		c.fail("no alternative for %s is possible at boundary %d", refs[0].Name, c.plan.Boundary.Index)
-	case len(possible) > 1 && t != c.root.table && t.tag == nil && c.mixes(t, own):
+	case len(possible) > 1 && t != c.root.table && t.tag == nil && c.mixes(t, own, possible):
 		tag := &variable{Field: spec.Field{Name: "form " + t.index.Name, Type: spec.Int}, loop: t.variables[0].loop}
 		for i, alternative := range possible {
 			tag.tokens = append(tag.tokens, strconv.Itoa(i))
@@ -111,9 +115,22 @@ func (c *compiler) decideBetween(alternatives [][]spec.Compare) {
 	}
 }
 
+// canEnsure reports whether each comparison holds already, or has an unknown that can be drawn to suit it.
+func (c *compiler) canEnsure(compares []spec.Compare) bool {
+	return !slices.ContainsFunc(compares, func(k spec.Compare) bool {
+		always, _ := c.known.Decide(k)
+		return !always && !slices.ContainsFunc(spec.Refs(k.Left, k.Right), func(r spec.Ref) bool { return r.Aspect != spec.Index && !c.constants[r] })
+	})
+}
+
 // mixes reports whether rows should differ in their alternative. A lone column, such as one with
 // -1 for "unknown", mostly keeps to its widest range, where constructions can fill it.
-func (c *compiler) mixes(t *table, own []spec.Ref) bool {
+func (c *compiler) mixes(t *table, own []spec.Ref, alternatives [][]spec.Compare) bool {
+	for _, k := range slices.Concat(alternatives...) {
+		if !slices.ContainsFunc(own, func(r spec.Ref) bool { return bounds.Mentions(r, k.Left, k.Right) }) {
+			return false
+		}
+	}
 	for _, ref := range own {
 		v := c.variables[ref.Name]
 		if c.poolOf(v) != nil || c.inGraph(v) || v.isMatrix() || len(v.sums)+len(v.quotas) > 0 ||

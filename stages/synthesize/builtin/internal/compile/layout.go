@@ -67,6 +67,7 @@ type variable struct {
 	candidates []*big.Int
 	sums       []limit
 	quotas     []limit
+	cells      []givenCell
 
 	isString bool
 	alphabet string

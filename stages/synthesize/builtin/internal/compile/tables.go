@@ -53,6 +53,7 @@ func (c *compiler) drawTable(t *table) {
 		if v.isString {
 			c.drawStrings(v)
 		}
+		c.writeCells(v)
 	}
 }
 
@@ -142,7 +143,7 @@ func (c *compiler) isFree(ref spec.Ref) bool {
 func (c *compiler) isBare(ref spec.Ref) bool {
 	v, d := c.variables[ref.Name], c.domains[ref]
 	return ref.Aspect == spec.Value && len(d.Checks) == 0 && d.Residue == nil && v.tokens == nil && v.candidates == nil &&
-		len(v.is)+len(v.sums)+len(v.quotas) == 0 && !c.inGraph(v) && !slices.Contains(v.loop.table.conditioned(), ref) &&
+		len(v.is)+len(v.sums)+len(v.quotas)+len(v.cells) == 0 && !c.inGraph(v) && !slices.Contains(v.loop.table.conditioned(), ref) &&
 		!bounds.LooksBack(slices.Concat(d.Lows, d.Highs)...)
 }
 

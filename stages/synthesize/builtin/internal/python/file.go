@@ -3,6 +3,7 @@
 package python
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -102,7 +103,8 @@ func (f *File) Source(comments []string, seed uint64) string {
 			statements = append(statements, "import "+name)
 		}
 	}
-	slices.Sort(statements)
+	// "import" statements go before "from" statements.
+	slices.SortFunc(statements, func(a, b string) int { return cmp.Or(cmp.Compare(b[0], a[0]), cmp.Compare(a, b)) })
 
 	var head strings.Builder
 	for _, comment := range comments {

@@ -3,7 +3,7 @@
 import math
 import random
 
-from integers import uniform_values, unrepeated_values
+from .integers import uniform_values, unrepeated_values
 
 
 def uniform_tree(rng: random.Random, n: int) -> list[int]:

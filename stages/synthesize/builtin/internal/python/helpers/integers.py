@@ -124,6 +124,15 @@ def with_sum(values: list[int], low: int, high: int, least: int, most: int) -> l
     return [end + distance if total > most else end - distance for distance in distances]
 
 
+def with_swapped_in(values: list[int], place: int, value: int) -> list[int]:
+    """Puts a value at a place without repeating it."""
+    if place < len(values):
+        if value in values:
+            values[values.index(value)] = values[place]
+        values[place] = value
+    return values
+
+
 def mirrored_cells(cells: list[int], n: int) -> list[int]:
     """Makes a square matrix, given row after row, symmetric."""
     for i in range(n):
