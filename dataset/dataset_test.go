@@ -144,7 +144,7 @@ func TestIDsAreReadable(t *testing.T) {
 	var want []string
 	for _, c := range [][2]string{
 		{"1548_D1. Odd Cows (Easy)", "1548_D1"}, {"p04034 Some Contest 002 - Boxes", "p04034"}, {"A. Two, Sum!", "A-Two-Sum"},
-		{"../../etc", "etc"}, {"Две суммы", "Две-суммы"}, {"???", "problem"}, {strings.Repeat("é", 60), strings.Repeat("é", 48)},
+		{"9_B.\u00a0Pasted", "9_B"}, {"../../etc", "etc"}, {"Две суммы", "Две-суммы"}, {"???", "problem"}, {strings.Repeat("é", 60), strings.Repeat("é", 48)},
 	} {
 		rows, want = rows+named(c[0]), append(want, c[1])
 	}

@@ -11,7 +11,7 @@ const maxIDRunes = 48
 
 var (
 	// leadingCode matches "1548_C. Title" of Codeforces, and "p04034 Title" of AtCoder and Aizu.
-	leadingCode = regexp.MustCompile(`^(?:([A-Za-z_]*\d\w*)\. |(p\d{5}) )`)
+	leadingCode = regexp.MustCompile(`^\pZ*(?:([A-Za-z_]*\d\w*)\.|(p\d{5}))\pZ`)
 	separators  = regexp.MustCompile(`[^\pL\pM\pN_]+`)
 )
 

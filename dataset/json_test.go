@@ -61,7 +61,7 @@ func TestFormsOfJSONReadAsTheCleanFile(t *testing.T) {
 		"names":     edited(`"source": 2`, `"source": "CODEFORCES"`, `: 8`, `: "B"`, `[1, 3]`, `["PYTHON", "PYTHON3"]`, `[4]`, `["JAVA"]`),
 		"own names": edited(`[1, 3]`, `["python2", "python"]`),
 		"numbers":   edited(`900`, `900.0`, `256000000`, `"256000000"`, `"source": 2`, `"source": 2.0`, `1, "nanos": 500000000`, `1.5`),
-		"nulls":     edited(`"Bare",`, `"Bare", "time_limit": null, "solutions": null, "cf_tags": null, "cf_rating": "", "extra": [{}],`),
+		"nulls":     edited(`"Bare",`, `"Bare", "time_limit": null, "solutions": null, "cf_tags": NaN, "cf_rating": "", "extra": [{}],`),
 		"objects":   edited(`{"input": ["1\r\n"], "output": ["2\n"]}`, `[{"input": "1\r\n", "output": "2\n"}]`, `{"input": [], "output": []}`, `[]`),
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -27,7 +27,7 @@ func TestPackageLayout(t *testing.T) {
 	p := doubling()
 	p.Task.Tolerance = 1e-6
 	p.Made[0] = made("t1", "1000\n", strings.Repeat("2", 5<<20), outputs.AnswerAgreed)
-	p.Accepted = append(p.Solutions, dataset.Solution{Language: dataset.Java, Source: "public final class Twice {}"})
+	p.Accepted = append(p.Accepted, p.Solutions[1], dataset.Solution{Language: dataset.Java, Source: "public final class Twice {}"})
 	target, outcomes := write(t, export.Package, p)
 	files := contents(t, openZip(t, target, "7a.zip"))
 	same(t, []string{

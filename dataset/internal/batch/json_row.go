@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,10 +47,6 @@ func (c Column) arrowType() arrow.DataType {
 }
 
 func (b rowBuilder) appendRow(object string) error {
-	if !gjson.Valid(object) {
-		// The standard parser is slower, but says what is wrong.
-		return fmt.Errorf("malformed JSON: %w", json.Unmarshal([]byte(object), new(any)))
-	}
 	row, err := members(object)
 	if err != nil {
 		return err
@@ -67,7 +64,22 @@ func (b rowBuilder) appendRow(object string) error {
 	return nil
 }
 
+// stringOrNaN finds NaN outside strings. It is not JSON, but Python writes it for a missing value.
+var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN`)
+
 func members(object string) (map[string]gjson.Result, error) {
+	if !gjson.Valid(object) {
+		object = stringOrNaN.ReplaceAllStringFunc(object, func(token string) string {
+			if token == "NaN" {
+				return "null"
+			}
+			return token
+		})
+		// The standard parser is slower, but says what is wrong.
+		if err := json.Unmarshal([]byte(object), new(json.RawMessage)); err != nil {
+			return nil, fmt.Errorf("malformed JSON: %w", err)
+		}
+	}
 	row := map[string]gjson.Result{}
 	for key, value := range gjson.Parse(object).ForEach {
 		if _, repeated := row[key.Str]; repeated {
