@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -108,7 +109,7 @@ for action in sys.argv[1:]:
 	for mode, want := range map[Mode]string{Confined: "refused", Off: "allowed"} {
 		tried := actions
 		if mode == Confined {
-			tried = append(privileged, actions...)
+			tried = slices.Concat(privileged, actions)
 		}
 		variables, readable := targets(t)
 		command := python(t, prelude+variables+"open(readable).read()"+tryEach, tried...)
@@ -172,13 +173,32 @@ for _ in range(int(sys.argv[1])): threading.Thread(target=time.sleep, args=[60])
 	})
 }
 
+// Inside the sandbox, Landlock's calls fail as they do on a kernel that lacks them.
+func TestOpenFailsWithoutLandlock(t *testing.T) {
+	if os.Getenv("STAB_TEST_INSIDE") != "" {
+		_, err := Open(Confined)
+		fmt.Println(err)
+		return
+	}
+	self, err := os.Executable()
+	must(t, err)
+	const raceDetectorsMappings = 1 << 48
+	got := output(t, open(t, Confined), Command{
+		Args: []string{self, "-test.run=^" + t.Name() + "$"}, Env: []string{"STAB_TEST_INSIDE=1", "GOMAXPROCS=2"},
+		Reserve: raceDetectorsMappings,
+	}, nil)
+	if !strings.Contains(got, "does not offer Landlock") || !strings.Contains(got, "--sandbox off") {
+		t.Errorf("Open gave: %s", got)
+	}
+}
+
 // Root and other users meet different checks in the kernel, so root runs all the tests again as nobody.
 func TestAsAnotherUser(t *testing.T) {
 	const nobody = 65534
 	if os.Geteuid() != 0 {
 		t.Skip("the tests are running as an ordinary user already")
 	}
-	dir, err := os.MkdirTemp("", "nobody-") //nolint:usetesting // The parent of t.TempDir is closed to other users.
+	dir, err := os.MkdirTemp("", "nobody-") // The parent of t.TempDir is closed to other users.
 	must(t, err)
 	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
 	if err := os.Chown(dir, nobody, nobody); err != nil {

@@ -55,8 +55,9 @@ type Sandbox struct {
 	cancel  context.CancelFunc
 	running sync.WaitGroup
 
-	mu   sync.Mutex
-	idle []*launcher
+	mu     sync.Mutex
+	idle   []*launcher
+	closed bool
 }
 
 // Open prepares a sandbox, and removes the folders of earlier ones whose process has died.
@@ -92,12 +93,13 @@ func (s *Sandbox) TempDir() string { return s.root.path }
 // Close ends the runs in progress and removes the scratch folders.
 func (s *Sandbox) Close() error {
 	s.mu.Lock()
-	closed := s.closing.Err() != nil
-	s.cancel()
+	wasClosed := s.closed
+	s.closed = true
 	s.mu.Unlock()
-	if closed {
+	if wasClosed {
 		return nil
 	}
+	s.cancel()
 	s.running.Wait()
 	var errs []error
 	for _, l := range s.idle {
@@ -190,7 +192,7 @@ func (s *Sandbox) dispatch(ctx context.Context, j job, streams ...*os.File) (out
 func (s *Sandbox) acquire() (*launcher, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.closing.Err() != nil {
+	if s.closed {
 		return nil, errClosed
 	}
 	if len(s.idle) == 0 {

@@ -58,6 +58,14 @@ func serve(root string) error {
 		return err
 	}
 	go s.listen(w)
+	s.obey(w)
+	// The launchers race to do this, and the last one succeeds. Close and sweep deal with any remainder.
+	_ = removeAll(root)
+	return nil
+}
+
+// obey runs jobs until the caller is gone.
+func (s *server) obey(w *wire) {
 	for o := range s.orders {
 		if o.Cancel {
 			continue // The job ended first.
@@ -65,12 +73,9 @@ func serve(root string) error {
 		result := s.run(o.Job, o.streams)
 		release(o.streams...)
 		if w.send(result) != nil {
-			break // The caller is gone.
+			return
 		}
 	}
-	// The launchers race to do this, and the last one succeeds. Close and sweep deal with any remainder.
-	_ = removeAll(root)
-	return nil
 }
 
 func (s *server) listen(w *wire) {
