@@ -75,7 +75,7 @@ def main() -> None:
     except ImportError as fault:
         reply({"status": "missing", "detail": str(fault)})
         return
-    reply({"status": "ready", "detail": ortools.__version__})
+    reply({"status": "ready", "detail": getattr(ortools, "__version__", "unknown")})
     for line in sys.stdin:
         reply(solve(json.loads(line)))
 
