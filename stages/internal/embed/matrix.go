@@ -7,6 +7,9 @@ import (
 	"gonum.org/v1/gonum/blas/gonum"
 )
 
+// strip is how many dense rows a product uses at a time, so that they stay in the processor's cache.
+const strip = 256
+
 // dense is a matrix stored by rows. Single precision halves the memory traffic, which is what
 // bounds the products with sparse matrices.
 type dense struct {
@@ -63,7 +66,15 @@ func transpose(rows []sparseRow, columns int) []sparseRow {
 // sparseTimes returns rows·m.
 func sparseTimes(rows []sparseRow, m dense) dense {
 	product := newDense(len(rows), m.Columns)
-	inParallel(len(rows), func(i int) { rows[i].addProduct(product.row(i), m) })
+	done := make([]int, len(rows))
+	for from := 0; from < m.Rows; from += strip {
+		inParallel(len(rows), func(i int) {
+			row, sum := rows[i], product.row(i)
+			for ; done[i] < len(row.columns) && int(row.columns[done[i]]) < from+strip; done[i]++ {
+				addScaled(sum, row.values[done[i]], m.row(int(row.columns[done[i]])))
+			}
+		})
+	}
 	return product
 }
 
@@ -81,7 +92,6 @@ func times(a, b dense) dense {
 
 // upperProduct returns the upper triangle of aᵀ·b, for callers who know that it is symmetric.
 func upperProduct(a, b dense) dense {
-	const strip = 256 // Rows at a time, so that they stay in the cache.
 	product := newDense(a.Columns, b.Columns)
 	for from := 0; from < a.Rows; from += strip {
 		inParallel(a.Columns, func(i int) {
