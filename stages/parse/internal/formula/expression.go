@@ -249,6 +249,9 @@ func (p *parser) word() *Node {
 			}
 		}
 	}
+	if n := p.attempt(p.lengthInWords); n != nil {
+		return n
+	}
 	if !p.vocabulary.isVariable(p.lexemes, p.at) && (!p.inScript || word == Ordinal) {
 		return nil
 	}
@@ -267,6 +270,21 @@ func (p *parser) word() *Node {
 		n.Args = append(n.Args, subs.Args...)
 	}
 	return n
+}
+
+// lengthInWords reads the middle of "1 ≤ the length of s ≤ 100".
+func (p *parser) lengthInWords() *Node {
+	if p.peek(0).Text == "the" {
+		p.at++
+	}
+	if !p.inChain || p.peek(0).Text != "length" || p.peek(1).Text != "of" || p.peek(2).Class != Word {
+		return nil
+	}
+	p.at += 2
+	if name := p.signed(); name != nil && name.Kind == Name {
+		return call("len", []*Node{name})
+	}
+	return nil
 }
 
 // flatSubscript extends a flattened subscript, as in "ai, j" and "..., an - 1".

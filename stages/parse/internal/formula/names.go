@@ -59,7 +59,7 @@ func (v *Vocabulary) learnList(lexemes []Lexeme, from, step int) {
 			next := i + step
 			inProse := next >= 0 && next < len(lexemes) && lexemes[next].Class == Word
 			listed := len(l.Text) == 2 && isSeparator(at(lexemes, i-1)) && isSeparator(at(lexemes, i+1))
-			if grammar[l.Text] && !listed || len(l.Text) > longestName || strings.Contains(l.Text, "-") || inProse && i != from+step {
+			if grammar[l.Text] && !listed || at(lexemes, i+1).Text == "of" || len(l.Text) > longestName || strings.Contains(l.Text, "-") || inProse && i != from+step {
 				return
 			}
 			v.names[l.Text] = true

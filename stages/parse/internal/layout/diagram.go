@@ -2,6 +2,7 @@ package layout
 
 import (
 	"slices"
+	"strings"
 
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/prose"
@@ -15,8 +16,9 @@ import (
 //	:
 //	x_N y_N
 type diagramLine struct {
-	// names is empty for a vertical ellipsis.
-	names []*formula.Node
+	// names is empty, and dotted set, for a vertical ellipsis.
+	names  []*formula.Node
+	dotted bool
 	// glued is set when the names touch, as the characters of a string do.
 	glued bool
 	at    Span
@@ -24,46 +26,82 @@ type diagramLine struct {
 
 var diagramIntros = prose.Words("format form follow following formatted below :")
 
+// placeholders stand in a diagram for lines that another diagram draws.
+var placeholders = prose.Words("case test testcase query operation event")
+
 func readDiagram(sentences []prose.Sentence, described int) outline {
 	var o outline
-	lines := findDiagram(sentences[:described])
-	splitCompactSubscripts(lines)
-	for i := 0; i < len(lines); i++ {
-		line := lines[i]
-		o.spans = append(o.spans, line.at)
-		if len(line.names) > 0 {
-			o.groups = append(o.groups, &group{items: line.items(sentences, -1), at: line.at})
-			continue
+	lines := findDiagram(sentences[:described], 0)
+	if o.draw(lines, sentences); len(o.groups) == 0 {
+		return o
+	}
+	if last := o.groups[len(o.groups)-1]; last.rows != nil && len(last.items) == 1 && placeholders[strings.ToLower(last.items[0].fields[0].Symbol.Text)] {
+		o.expand(last, sentences, described, lines[len(lines)-1].at.Sentence+1)
+	}
+	for i := range sentences[:described] {
+		if sentences[i].Has(prose.Set{"line": true, "input": true}) { // It explains the diagram.
+			o.spans = append(o.spans, Span{Sentence: i})
 		}
-		if i == 0 || i+1 == len(lines) || len(lines[i+1].names) == 0 || len(lines[i-1].names) == 0 {
-			continue
-		}
-		first := i - 1
-		for first > 0 && lines[first-1].resembles(lines[i-1]) {
-			first--
-		}
-		for i++; i+1 < len(lines) && lines[i+1].resembles(lines[i]); i++ {
-			o.spans = append(o.spans, lines[i].at)
-		}
-		o.spans = append(o.spans, lines[i].at)
-		o.groups = slices.DeleteFunc(o.groups, func(g *group) bool { return !g.at.Before(lines[first].at) })
-		o.groups = append(o.groups, repeatedLines(lines[first], lines[i], sentences))
 	}
 	return o
 }
 
-func findDiagram(sentences []prose.Sentence) []diagramLine {
-	var lines []diagramLine
-	for i := range sentences {
-		line, ok := readDiagramLine(&sentences[i], i)
+// expand replaces a placeholder with the typed records or the diagram that follow.
+func (o *outline) expand(placeholder *group, sentences []prose.Sentence, described, from int) {
+	if m := findMenu(sentences[:described]); m.options != nil {
+		placeholder.items, placeholder.options = nil, m.options
+		for _, option := range m.options {
+			o.spans = append(o.spans, option.at)
+		}
+		return
+	}
+	at := len(o.groups) - 1
+	if o.draw(findDiagram(sentences[:described], from), sentences); len(o.groups) > at+1 {
+		o.groups = slices.Delete(o.groups, at, at+1)
+		o.groups[at].opens = &block{count: placeholder.rows, wide: true, cases: at == 1 && len(o.groups[0].items) == 1}
+	}
+}
+
+// draw adds a group for each line, and one for each run of lines around a vertical ellipsis.
+func (o *outline) draw(lines []diagramLine, sentences []prose.Sentence) {
+	splitCompactSubscripts(lines)
+	for _, line := range lines {
+		o.spans = append(o.spans, line.at)
+	}
+	lines = slices.DeleteFunc(slices.Clone(lines), func(l diagramLine) bool { return len(l.names) == 0 && !l.dotted })
+	for len(lines) > 0 {
+		end, elided := 1, false
+		for ; end < len(lines) && (len(lines[end].names) == 0 || lines[0].resembles(lines[end])); end++ {
+			elided = elided || len(lines[end].names) == 0 || lines[end].isLast()
+		}
 		switch {
-		case ok && len(lines) < mostGroups && (len(lines) > 0 || i == 0 || sentences[i-1].Has(diagramIntros)):
-			lines = append(lines, line)
-		case len(lines) > 0:
+		case len(lines[0].names) == 0:
+			end = 1
+		case elided && len(lines[end-1].names) > 0:
+			o.groups = append(o.groups, repeatedLines(lines[0], lines[end-1], sentences))
+		default:
+			o.groups, end = append(o.groups, &group{items: lines[0].items(sentences, -1), at: lines[0].at}), 1
+		}
+		lines = lines[end:]
+	}
+}
+
+// findDiagram returns the first run of drawn lines from a sentence on. One line alone must be introduced.
+func findDiagram(sentences []prose.Sentence, from int) []diagramLine {
+	var lines []diagramLine
+	for i := from; i <= len(sentences); i++ {
+		if i < len(sentences) && len(lines) < mostGroups {
+			if line, ok := readDiagramLine(&sentences[i], i); ok {
+				lines = append(lines, line)
+				continue
+			}
+		}
+		if start := i - len(lines); len(lines) > 1 || len(lines) == 1 && (start == 0 || sentences[start-1].Has(diagramIntros)) {
 			return lines
 		}
+		lines = nil
 	}
-	return lines
+	return nil
 }
 
 func readDiagramLine(s *prose.Sentence, index int) (diagramLine, bool) {
@@ -72,7 +110,10 @@ func readDiagramLine(s *prose.Sentence, index int) (diagramLine, bool) {
 	vertical := true
 	for i, t := range s.Tokens {
 		switch {
+		case t.Is(">"): // A quotation mark of Markdown.
+			continue
 		case t.Is(":"), t.Is("."):
+			line.dotted = true
 			continue
 		case t.IsDots(), t.Name() != nil:
 			line.names = append(line.names, t.Expr)
@@ -82,10 +123,10 @@ func readDiagramLine(s *prose.Sentence, index int) (diagramLine, bool) {
 			return line, false
 		}
 		vertical = vertical && t.IsDots()
-		line.glued = line.glued || i == 1 && !t.Spaced
+		line.glued = line.glued || len(line.names) == 2 && !t.Spaced
 	}
 	if vertical {
-		line.names = nil
+		line.names, line.dotted = nil, line.dotted || len(line.names) > 0
 	}
 	return line, true
 }
@@ -94,8 +135,14 @@ func (l diagramLine) resembles(other diagramLine) bool {
 	if len(l.names) == 0 || len(other.names) == 0 {
 		return false
 	}
-	a, b := l.names[0], other.names[0]
-	return a.Text == b.Text && len(a.Args) > 0 && len(a.Args) == len(b.Args)
+	a := l.names[0]
+	b := withBase(other.names[0], a.Text)
+	return a.Text == b.Text && len(a.Args) > 0 && len(a.Args) == len(b.Args) && a.Args[0].Kind == formula.Number
+}
+
+// isLast reports whether the line is numbered by a variable, as the last of a run is.
+func (l diagramLine) isLast() bool {
+	return len(l.names[0].Args) == 0 || l.names[0].Args[0].Kind != formula.Number
 }
 
 // items reads the line. If it is one of many, row is the position of the subscript that counts them.
@@ -107,7 +154,7 @@ func (l diagramLine) items(sentences []prose.Sentence, row int) []item {
 		}
 	}
 	items := readSeries(names, func(name *formula.Node) *Field {
-		f := &Field{Symbol: name, Declared: l.at}
+		f := &Field{Symbol: frozen(name, names), Declared: l.at}
 		if namesString(sentences, name.Text) {
 			f.Type = spec.Word
 		}

@@ -21,24 +21,24 @@ var endings = new(prose.Table[endKind]).
 		"last case is followed by", "terminated by a line")
 
 // findEnding recognises cases that run until a closing line or the end of the input.
-func findEnding(sentences []prose.Sentence, samples []sample) *block {
+func findEnding(sentences []prose.Sentence, samples []sample) (*block, Span) {
 	for i := range sentences {
 		kind, m, ok := endings.Find(&sentences[i])
 		if !ok {
 			continue
 		}
-		b := &block{wide: true, cases: true}
+		b, at := &block{wide: true, cases: true}, Span{i, 0, len(sentences[i].Tokens)}
 		if kind == atEndOfInput || sentences[i].Has(prose.Set{"eof": true}) {
-			return b
+			return b, at
 		}
 		if b.sentinel = statedSentinel(&sentences[i], m.To); len(samples) > 0 {
 			b.sentinel = samples[0][len(samples[0])-1]
 		}
 		if b.sentinel != nil {
-			return b
+			return b, at
 		}
 	}
-	return nil
+	return nil, Span{}
 }
 
 // statedSentinel reads "a line with two zeros" or "a line containing -1".
@@ -48,7 +48,7 @@ func statedSentinel(s *prose.Sentence, from int) []string {
 		t := s.At(at)
 		count, counted := s.At(at - 1).Quantity().Int()
 		switch _, isNumber := t.Expr.Int(); {
-		case t.Is("zero") && counted && 0 < count && count <= longest:
+		case (t.Is("zero") || t.Raw == "0") && s.At(at-1).Kind == prose.Word && counted && 0 < count && count <= longest:
 			return slices.Repeat([]string{"0"}, count)
 		case t.Is("zero") && !t.Plural:
 			return []string{"0"}

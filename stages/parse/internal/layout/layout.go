@@ -94,7 +94,9 @@ func Read(sentences []prose.Sentence, described int, examples []spec.Example) La
 		if len(o.groups) == 0 {
 			continue
 		}
-		o.ending = findEnding(sentences[:described], samples)
+		if ending, at := findEnding(sentences[:described], samples); ending != nil {
+			o.ending, o.spans = ending, append(o.spans, at)
+		}
 		if found := arrange(o, samples); found != nil {
 			if l, ok := build(o, found, samples, sentences); ok {
 				return l

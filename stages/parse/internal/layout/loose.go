@@ -86,12 +86,17 @@ var indexLetters = prose.Words("i j")
 // looseNames lists the undeclared names from start to end: first those that stand alone, then those in relations.
 // The members of a series such as a_1, ..., a_n count as one running name.
 func (sc *scanner) looseNames(start, end Span, boundedOnly bool) []*formula.Node {
-	var alone, related []*formula.Node
+	var (
+		alone, related []*formula.Node
+		measures       []string
+	)
 	for i := start.Sentence; i <= end.Sentence && i < len(sc.sentences) && i <= start.Sentence+lookAhead; i++ {
 		s := &sc.sentences[i]
 		for at, t := range s.Tokens {
 			switch here := (Span{Sentence: i, From: at}); {
 			case here.Before(start) || !here.Before(end):
+			case t.Name() != nil && s.At(at-1).Is("length") && s.At(at-2).Is("of"):
+				measures = append(measures, t.Name().Label())
 			case t.Kind == prose.Relation:
 				related = append(related, t.Chain.Names()...)
 			case t.Name() != nil && inSeries(s, at):
@@ -104,7 +109,7 @@ func (sc *scanner) looseNames(start, end Span, boundedOnly bool) []*formula.Node
 	var names []*formula.Node
 	for _, name := range append(alone, related...) {
 		label := name.Label()
-		known := sc.declared[label] || sc.declared[name.Spelling()] || len(name.Args) > 0 && !name.Running() && sc.declared[name.Text] ||
+		known := slices.Contains(measures, label) || sc.declared[label] || sc.declared[name.Spelling()] || len(name.Args) > 0 && !name.Running() && sc.declared[name.Text] ||
 			slices.ContainsFunc(names, func(n *formula.Node) bool { return n.Label() == label })
 		if name.Kind == formula.Name && !known && !indexLetters[label] && (sc.bounded[label] || !boundedOnly) && len(names) < mostGroups {
 			names = append(names, name)
@@ -158,33 +163,4 @@ func assignCounts(s *prose.Sentence, fields []*Field) {
 		}
 		at--
 	}
-}
-
-var (
-	stringNouns = prose.Words("string word")
-	stringSigns = prose.Words("string consist letter character")
-)
-
-// namesString reports whether the text treats the name as a string.
-func namesString(sentences []prose.Sentence, base string) bool {
-	const reach = 6
-	for i := range sentences {
-		s := &sentences[i]
-		for at, t := range s.Tokens {
-			if t.Name() == nil || t.Name().Text != base {
-				continue
-			}
-			before := s.At(at - 1)
-			ofIt := (before.Is("of") || before.Is("in")) && (s.At(at-2).Is("length") || s.At(at-2).Is("character"))
-			if ofIt || before.In(stringNouns) || at <= 2 && !before.Is("contain") && isStringSubject(s, at, reach) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func isStringSubject(s *prose.Sentence, at, reach int) bool {
-	sign := s.Find(stringSigns, at, at+reach)
-	return sign >= 0 && s.Find(prose.Set{"integer": true, "number": true, "length": true}, at, sign) < 0
 }

@@ -113,7 +113,8 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 	if end := sc.countedThings(s, at); end > at {
 		return end
 	}
-	if sc.expecting && s.At(at-1).In(announcers) {
+	afterCue := sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0 && (at == sc.next.at.To || at == sc.next.at.To+1 && s.At(at-1).Is(","))
+	if sc.expecting && (s.At(at-1).In(announcers) || afterCue && sc.advanced && s.At(at).Name() != nil && s.Has(givenWords)) {
 		if names, to := readNames(s, at); len(names) > 0 && sc.areNew(names) && !s.At(at+1).Plural {
 			if d := (declaration{names: names, from: at, to: to}); sc.advanced || !sc.describesLast(d) {
 				return sc.declare(d)
@@ -147,7 +148,7 @@ func (sc *scanner) countedLines(s *prose.Sentence, at int) int {
 	if s.At(end).Plural && s.At(end+1).Is("of") && s.At(end+2).Is("line") { // "k pairs of lines"
 		end += 2
 	}
-	isRows := s.At(end).Is("row") && (s.At(at-1).In(lineAdjectives) || s.At(end+1).Is("follow"))
+	isRows := s.At(end).Is("row") && (s.At(at-1).In(lineAdjectives) || s.At(end+1).Is("follow") || s.At(at-2).Is("consist") && !sc.describing)
 	if !s.At(end).Is("line") && !isRows {
 		return at
 	}
@@ -230,10 +231,11 @@ func (sc *scanner) follow(s *prose.Sentence, c cue, m prose.Match) bool {
 		if sc.describing && (!s.At(m.To).In(announcers) && !s.At(m.To-1).In(announcers) || s.At(m.To).Is("is")) || m.From > 0 && s.At(m.From).Is("it") {
 			return false
 		}
-		if sc.advanced || s.At(m.To).In(announcers) || s.At(m.To-1).In(announcers) || s.At(m.To).Is("of") {
-			sc.announce(m.From, m.To, newLine)
-			sc.next.each = sc.next.each || s.Find(manyWords, m.From, m.To) >= 0
+		if !sc.advanced && !s.At(m.To).In(announcers) && !s.At(m.To-1).In(announcers) && !s.At(m.To).Is("of") {
+			return false
 		}
+		sc.announce(m.From, m.To, newLine)
+		sc.next.each = sc.next.each || s.Find(manyWords, m.From, m.To) >= 0
 	case follower, further:
 		if s.Find(conditionWords, 0, m.From) >= 0 || s.At(m.From).Is("next") && m.From > 0 {
 			return false
@@ -251,6 +253,7 @@ func (sc *scanner) follow(s *prose.Sentence, c cue, m prose.Match) bool {
 }
 
 var (
+	givenWords     = prose.Words("given written")
 	manyWords      = prose.Words("i-th each every these those")
 	conditionWords = prose.Words("if when")
 )

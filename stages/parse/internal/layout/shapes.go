@@ -64,6 +64,9 @@ func scalarShapes(g *group, rows []row, budget int) []shape {
 		}
 		all = append(all, apart)
 	}
+	if fixed > 1 && len(g.items) > fixed && len(g.items)%fixed == 0 { // "Two lines contain x1, y1 and x2, y2."
+		all = append(all, shape{lines: slices.Collect(slices.Chunk(g.items, len(g.items)/fixed)), replacesRows: true, cost: slight})
+	}
 	if budget == 0 {
 		return all
 	}

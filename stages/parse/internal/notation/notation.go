@@ -142,15 +142,19 @@ func (n *normalizer) script(opener string, plain map[rune]byte) {
 }
 
 func (n *normalizer) command(rest string) {
-	end := 1
+	start := 1
+	if strings.HasPrefix(rest, `\ `) { // Machine translation writes "\ le".
+		start++
+	}
+	end := start
 	for end < len(rest) && isLetter(rest[end]) {
 		end++
 	}
-	if end == 1 {
+	name, braced := rest[start:end], strings.HasPrefix(rest[end:], "{")
+	if name == "" || start > 1 && (commands[name] == "" || name == "in" || name == "over") {
 		n.escape(rest)
 		return
 	}
-	name, braced := rest[1:end], strings.HasPrefix(rest[end:], "{")
 	switch to, known := commands[name]; {
 	case known:
 		n.emit(end, to)

@@ -66,6 +66,9 @@ func (s *sentence) alphabet(at int) int {
 	if !startsCharacters(s.Sentence, at) || !slices.ContainsFunc(s.Variables, (*layout.Variable).IsString) {
 		return at
 	}
+	if name := s.At(at).Name(); name != nil && len(s.Lookup(name, s.place(at))) > 0 {
+		return at
+	}
 	set, end := readCharacters(s.Sentence, at)
 	targets := s.spelled(at)
 	if set.empty() || len(targets) == 0 || s.Find(prose.Set{"no": true, "not": true, "except": true}, max(s.clause, at-4), at) >= 0 {
@@ -74,6 +77,10 @@ func (s *sentence) alphabet(at int) int {
 	defining := s.condition(at) < 0 && !s.At(end).In(explainers) && !s.At(end).Is("is") && !s.At(end).Is("for") ||
 		set.classes != "" && s.condition(at) < 0 || len(set.listed) > 1
 	for _, v := range targets {
+		if s.At(at-1).Is("a") && s.At(at-2).Is("is") && s.At(at-3).Name() != nil && s.mode == listed && s.At(end-1).In(characterNouns) && v.Length == nil &&
+			s.At(at-3).Name().Running() == v.Repeated() { // "c is a lowercase letter"
+			s.state(compare(lengthOf(v), spec.Equal, spec.Integer(1)))
+		}
 		a := s.alphabetOf(v)
 		switch a.words = append(a.words, set.words...); {
 		case s.mode == told && a.defined != "":
@@ -83,7 +90,22 @@ func (s *sentence) alphabet(at int) int {
 			a.mentioned += set.chars()
 		}
 	}
+	if gloss := s.At(end); gloss.Is("(") { // '#' (land)
+		return s.glossEnd(end)
+	}
 	return end
+}
+
+// glossEnd passes over a parenthesis of plain words, which says what a character means.
+func (s *sentence) glossEnd(open int) int {
+	end := open + 1
+	for s.At(end).Kind == prose.Word && !s.At(end).In(demands) {
+		end++
+	}
+	if s.At(end).Is(")") {
+		return end + 1
+	}
+	return open
 }
 
 // spelled returns the strings whose characters are described at a position.

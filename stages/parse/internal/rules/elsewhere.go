@@ -3,24 +3,30 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
 )
 
 // instructions mark a sentence of the legend that speaks of the task, not of what is given.
 var instructions = prose.Words(`if find print output determine choose chose select pick want can should must called call let's such
 	operation move step query replace construct build make example instance after whether version`)
 
+// legendSigns mark a sentence of the legend that may say something of the given values.
+var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique")
+
 // readElsewhere reads the guarantees outside the input section, and what the legend says of the given values.
 func (r *reader) readElsewhere() {
 	r.promising = false
+	edges := r.edgeLists()
 	for i := range r.Legend {
 		s := &r.Legend[i]
 		switch {
 		case isPromise(s):
 			r.read(s, -1, promised)
-		case !s.Has(instructions):
+		case !s.Has(instructions) && (s.Has(legendSigns) || s.Has(firmDemands) || len(edges) > 0):
 			r.read(s, -1, told)
-		case len(r.edgeLists()) > 0:
+		case len(edges) > 0:
 			r.readClaims(s)
 		}
 	}
@@ -37,6 +43,9 @@ func isPromise(s *prose.Sentence) bool {
 	if guaranteeStart(s) < 0 {
 		return false
 	}
+	if s.Has(prose.Set{"assume": true}) {
+		return s.Has(prose.Set{"input": true})
+	}
 	m, ok := promises.Find(s)
 	return ok && (s.At(m.From-1).Is("it") || s.At(m.From).Raw != "is" && s.At(m.From).Raw != "be" || s.At(m.To).Is("to")) ||
 		slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return t.Raw == "guarantee" }) && s.At(0).Is("we")
@@ -48,4 +57,63 @@ func (r *reader) readClaims(text *prose.Sentence) {
 	for at := range text.Tokens {
 		graphPhrases.Try(text, at, s.claim)
 	}
+}
+
+var (
+	givenDemands = prose.Words("distinct sorted increasing decreasing nondecreasing nonincreasing convex coprime")
+	givenPhrases = new(prose.Table[bool]).Add(true, "is given", "given a|two|three|#", "known that", "no two|three")
+)
+
+// asserts reports whether a sentence of the legend says something of the given values that no rule holds.
+func (s *sentence) asserts() bool {
+	_, m, given := givenPhrases.Find(s.Sentence)
+	if !given || !slices.ContainsFunc(s.Variables, (*layout.Variable).Repeated) {
+		return false
+	}
+	if s.At(m.From).Is("no") {
+		return m.From == 0 && s.facts == 0 && !s.hasRule(isAboutRepeats)
+	}
+	for at := s.Find(givenDemands, m.From, len(s.Tokens)); at >= 0; at = s.Find(givenDemands, at+1, len(s.Tokens)) {
+		kind := isAboutOrder
+		if s.At(at).Is("distinct") {
+			kind = isAboutRepeats
+		}
+		if !s.used[at] && !s.isHypothetical(at) && !s.At(at-2).Is("number") && !s.hasRule(kind) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reader) hasRule(test func(spec.Constraint) bool) bool {
+	return slices.ContainsFunc(r.drafts, func(d draft) bool { return test(d.Constraint) }) || len(r.claims) > 0 || len(r.permutations) > 0
+}
+
+func isAboutRepeats(c spec.Constraint) bool {
+	compared, _ := c.(spec.Compare)
+	_, distinct := c.(spec.Distinct)
+	return distinct || compared.Relation == spec.NotEqual || isAboutOrder(c) && compared.Relation == spec.Less
+}
+
+func isAboutOrder(c spec.Constraint) bool {
+	compared, ok := c.(spec.Compare)
+	return ok && slices.ContainsFunc(spec.Refs(compared.Left, compared.Right), func(ref spec.Ref) bool { return ref.Aspect == spec.Prev })
+}
+
+// givenArray finds the subject of "distinct" in "You are given an array a of n distinct integers".
+func (s *sentence) givenArray(at int) (subject, bool) {
+	noun := s.At(at + 1)
+	if s.mode != told || s.Find(givenWords, 0, at) < 0 || !noun.In(numberNouns) && !noun.In(listNouns) && !noun.Is("positive") && !noun.Is("point") {
+		return subject{}, false
+	}
+	if noun.Is("point") {
+		return subject{variables: s.points(at), tuple: true, from: at}, true
+	}
+	arrays := filter(s.Variables, func(v *layout.Variable) bool { return isArray(v) && v.Innermost().InLine })
+	if len(arrays) > 1 {
+		arrays = filter(arrays, func(v *layout.Variable) bool {
+			return slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return t.Name() != nil && t.Name().Text == v.Name })
+		})
+	}
+	return subject{variables: arrays, from: at}, len(arrays) == 1
 }

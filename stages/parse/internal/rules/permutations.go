@@ -11,7 +11,7 @@ type permutation struct {
 	origin
 }
 
-var permutationTail = prose.Compile("of|from the? first? #? integer|number|length|size|element? from|between? #? to|and|,? #? ,? element|integer|number?")
+var permutationTail = prose.Compile("of|from the? set? first? #? integer|number|length|size|element? from|between? #? to|and|,? #? ,? element|integer|number?")
 
 func isArray(v *layout.Variable) bool {
 	return v.Type == spec.Int && v.Repeated() && v.Innermost().Count != nil
@@ -59,7 +59,7 @@ func (s *sentence) permuted(m prose.Match) []*layout.Variable {
 	return nil
 }
 
-var givenWords = prose.Words("given has got received gave")
+var givenWords = prose.Words("given has got received gave known")
 
 func everyValueOnce(s *sentence, m prose.Match) int {
 	arrays := s.latest(m.From, isArray)

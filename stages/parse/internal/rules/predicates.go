@@ -36,7 +36,7 @@ var predicates = new(prose.Table[predicate]).
 	Add(interval, "range|interval|segment").
 	Add(enumeration, "either equal? to? # ,|or", "is|equal to? # ,|or").
 	Add(ofLength, "length|size is? equal? to? exactly? #").
-	Add(equality, "is|equal equal? to? exactly? #").
+	Add(equality, "is|equal both|all? equal? to? exactly? #").
 	Add(equalLengths, "equal|same length").
 	Add(distinct, "distinct|different|unique").
 	Add(noTwoAlike,
@@ -64,7 +64,7 @@ var predicates = new(prose.Table[predicate]).
 
 var (
 	// limitEnds may follow a bound; any other word would make the number count something.
-	limitEnds = prose.Words("and or inclusive in by for over across but each where which respectively with consist long that is contain denote describe represent")
+	limitEnds = prose.Words("and or inclusive in by for over across but each where which respectively with consist long follow that is contain denote describe represent")
 	absolute  = prose.Compile("in|by the|its|their? absolute|modulus value?")
 	inclusive = prose.Compile(",|(? both? end? inclusive|included )?")
 	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit")
@@ -146,12 +146,25 @@ func (s *sentence) bounds(m prose.Match, relations []string, values []*formula.N
 			if u.absolute {
 				term = spec.Call{Func: spec.Abs, Args: []spec.Expr{term}}
 			}
-			stated = append(stated, simplified(relate(term, relation, bound))...)
+			stated = append(stated, simplified(s.byValue(relate(term, relation, bound)))...)
 		}
 	}
 	s.state(stated...)
 	s.accept(u, m.From)
 	return end
+}
+
+// byValue turns a limit on the digits of an integer into one on its value.
+func (r *reader) byValue(c spec.Compare) spec.Compare {
+	ref, _ := c.Left.(spec.Ref)
+	if ref.Aspect != spec.Len || c.Relation != spec.AtMost || r.Named(ref.Name).IsString() {
+		return c
+	}
+	power, ok := spec.Constant(spec.Binary{Op: '^', Left: spec.Integer(10), Right: c.Right})
+	if !ok {
+		return c
+	}
+	return compare(spec.Ref{Name: ref.Name}, spec.Less, spec.Num{Value: power})
 }
 
 // statedLength reads "consisting of n characters".

@@ -126,7 +126,10 @@ func ordered(relation string) predicate {
 			from--
 		}
 		u, ok := s.subjectBefore(from)
-		if s.At(end).Is("of") || s.At(end).Is("by") {
+		if !ok {
+			u, ok = s.givenArray(m.From)
+		}
+		if !s.At(end-1).Is("order") && s.At(end).Is("by") || s.At(end-1).Is("order") && (s.At(end).Is("of") || s.At(end).Is("by")) {
 			if u.variables = nil; s.At(end+1).Name() != nil {
 				u.variables, u.from, ok = s.Lookup(s.At(end+1).Name(), s.place(end)), s.clause, true
 			}
@@ -153,6 +156,9 @@ func weakenedBy(samples []string, relation string, before prose.Token) string {
 
 func distinct(s *sentence, m prose.Match) int {
 	u, ok := s.adjectiveSubject(m)
+	if !ok {
+		u, ok = s.givenArray(m.From)
+	}
 	if s.At(m.To).In(pointNouns) && len(u.variables) > 1 && len(s.declaredAt(m.From)) == 0 {
 		u.variables, u.tuple = coordinates(u.variables), true
 		m.To++

@@ -15,7 +15,7 @@ var fillers = prose.Words(`it is that the a all also and each every of in for bo
 	note please you may can assume safely additional constraint on hold satisfy satisfied condition following follow true
 	integer number value inclusive respectively always must should i-th such as well so therefore thus hence then where while
 	test case data file pairwise mutually strictly consist contain only string character element sequence array line one single
-	by be at case-sensitive quote without real up made any decimal notation itself themselves formally described above statement exactly either or`)
+	by be at case-sensitive quote without real up made any kind decimal notation itself themselves formally described above statement exactly either or`)
 
 // demands are words that restrict the input wherever they stand in the input section.
 var demands = prose.Words(`distinct different unique sorted increasing decreasing nondecreasing nonincreasing permutation prime even odd
@@ -38,10 +38,10 @@ var (
 		description multiple several specify define defined refer respectively format ignore need print output should want
 		undirected directed rooted root read order assume 1-based 0-based 1-indexed 0-indexed fast example sample`)
 	// advice is about programming, not about the input.
-	advice       = prose.Words("32-bit 64-bit lld specificator specifier cin cout scanf printf recommended preferred hack hacking independent")
+	advice       = prose.Words("32-bit 64-bit lld specificator specifier cin cout scanf printf recommended preferred independent independently")
 	permissions  = prose.Words("may might can could allowed necessarily necessary possibly need required")
 	abilities    = prose.Words("reach reached get travel only obtain obtained")
-	restatements = new(prose.Table[bool]).Add(true, "i.e.", "that is ,", "that is for|there|it|no", "in other word", "formally", "more formally|precisely", "that mean")
+	restatements = new(prose.Table[bool]).Add(true, "i.e.", ", that is", "that is ,", "in other word", "formally", "more formally|precisely", "that mean")
 	theorems     = new(prose.Table[bool]).Add(true,
 		"can|could is easily? shown|proven|proved|demonstrated", "we|one can show|prove",
 		"under|with|for|within the|these|such|this? given|problem|problem's|above? constraint|limit|limitation|restriction",

@@ -21,7 +21,7 @@ type Statement struct {
 
 // Read returns the Spec for a layout. No rule in it is broken by the examples.
 func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
-	r := reader{Statement: text, Layout: l, alphabets: map[*layout.Variable]*alphabet{}, seen: map[string]int{}}
+	r := reader{Statement: text, Layout: l, alphabets: map[*layout.Variable]*alphabet{}}
 	r.unread, r.notes = slices.Clone(l.Doubts), slices.Clone(l.Notes)
 	for i := range text.Binding {
 		mode := described
@@ -41,9 +41,7 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
 type reader struct {
 	Statement
 	*layout.Layout
-	drafts []draft
-	// seen maps a constraint's text to its place in drafts.
-	seen          map[string]int
+	drafts        []draft
 	unread, notes []string
 
 	alphabets    map[*layout.Variable]*alphabet
@@ -69,14 +67,12 @@ type draft struct {
 const mostRules = 300
 
 func (r *reader) add(c spec.Constraint, from origin) {
-	key := c.String()
-	switch i, repeated := r.seen[key]; {
-	case repeated:
+	switch i := slices.IndexFunc(r.drafts, func(d draft) bool { return sameConstraint(d.Constraint, c) }); {
+	case i >= 0:
 		r.drafts[i].inferred = r.drafts[i].inferred && from.inferred
 	case len(r.drafts) >= mostRules:
 		r.giveUp(from)
 	default:
-		r.seen[key] = len(r.drafts)
 		r.drafts = append(r.drafts, draft{c, from})
 	}
 }
@@ -105,64 +101,15 @@ func (r *reader) readLengths() {
 			} else {
 				r.giveUp(r.declaration(v))
 			}
-		case characterNouns[v.Noun] && len(v.Samples) > 0 && !slices.ContainsFunc(v.Samples, func(s string) bool { return len(s) > 1 }):
+		case characterNouns[v.Noun] && isOneCharacter(v):
 			r.add(compare(lengthOf(v), spec.Equal, spec.Integer(1)), r.declaration(v))
 		}
 	}
 }
 
-func valueOf(v *layout.Variable) spec.Expr  { return spec.Ref{Name: v.Name} }
-func lengthOf(v *layout.Variable) spec.Expr { return spec.Ref{Name: v.Name, Aspect: spec.Len} }
-
-func compare(left spec.Expr, relation spec.Relation, right spec.Expr) spec.Compare {
-	return spec.Compare{Left: left, Relation: relation, Right: right}
+func isOneCharacter(v *layout.Variable) bool {
+	return len(v.Samples) > 0 && !slices.ContainsFunc(v.Samples, func(s string) bool { return len(s) > 1 })
 }
-
-// relate writes a relation of the statement as a Compare.
-func relate(left spec.Expr, relation string, right spec.Expr) spec.Compare {
-	switch relation {
-	case "<":
-		return compare(left, spec.Less, right)
-	case "≤":
-		return compare(left, spec.AtMost, right)
-	case ">":
-		return compare(right, spec.Less, left)
-	case "≥":
-		return compare(right, spec.AtMost, left)
-	case "≠":
-		return compare(left, spec.NotEqual, right)
-	}
-	return compare(left, spec.Equal, right)
-}
-
-func plus(e spec.Expr, n int) spec.Expr {
-	if num, ok := smallInteger(e); ok {
-		return spec.Integer(int64(num + n))
-	}
-	if b, ok := e.(spec.Binary); ok && b.Op == '-' {
-		if less, ok := smallInteger(b.Right); ok {
-			return plus(b.Left, n-less)
-		}
-	}
-	switch {
-	case n > 0:
-		return spec.Binary{Op: '+', Left: e, Right: spec.Integer(int64(n))}
-	case n < 0:
-		return spec.Binary{Op: '-', Left: e, Right: spec.Integer(int64(-n))}
-	}
-	return e
-}
-
-func smallInteger(e spec.Expr) (int, bool) {
-	const bits = 31
-	num, ok := e.(spec.Num)
-	if !ok || !num.Value.IsInt() || num.Value.Num().BitLen() > bits {
-		return 0, false
-	}
-	return int(num.Value.Num().Int64()), true
-}
-
-func same(a, b spec.Expr) bool { return a != nil && b != nil && a.String() == b.String() }
 
 func isNumeric(v *layout.Variable) bool { return v.Type == spec.Int || v.Type == spec.Real }
 

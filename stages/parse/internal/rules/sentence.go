@@ -61,8 +61,8 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 		}
 		at++
 	}
-	if mode != told && s.restricts() {
-		r.giveUp(s.origin())
+	if mode == told && s.asserts() || mode != told && s.restricts() {
+		r.giveUp(origin{source: s.Text})
 	}
 }
 

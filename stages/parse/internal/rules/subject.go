@@ -158,7 +158,7 @@ func (s *sentence) addFormula(u *subject, at, to int) bool {
 	case n.Kind == formula.Function && n.Text == "sum":
 		u.sum, parts = true, n.Args
 	}
-	series := slices.ContainsFunc(s.Tokens[max(0, at-8):min(to, at+8)], prose.Token.IsDots)
+	series := slices.ContainsFunc(s.Tokens[u.from:to], prose.Token.IsDots)
 	for _, part := range parts {
 		if part.Kind != formula.Name {
 			e, ok := s.Expr(part, s.place(at), nil)
@@ -265,6 +265,8 @@ func (s *sentence) things(noun prose.Token, u *subject, at int) []*layout.Variab
 		}
 	}
 	switch {
+	case u.inDigits && !slices.ContainsFunc(s.Variables, (*layout.Variable).IsString):
+		return s.latest(at, isNumeric)
 	case noun.In(stringNouns), noun.In(characterNouns), u.length:
 		found := s.latest(at, (*layout.Variable).IsString)
 		many := noun.Plural && !noun.In(characterNouns) || s.Find(prose.Set{"each": true}, u.from, at) >= 0 && !s.formatted

@@ -114,6 +114,10 @@ func (r *reader) supplyLengths(examples []spec.Example) {
 		if !v.IsString() || fixed {
 			continue
 		}
+		if !above[lengthOf(v)] && isOneCharacter(v) && len(v.Samples) > 1 {
+			r.add(compare(lengthOf(v), spec.Equal, spec.Integer(1)), r.declaration(v))
+			continue
+		}
 		for _, n := range slices.Backward(r.Variables[:i]) {
 			hinted, unbounded := lengthCounts[n.Counts], !above[lengthOf(v)]
 			tie := compare(lengthOf(v), spec.Equal, valueOf(n))
