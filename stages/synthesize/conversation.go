@@ -180,7 +180,7 @@ var troubles = map[Outcome]string{
 
 // review says what the next call must do.
 func (c *conversation) review(fresh []candidate, last Outcome) feedback {
-	f := feedback{Trouble: troubles[last]}
+	f := feedback{Trouble: troubles[last], FreeForm: len(c.candidates) == 0}
 	for _, kept := range c.candidates {
 		if kept.Flaw == "" {
 			f.Kept = append(f.Kept, kept.Construction)

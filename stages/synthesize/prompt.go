@@ -27,6 +27,8 @@ type feedback struct {
 	Flawed []candidate
 	// Trouble is what was wrong with the last reply as a whole.
 	Trouble string
+	// FreeForm drops the schema, under which weak models write no code at all.
+	FreeForm bool
 }
 
 // newRequest writes the prompt of an attempt, counted from 1.
@@ -39,11 +41,14 @@ func newRequest(options Options, s specification, f feedback, attempt int) (llm.
 	if err != nil {
 		return llm.Request{}, fmt.Errorf("writing the prompt: %w", err)
 	}
-	return llm.Request{
+	request := llm.Request{
 		Prompt:      prompt.String(),
 		MaxTokens:   options.MaxTokens,
 		Temperature: options.Temperature,
 		Seed:        spec.Seed(options.Seed, s.ProblemID, "llm", strconv.Itoa(attempt)),
-		Schema:      []byte(reply.Schema),
-	}, nil
+	}
+	if !f.FreeForm {
+		request.Schema = []byte(reply.Schema)
+	}
+	return request, nil
 }

@@ -193,6 +193,19 @@ func TestPromptsAndTheirCache(t *testing.T) {
 		"n = 1001 exceeds 1000", "too small: 1%", "the same as another's (good)", "Write 4 generators")
 }
 
+func TestSchemaIsDroppedWhileItGivesNoCode(t *testing.T) {
+	server := llmtest.Script(t, llmtest.Chat(`{"generators":[]}`), llmtest.Chat(written("crash")))
+	s := newSynthesizer(t, synthesize.Options{Mode: synthesize.LLM, Repairs: 2, Client: server.Client(t, llm.Options{})})
+	if _, err := s.Synthesize(t.Context(), unknownProblem(), pretendTry("")); err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []bool{true, false, true} {
+		if server.Requests()[i].JSON.Get("response_format").Exists() != want {
+			t.Errorf("request %d: want a schema: %t", i, want)
+		}
+	}
+}
+
 func TestUnknownFormat(t *testing.T) {
 	result, err := newSynthesizer(t, synthesize.Options{}).Synthesize(t.Context(), unknownProblem(), nil)
 	if err == nil || gjson.Get(result.Specification, "boundaries").Raw != "[]" {

@@ -75,7 +75,7 @@ func stem(word []byte) []byte {
 	if last := word[len(word)-1]; last == 's' || last == 'g' || last == 'd' {
 		for _, ending := range endings {
 			if root, ok := bytes.CutSuffix(word, ending.from); ok && len(root) >= shortest {
-				word = append(root, ending.to...)
+				word = append(word[:len(root)], ending.to...)
 				break
 			}
 		}

@@ -59,9 +59,10 @@ func jsonStrings(text string) []Draft {
 // The value is empty if the string does not end.
 func readString(text string) (value, rest string) {
 	for end := 1; end < len(text); end++ {
-		if text[end] == '\\' {
+		switch text[end] {
+		case '\\':
 			end++
-		} else if text[end] == '"' {
+		case '"':
 			if json.Unmarshal([]byte(escape.ReplaceAllStringFunc(text[:end+1], mendEscape)), &value) != nil {
 				value = ""
 			}
