@@ -38,8 +38,6 @@ func (c *compiler) rule(index int, constraint Constraint) error {
 type comparison struct {
 	relation    Relation
 	left, right *formula
-	// lookingBack are the variables whose previous values it needs.
-	lookingBack []*slot
 	// rightLeads is set when the right side is the better subject for a message.
 	rightLeads bool
 }
@@ -56,13 +54,7 @@ func (c *compiler) comparison(k Compare) (*comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiled := &comparison{relation: k.Relation, left: left, right: right, rightLeads: c.latest(k.Right) > c.latest(k.Left)}
-	for _, ref := range Refs(k.Left, k.Right) {
-		if ref.Aspect == Prev {
-			compiled.lookingBack = append(compiled.lookingBack, c.slots[ref.Name])
-		}
-	}
-	return compiled, nil
+	return &comparison{relation: k.Relation, left: left, right: right, rightLeads: c.latest(k.Right) > c.latest(k.Left)}, nil
 }
 
 // latest ranks an expression by how late its variables are read.
@@ -84,10 +76,8 @@ func (r Relation) check() error {
 }
 
 func (c *comparison) holds() (bool, error) {
-	for _, s := range c.lookingBack {
-		if !s.hasBefore {
-			return true, nil
-		}
+	if c.left.lacksPrev() || c.right.lacksPrev() {
+		return true, nil
 	}
 	order, err := c.left.compareTo(c.right)
 	return c.relation.accepts(order), err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 )
 
 // total is the running sum of a Total: an int64, and a spill for what does not fit in it.
@@ -58,6 +59,9 @@ func (c *compiler) gather(over span, last check, reset func(size int)) {
 }
 
 func (t *total) add() error {
+	if t.of.lacksPrev() {
+		return nil
+	}
 	if n, ok := t.of.quick(); ok {
 		if sum, ok := add(t.small, n); ok {
 			t.small = sum
@@ -101,16 +105,20 @@ func (c *compiler) distinct(index int, k Distinct) error {
 		}
 	}
 	var (
-		seen  numbering
+		seen  valueSet
 		sites []site
 	)
+	repeats := seen.addIntegers
+	if slices.ContainsFunc(k.Names, func(name string) bool { return c.slots[name] == nil || c.slots[name].Type != Int }) {
+		repeats = seen.addTokens
+	}
 	for _, names := range groups {
 		slots := make([]*slot, len(names))
 		for i, name := range names {
 			slots[i] = c.slots[name]
 		}
 		found, err := c.attach(names, check{index, func() error {
-			if seen.repeats(slots) {
+			if repeats(slots) {
 				return fmt.Errorf("%s is repeated, which breaks %s", c.values(names), k)
 			}
 			return nil

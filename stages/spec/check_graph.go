@@ -5,44 +5,6 @@ import (
 	"fmt"
 )
 
-// forest is a union-find over vertices numbered in order of first sight.
-type forest struct {
-	vertices numbering
-	parent   []int32
-	unions   int64
-}
-
-func (f *forest) reset(inputSize int) {
-	f.vertices.reset(inputSize)
-	f.parent, f.unions = f.parent[:0], 0
-}
-
-func (f *forest) vertex(label int64) int32 {
-	id, seen := f.vertices.id(label)
-	if !seen {
-		f.parent = append(f.parent, id)
-	}
-	return id
-}
-
-func (f *forest) root(v int32) int32 {
-	for f.parent[v] != v {
-		f.parent[v] = f.parent[f.parent[v]]
-		v = f.parent[v]
-	}
-	return v
-}
-
-// join reports whether u and v were apart.
-func (f *forest) join(u, v int32) bool {
-	if u, v = f.root(u), f.root(v); u == v {
-		return false
-	}
-	f.parent[max(u, v)] = min(u, v)
-	f.unions++
-	return true
-}
-
 // vertexRange is the numbers First to First + Vertices - 1.
 type vertexRange struct {
 	first int64
@@ -70,12 +32,16 @@ func (c *compiler) overVertices(names []string, vertices Expr, first int, step c
 	if err != nil {
 		return vertexRange{}, span{}, err
 	}
+	// In adjacency lists one end is read a level further out, and the graph is the run of that level.
+	loops := sites[0].loops
 	for _, name := range names {
-		if s := c.slots[name]; s.Type != Int || s.innermost == nil {
+		s := c.slots[name]
+		if s.Type != Int || s.innermost == nil {
 			return vertexRange{}, span{}, fmt.Errorf("%s is not a repeated integer", name)
 		}
+		loops = loops[:min(len(loops), len(s.loops))]
 	}
-	over := c.eachRun(sites[0].loops)
+	over := c.eachRun(loops)
 	count, err := c.formulaAt(vertices, over.atEnd(c, sites))
 	return vertexRange{first: int64(first), count: count}, over, err
 }
@@ -85,8 +51,10 @@ type graphCheck struct {
 	from, to *slot
 	labels   vertexRange
 	forest   forest
-	edges    numbering
-	arcs     [][2]int32
+	edges    valueSet
+	// arcs join the ends, which are numbered anew so that a small graph on large labels stays cheap.
+	ends numbering[int32]
+	arcs [][2]int32
 }
 
 func (c *compiler) graph(index int, k Graph) error {
@@ -99,7 +67,7 @@ func (c *compiler) graph(index int, k Graph) error {
 	c.gather(span, check{index, g.whole}, func(size int) {
 		g.forest.reset(size)
 		g.edges.reset(0)
-		g.arcs = g.arcs[:0]
+		g.ends, g.arcs = nil, g.arcs[:0]
 	})
 	return nil
 }
@@ -120,7 +88,7 @@ func (g *graphCheck) edge() error {
 		return g.badEdge("closes a cycle")
 	}
 	if g.Acyclic && g.Directed {
-		g.arcs = append(g.arcs, [2]int32{u, v})
+		g.arcs = append(g.arcs, [2]int32{g.ends.id(u), g.ends.id(v)})
 	}
 	if !g.NoMultiEdges || isForest {
 		return nil
@@ -128,7 +96,7 @@ func (g *graphCheck) edge() error {
 	if !g.Directed && u > v {
 		u, v = v, u
 	}
-	if _, seen := g.edges.id(pack(u, v)); seen {
+	if g.edges.add(pack(u, v)) {
 		return g.badEdge("is repeated")
 	}
 	return nil
@@ -146,7 +114,7 @@ func (g *graphCheck) whole() error {
 	if parts := n - g.forest.unions; g.Connected && parts > 1 {
 		return fmt.Errorf("the graph of %s and %s is not connected: it has %d components", g.From, g.To, parts)
 	}
-	if len(g.arcs) > 0 && hasCycle(len(g.forest.parent), g.arcs) {
+	if len(g.arcs) > 0 && hasCycle(len(g.ends), g.arcs) {
 		return fmt.Errorf("the graph of %s and %s has a directed cycle", g.From, g.To)
 	}
 	return nil

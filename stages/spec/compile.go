@@ -18,7 +18,7 @@ type plan struct {
 
 func (p *plan) reset(size int) {
 	for _, s := range p.slots {
-		s.now, s.before, s.hasBefore, s.history = reading{}, reading{}, false, s.history[:0]
+		s.reset()
 	}
 	for _, reset := range p.resets {
 		reset(size)
@@ -124,6 +124,9 @@ func (c *compiler) repeat(r Repeat, inLine bool) (step, error) {
 		var err error
 		if l.count, err = c.formulaAt(r.Count, c.here()); err != nil {
 			return nil, fmt.Errorf("the count %s: %w", r.Count, err)
+		}
+		for _, ref := range Refs(r.Count) {
+			c.slots[ref.Name].countsArray = c.slots[ref.Name].countsArray || inLine
 		}
 	}
 	outer := c.loops

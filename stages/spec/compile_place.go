@@ -40,12 +40,11 @@ func (c *compiler) align(s *slot, loops []*loop) bool {
 		return true
 	}
 	c.paired[pairing{s, along}] = true
-	record(s, shared)
-	next := 0
+	h, next := record(s, shared), 0
 	loops[shared].beforeRun = append(loops[shared].beforeRun, func() { next = 0 })
 	along.beforePass = append(along.beforePass, func() {
-		if next < len(s.history) {
-			s.set(s.history[next], along)
+		if next < len(h.entries) {
+			s.set(h.entries[next].reading, along)
 			next++
 		}
 	})
@@ -53,9 +52,14 @@ func (c *compiler) align(s *slot, loops []*loop) bool {
 }
 
 // record keeps the readings of s since its loop at that depth last started.
-func record(s *slot, depth int) {
-	s.recorded = true
-	s.loops[depth].beforeRun = append(s.loops[depth].beforeRun, func() { s.history = s.history[:0] })
+func record(s *slot, depth int) *history {
+	if i := slices.IndexFunc(s.histories, func(h *history) bool { return h.depth == depth }); i >= 0 {
+		return s.histories[i]
+	}
+	h := &history{depth: depth}
+	s.histories = append(s.histories, h)
+	s.loops[depth].beforeRun = append(s.loops[depth].beforeRun, func() { h.entries = h.entries[:0] })
+	return h
 }
 
 // lastReads finds the sites at which the last of the variables is read.
@@ -109,22 +113,23 @@ func (c *compiler) attach(names []string, ch check) ([]site, error) {
 
 // overElements repeats a test for each element of arrays that ended before a single value was read.
 func overElements(arrays []*slot, at site, test func() error) (func() error, error) {
-	for _, s := range arrays {
+	histories := make([]*history, len(arrays))
+	for i, s := range arrays {
 		if sharedDepth(s.loops, at.loops) < len(at.loops) || s.innermost != arrays[0].innermost {
 			return nil, fmt.Errorf("%s and %s do not pair up", s.Name, at.slot.Name)
 		}
-		record(s, len(at.loops))
+		histories[i] = record(s, len(at.loops))
 	}
 	return func() error {
 		var replay loop
-		length := len(arrays[0].history)
-		for _, s := range arrays {
-			length = min(length, len(s.history))
+		length := len(histories[0].entries)
+		for _, h := range histories {
+			length = min(length, len(h.entries))
 		}
 		for i := range length {
-			replay.pass++
-			for _, s := range arrays {
-				s.set(s.history[i], &replay)
+			replay.pass = histories[0].entries[i].index
+			for j, s := range arrays {
+				s.set(histories[j].entries[i].reading, &replay)
 			}
 			if err := test(); err != nil {
 				return err

@@ -16,11 +16,29 @@ type formula struct {
 	expr  Expr
 	slots map[string]*slot
 	quick quickFunc
+	// lookingBack are the variables whose previous values it needs.
+	lookingBack []*slot
 }
 
 func newFormula(e Expr, slots map[string]*slot) (*formula, error) {
 	e, err := fold(e)
-	return &formula{expr: e, slots: slots, quick: compileQuick(e, slots)}, err
+	f := &formula{expr: e, slots: slots, quick: compileQuick(e, slots)}
+	for _, ref := range Refs(e) {
+		if ref.Aspect == Prev {
+			f.lookingBack = append(f.lookingBack, slots[ref.Name])
+		}
+	}
+	return f, err
+}
+
+// lacksPrev reports whether the formula needs the value before a first one.
+func (f *formula) lacksPrev() bool {
+	for _, s := range f.lookingBack {
+		if !s.hasBefore {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *formula) exact() (*big.Rat, error) {

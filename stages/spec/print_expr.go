@@ -102,9 +102,17 @@ func renderRound(n *big.Int) (text string, level int, ok bool) {
 	if exponent := n.BitLen() - 1; exponent >= 20 && int(n.TrailingZeroBits()) == exponent {
 		return "2^" + strconv.Itoa(exponent), powerLevel, true
 	}
-	digits := n.String()
+	// A factor below 100 has at most six twos, so the number's twos tell nearly how many zeros it has.
+	// That spares writing out all the digits of a number such as 10^100000.
+	const mostTwos = 6
+	zeros := max(0, int(n.TrailingZeroBits())-mostTwos)
+	rest, remainder := new(big.Int).QuoRem(n, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(zeros)), nil), new(big.Int))
+	if remainder.Sign() != 0 || !rest.IsInt64() {
+		return "", 0, false
+	}
+	digits := rest.String()
 	factor := strings.TrimRight(digits, "0")
-	zeros := len(digits) - len(factor)
+	zeros += len(digits) - len(factor)
 	switch {
 	case zeros < 4 || len(factor) > 2:
 		return "", 0, false

@@ -23,6 +23,8 @@ type reader struct {
 	next, last  int
 	line        int
 	emptyPasses int
+	// afterReopened is what next was before reopenLine; 0 unless the line is reopened.
+	afterReopened int
 
 	fault *Fault
 	doubt error
@@ -74,6 +76,10 @@ func (r *reader) steps(steps []step) bool {
 func (r *reader) openLine() {
 	r.line++
 	r.start, r.at = r.next, r.next
+	if r.afterReopened > 0 { // A long line is not searched again for each empty array before it.
+		r.next, r.afterReopened = r.afterReopened, 0
+		return
+	}
 	r.end, r.next = len(r.input), len(r.input)
 	if i := bytes.IndexByte(r.input[r.start:], '\n'); i >= 0 {
 		r.end, r.next = r.start+i, r.start+i+1
@@ -84,7 +90,7 @@ func (r *reader) openLine() {
 }
 
 // reopenLine makes the current line the next one again.
-func (r *reader) reopenLine() { r.line, r.next = r.line-1, r.start }
+func (r *reader) reopenLine() { r.line, r.next, r.afterReopened = r.line-1, r.start, r.next }
 
 func isBlank(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }
 
@@ -95,7 +101,7 @@ func (r *reader) separate() bool {
 	}
 	for ; r.at < r.end && isBlank(r.input[r.at]); r.at++ {
 		if r.strict {
-			return r.misfit("column %d: values must be parted by single spaces", r.at-r.start+1)
+			return r.misfit("%s", strayBlank(r.input[r.at], r.at-r.start+1))
 		}
 	}
 	return true
@@ -183,8 +189,8 @@ func (f *fieldStep) read(r *reader) bool {
 		return r.expected(s.describe(), token)
 	}
 	s.set(value, s.innermost)
-	if s.recorded {
-		s.history = append(s.history, value)
+	for _, h := range s.histories {
+		h.entries = append(h.entries, entry{value, s.index})
 	}
 	if r.see != nil {
 		r.see(s, r.at)

@@ -75,13 +75,38 @@ type slot struct {
 	hasBefore   bool
 	index, run  int64
 
-	// history holds the readings of an array that is used after its end.
-	recorded bool
-	history  []reading
+	// version changes with now. measures are the aspects that take a pass over the token.
+	version  int64
+	measures map[Ref]quickFunc
+
+	// histories are kept for an array that is used after its end.
+	histories []*history
+	// countsArray is set if the variable is in the count of an array.
+	countsArray bool
+}
+
+// history holds a variable's readings since its loop at that depth last started.
+type history struct {
+	depth   int
+	entries []entry
+}
+
+type entry struct {
+	reading
+	index int64
+}
+
+func (s *slot) reset() {
+	s.now, s.before, s.hasBefore = reading{}, reading{}, false
+	s.version++
+	for _, h := range s.histories {
+		h.entries = h.entries[:0]
+	}
 }
 
 func (s *slot) set(r reading, in *loop) {
 	s.before, s.now = s.now, r
+	s.version++
 	if in != nil {
 		s.hasBefore, s.run, s.index = s.run == in.run && in.pass > 1, in.run, in.pass
 	}
@@ -105,18 +130,36 @@ func (s *slot) quick(ref Ref) quickFunc {
 	case Prev:
 		return func() (int64, bool) { return s.before.n, s.before.small }
 	case Len:
-		return func() (int64, bool) { return int64(utf8.RuneCount(s.now.token)), true }
+		return s.measure(ref, func() int64 { return int64(utf8.RuneCount(s.now.token)) })
 	case Index:
 		return func() (int64, bool) { return s.index, true }
 	case Decimals:
-		return func() (int64, bool) {
+		return s.measure(ref, func() int64 {
 			_, fraction, _ := bytes.Cut(s.now.token, []byte("."))
-			return int64(len(fraction)), true
-		}
+			return int64(len(fraction))
+		})
 	case Count:
-		return func() (int64, bool) { return s.count(ref.Text), true }
+		return s.measure(ref, func() int64 { return s.count(ref.Text) })
 	}
 	return func() (int64, bool) { return s.now.n, s.now.small }
+}
+
+// measure computes an aspect once a reading, since r <= len(s) asks for it on every query.
+func (s *slot) measure(ref Ref, compute func() int64) quickFunc {
+	if known, ok := s.measures[ref]; ok {
+		return known
+	}
+	if s.measures == nil {
+		s.measures = map[Ref]quickFunc{}
+	}
+	var value, version int64
+	s.measures[ref] = func() (int64, bool) {
+		if version != s.version {
+			value, version = compute(), s.version
+		}
+		return value, true
+	}
+	return s.measures[ref]
 }
 
 func (s *slot) count(text string) int64 {

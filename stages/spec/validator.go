@@ -30,6 +30,9 @@ func (v *Validator) Check(input []byte) Verdict {
 	if v.spec.Status == Unknown || len(v.spec.Format) == 0 {
 		return Verdict{Unchecked, "the input format was not understood"}
 	}
+	if err := checkEncoding(input); err != nil {
+		return Verdict{Invalid, err.Error()}
+	}
 	r := reader{input: input, strict: true}
 	switch err := v.read(&r); {
 	case err != nil:

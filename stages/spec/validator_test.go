@@ -7,7 +7,9 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
@@ -106,10 +108,51 @@ func TestHugeCountsEndQuickly(t *testing.T) {
 	}
 }
 
+// These would take hours if any step went over the long line again.
+func TestLongLinesAreReadOnce(t *testing.T) {
+	const times = 500_000
+	long := strings.Repeat("é", 2_000_000)
+	for format, input := range map[string]string{
+		"line s:word\n repeat until end:\n  line r\nconstraints:\n count(s, \"a\") <= r <= len(s)": long + strings.Repeat("\n1", times),
+		"line n m\n repeat n:\n  line a[m]\n line s:word":                                          fmt.Sprint(times, " 0\n", long),
+	} {
+		if got := confirmedValidator(t, "format:\n "+format).Check([]byte(input)); got.Validity != Valid {
+			t.Errorf("%q: %v", format, got)
+		}
+	}
+}
+
+func TestInvisibleFaultsAreNamed(t *testing.T) {
+	v := confirmedValidator(t, "format:\n repeat until end:\n  line s:word t:word")
+	for input, want := range map[string]string{
+		"\ufeffa b\n":             "byte order mark",
+		"\xff\xfea\x00 \x00b\x00": "UTF-16",
+		"\x00a\x00 \x00b":         "UTF-16",
+		"\x1f\x8b\x08\x00":        "compressed",
+		"a b\nc d\x00\n":          "line 2: the input has a NUL",
+		"a b\rc d\r":              "carriage return alone",
+		"a\tb\n":                  "not tabs",
+		" a b\n":                  "starts with a space",
+	} {
+		if got := v.Check([]byte(input)); got.Validity != Invalid || !strings.Contains(got.Reason, want) {
+			t.Errorf("%q: got %v, want invalid with %q", input, got, want)
+		}
+	}
+}
+
+func TestRoundNumbersPrintAsPowers(t *testing.T) {
+	for _, text := range []string{"0", "64000", "64*10^4", "25*10^30", "10^100000", "10^100000 - 1", "1280000000", "2^70", "3221225472"} {
+		if got := mustParse(t, "constraints:\n n <= "+text).Rules[0].Constraint.String(); got != "n <= "+text {
+			t.Errorf("got %.40s, want %s", got, text)
+		}
+	}
+}
+
 func TestConfirm(t *testing.T) {
 	for _, c := range []struct{ format, input, want string }{
 		{"line n\n line a[n]", "2\n5  6\n", ""},
 		{"repeat until end:\n  line n", "1\n2\n3\n", ""},
+		{"line n a[n]", "2 1 3\n", ""},
 		{"line n\n line a[until end]", "2\n5 6\n", "still accepts"},
 		{"line n\n line a b c", "2\n5 6\n", "example 1: line 2: expected the integer c"},
 	} {
@@ -186,11 +229,22 @@ func BenchmarkTargetValidator(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			b.SetBytes(int64(len(c.input)))
+			start := cpuTime(b)
 			for b.Loop() {
 				if got := confirmedValidator(b, "format:\n line n\n "+c.text).Check(c.input); got.Validity != Valid {
 					b.Fatal(got)
 				}
 			}
+			b.ReportMetric(float64(b.N*len(c.input))/1e6/(cpuTime(b)-start).Seconds(), "MB/cpu-s")
 		})
 	}
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	b.Helper()
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
