@@ -19,19 +19,31 @@ const (
 // Solutions are full of hash tables, sorts and scans whatever the task, so most turns do not wait for retrieval.
 var lineUps = map[catalog.Shape][turnsPerRound][]string{
 	catalog.Array: {
-		{"hash_table_collisions", "dict_and_set_collisions", "distinct_dict_collisions", "large_values", "unrepeated_large_values"},
+		{"hash_table_collisions", "dict_and_set_collisions", "distinct_dict_collisions", "ascending_values"},
 		{"shuffled_distinct", random},
-		{"all_maximal", "ascending_values"},
+		{"all_maximal", "organ_pipe"},
 		{retrieved, "descending_values"},
 		{"large_values", "unrepeated_large_values", random},
 	},
-	catalog.String:  {{"one_letter"}, {random}, {"alternating_letters"}, {retrieved, "two_runs"}, {random}},
+	catalog.String:  {{"one_letter"}, {random}, {"alternating_letters"}, {retrieved, "two_runs"}, {"sorted_runs", random}},
 	catalog.Tree:    {{"path_tree"}, {"star_tree"}, {"broom_tree"}, {retrieved, "binary_tree"}, {"deep_random_tree"}},
 	catalog.Graph:   {{"improving_hub", "forward_path"}, {random}, {"outward_star"}, {retrieved, "backward_path"}, {"clique_with_tail"}},
 	catalog.Grid:    {{"open_grid"}, {random}, {"walled_grid"}, {"snake_grid"}, {"checkerboard_grid"}},
 	catalog.Ranges:  {{"almost_widest_ranges"}, {random}, {"widest_ranges"}, {retrieved, "nested_ranges"}, {"narrow_and_wide_ranges"}},
 	catalog.Points:  {{random}, {"convex_polygon"}, {"vertical_line"}, {"square_lattice"}, {random}},
-	catalog.Scalars: {{random}, {random}, {"largest_prime"}, {retrieved, "most_divisors"}, {"maximum_and_one"}},
+	catalog.Scalars: {{random}, {random}, {random}, {"largest_prime"}, {retrieved, "most_set_bits"}},
+}
+
+// cautiousLineUps replace those above where a rule was not understood. Values that are spread
+// evenly, and ranges that cover everything, break fewer guarantees than extremes do.
+var cautiousLineUps = map[catalog.Shape][turnsPerRound][]string{
+	catalog.Array: {
+		{"shuffled_distinct"}, {"shuffled_distinct"}, {"descending_values"}, {"shuffled_distinct"},
+		{"hash_table_collisions", "distinct_dict_collisions", random},
+	},
+	catalog.String: {{random}, {"one_letter"}, {random}, {"alternating_letters"}, {random}},
+	catalog.Ranges: {{"widest_ranges"}, {random}, {"nested_ranges"}, {"narrow_and_wide_ranges"}, {"almost_widest_ranges"}},
+	catalog.Points: {{"convex_polygon"}, {random}, {"convex_polygon"}, {random}, {random}},
 }
 
 // own are the compiler's helpers that count as constructions.
@@ -82,11 +94,16 @@ func (a *arsenal) add(c *catalog.Catalog, scenario catalog.Scenario) {
 // choose returns a turn's construction for a part. No two turns of a round get the same one.
 func (a *arsenal) choose(part compile.Part, turn int) (catalog.Construction, bool) {
 	var chosen [turnsPerRound]string
-	lineUp := lineUps[part.Shape]
+	lineUp, repeats := cautiousLineUps[part.Shape]
+	if repeats = repeats && a.cautious; !repeats {
+		lineUp = lineUps[part.Shape]
+	}
 	// Named constructions claim their turns first, so that retrieval adds something new.
 	for _, named := range []bool{true, false} {
 		for t, candidates := range lineUp {
-			if chosen[t] == "" && slices.Contains(candidates, retrieved) != named {
+			if repeats {
+				chosen[t] = a.first(part, candidates, nil)
+			} else if chosen[t] == "" && slices.Contains(candidates, retrieved) != named {
 				chosen[t] = a.first(part, candidates, chosen[:])
 			}
 		}
@@ -109,7 +126,7 @@ func (a *arsenal) first(part compile.Part, candidates, taken []string) string {
 		if id == random || slices.ContainsFunc(fitting, func(c catalog.Construction) bool { return c.ID == id }) {
 			return id
 		}
-		if best := a.fitting(part, a.usable[:a.retrieved], taken); id == retrieved && len(best) > 0 {
+		if best := a.fitting(part, a.usable[:a.retrieved], taken); id == retrieved && len(best) > 0 && (part.Shape != catalog.Array || part.Range >= 8) {
 			return best[0].ID
 		}
 	}
@@ -122,21 +139,32 @@ func (a *arsenal) first(part compile.Part, candidates, taken []string) string {
 func (a *arsenal) fitting(part compile.Part, among []catalog.Construction, taken []string) []catalog.Construction {
 	var found []catalog.Construction
 	for _, c := range among {
-		if c.Shape == part.Shape && part.Size >= max(c.MinSize, leastSize[c.ID]) && part.Range >= max(c.MinRange, leastRange[c.Shape]) &&
-			(c.Distinct || !part.Distinct) && !slices.Contains(taken, c.ID) && roomy(c, part) {
+		least := leastParts[c.ID]
+		if c.Shape == part.Shape && part.Size >= max(c.MinSize, least.Size) && part.Range >= max(c.MinRange, least.Range, leastRange[c.Shape]) &&
+			(c.Distinct || !part.Distinct) && !slices.Contains(taken, c.ID) && suits(c, part) {
 			found = append(found, c)
 		}
 	}
 	return found
 }
 
-// leastSize names constructions whose first number alone is just the maximum.
-var leastSize = map[string]int64{"maximum_and_one": 2}
+// leastParts holds the smallest part on which a construction differs from what other turns give.
+var leastParts = map[string]compile.Part{"maximum_and_one": {Size: 2}, "sorted_runs": {Size: 200, Range: 2}}
 
 // leastRange keeps constructions from parts where they would all give the same.
-var leastRange = map[catalog.Shape]int64{catalog.Array: 1, catalog.String: 1, catalog.Ranges: 4, catalog.Points: 4, catalog.Tree: 5}
+var leastRange = map[catalog.Shape]int64{
+	catalog.Array: 1, catalog.String: 1, catalog.Grid: 3, catalog.Ranges: 4, catalog.Points: 4, catalog.Tree: 5, catalog.Scalars: 100_000,
+}
 
-// roomy reports whether a construction of distinct points, or of ours, has the room that it needs.
-func roomy(c catalog.Construction, part compile.Part) bool {
-	return len(c.Source) > 0 || !c.Distinct || part.Range+1 >= part.Size
+// suits rules out constructions of distinct values that would have no room, or would differ only
+// in an order that is about to be lost.
+func suits(c catalog.Construction, part compile.Part) bool {
+	isOwn := len(c.Source) == 0
+	switch {
+	case !c.Distinct:
+		return true
+	case isOwn:
+		return part.Range+1 >= part.Size
+	}
+	return !part.Sorted || part.Range >= 4*part.Size || c.ID == "shuffled_distinct"
 }

@@ -16,16 +16,22 @@ const leastEvidence = 5
 func hints(s spec.Spec, samples compile.Samples) []spec.Rule {
 	var found []spec.Constraint
 	variables := spec.Variables(s.Format)
-	for i, v := range variables {
-		if v.Type != spec.Int || len(v.Repeats) == 0 || v.Choice != "" || isStructured(s, v.Name) {
+	open := func(i int) bool {
+		return i < len(variables) && variables[i].Type == spec.Int && len(variables[i].Repeats) > 0 && variables[i].Choice == "" &&
+			!isStructured(s, variables[i].Name) && !isCount(variables, variables[i].Name)
+	}
+	for i := 0; i < len(variables); i++ {
+		if !open(i) {
 			continue
 		}
-		if !isCount(variables, v.Name) {
-			found = append(found, columnHints(v.Name, samples.Runs(v.Name))...)
+		var pair []spec.Constraint
+		if open(i+1) && innermost(variables[i]) == innermost(variables[i+1]) {
+			pair = pairHints(variables[i].Name, variables[i+1].Name, samples)
 		}
-		if before := variables[max(i-1, 0)]; i > 0 && before.Type == spec.Int && len(before.Repeats) == len(v.Repeats) &&
-			before.Repeats[len(v.Repeats)-1].ID == v.Repeats[len(v.Repeats)-1].ID && !isCount(variables, before.Name) {
-			found = append(found, pairHints(before.Name, v.Name, samples)...)
+		if found = append(found, pair...); pair != nil {
+			i++
+		} else {
+			found = append(found, columnHints(variables[i].Name, samples.Runs(variables[i].Name))...)
 		}
 	}
 	rules := make([]spec.Rule, len(found))
@@ -34,6 +40,8 @@ func hints(s spec.Spec, samples compile.Samples) []spec.Rule {
 	}
 	return rules
 }
+
+func innermost(v spec.Variable) int { return v.Repeats[len(v.Repeats)-1].ID }
 
 // isStructured reports whether a rule already says more of a variable than its range.
 func isStructured(s spec.Spec, name string) bool {
@@ -87,5 +95,21 @@ func pairHints(first, second string, samples compile.Samples) []spec.Constraint 
 	if seen[0] {
 		hint.Relation = spec.AtMost
 	}
-	return []spec.Constraint{hint}
+	if seen[1] || !follows(samples.Runs(first), samples.Runs(second)) {
+		return []spec.Constraint{hint}
+	}
+	return []spec.Constraint{hint, spec.Compare{Left: spec.Ref{Name: second, Aspect: spec.Prev}, Relation: spec.Less, Right: hint.Left}}
+}
+
+// follows reports whether each range of the examples starts after the one before has ended.
+func follows(starts, ends [][]*big.Rat) bool {
+	steps := 0
+	for i, run := range starts {
+		for j := 1; j < len(run); j++ {
+			if steps++; i >= len(ends) || j > len(ends[i]) || ends[i][j-1].Cmp(run[j]) >= 0 {
+				return false
+			}
+		}
+	}
+	return steps >= leastEvidence-2
 }

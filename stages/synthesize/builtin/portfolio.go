@@ -48,7 +48,10 @@ func (p *portfolio) compile(turn int) (compile.Plan, *compile.Program, error) {
 		Choose: func(part compile.Part) (catalog.Construction, bool) { return p.arsenal.choose(part, turn) },
 	}
 	s := p.req.Spec
-	if len(p.hints) > 0 && turn%turnsPerRound != 2 {
+	plan.Cautious = len(s.Unread) > 0
+	// Sizes give way only after a whole spare round has left the tests too few.
+	plan.Slack = int64(max(0, turn+1-p.req.Tests-turnsPerRound))
+	if len(p.hints) > 0 && turn%turnsPerRound != 4 {
 		hinted := s
 		hinted.Rules = slices.Concat(s.Rules, p.hints)
 		if program, err := compile.Compile(hinted, p.samples, plan); err == nil {
@@ -69,7 +72,7 @@ func (p *portfolio) compile(turn int) (compile.Plan, *compile.Program, error) {
 }
 
 // fillerTurns put one huge case among many tiny ones.
-var fillerTurns = []int{1}
+var fillerTurns = []int{1, 2}
 
 // boundary gives the last turns of each round to the other boundaries, and the rest to the first.
 func (p *portfolio) boundary(turn int) spec.Boundary {

@@ -7,7 +7,7 @@ import time
 import traceback
 import typing
 
-SECONDS_ALLOWED = 20
+SECONDS_ALLOWED = 60
 
 
 def give_up(*_: object) -> None:

@@ -37,7 +37,7 @@ var aimNotes = map[aim][2]string{
 
 // The aims of each role, turn by turn.
 var (
-	valueAims     = []aim{nearTop, anywhere, top, nearTop, anywhere}
+	valueAims     = []aim{nearTop, nearTop, top, middle, anywhere}
 	startAims     = []aim{nearBottom, anywhere, bottom, anywhere, nearBottom}
 	parameterAims = []aim{middle, top, squareRoot, bottom, anywhere}
 	scaleAims     = []aim{top, top, nearTop, bottom, nearTop}
@@ -55,25 +55,44 @@ func (c *compiler) aimOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) aim 
 	switch {
 	case ref.Aspect == spec.Len || slices.Contains(c.sizes(), ref) || c.isCeiling(ref):
 		return top
+	case c.fillsBudget(ref) && (c.plan.Uniform || c.plan.Turn == 0):
+		return top
 	case c.fillsBudget(ref):
-		return []aim{nearTop, top}[c.plan.Turn%2]
+		return nearTop
 	case c.plan.Uniform && t == c.root.table && !isStart && !isParameter && ref.Aspect == spec.Value:
 		return top // a lone number with a bound of its own is the boundary
-	case c.plan.Uniform || ref.Aspect == spec.Count:
+	case c.plan.Uniform || ref.Aspect == spec.Count || !scalar && c.mustDiffer(ref, domains):
 		return anywhere
 	case isStart:
 		schedule = startAims
-	case scalar && c.onlyScalars():
-		schedule = []aim{top, nearTop}[min(c.plan.Turn, 1):][:1]
-		if isParameter {
-			schedule = []aim{top, middle, nearTop, squareRoot, middle}
-		}
+	case c.onlyScalars() && c.plan.Turn == 0:
+		return top
+	case c.plan.Turn == 1 && (c.onlyScalars() || t.flat && c.holdsCases(t)) && c.isLopsided(ref, domains):
+		return bottom
+	case c.onlyScalars() && !isParameter:
+		return nearTop
 	case scalar && isParameter:
 		schedule = parameterAims
 	case scalar:
 		schedule = scaleAims
 	}
 	return schedule[c.plan.Turn%len(schedule)]
+}
+
+// isLopsided reports whether an unknown is the last of several, and so the one to make small beside large ones.
+func (c *compiler) isLopsided(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) bool {
+	row := c.drawOrder(c.tableOf(ref))
+	return len(row) > 1 && row[len(row)-1] == ref && !c.varies(c.tableOf(ref), spec.Refs(domains[ref].Lows...))
+}
+
+// mustDiffer reports whether an unknown is one of a pair such as u != v, which are best left far apart.
+func (c *compiler) mustDiffer(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) bool {
+	return slices.ContainsFunc(c.unknowns(c.tableOf(ref).variables), func(other spec.Ref) bool {
+		return domains[other] != nil && slices.ContainsFunc(domains[other].Checks, func(k spec.Compare) bool {
+			refs := spec.Refs(k.Left, k.Right)
+			return k.Relation == spec.NotEqual && len(refs) == 2 && slices.Contains(refs, ref)
+		})
+	})
 }
 
 func (c *compiler) noteAim(a aim, ref spec.Ref) {

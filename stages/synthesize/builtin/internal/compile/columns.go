@@ -129,6 +129,10 @@ func (c *compiler) values(ref spec.Ref, low, high string, span int64, distinct b
 	if distinct {
 		random = "unrepeated_values"
 	}
+	col, _ := c.asColumn(ref)
+	if distinct && col.direction != 0 && span+1 == count {
+		return fmt.Sprintf("list(range(%s, %s + 1))", low, high)
+	}
 	a := c.aimOf(ref, c.domains)
 	isArray := ref.Aspect == spec.Value && !c.holdsCases(t) && !c.isCeiling(ref) && !slices.Contains(c.sizes(), ref)
 	switch {
@@ -136,7 +140,8 @@ func (c *compiler) values(ref spec.Ref, low, high string, span int64, distinct b
 	case v.tokens != nil && (v == t.tag || v.isChoice):
 		return c.tags(v, low, high)
 	case isArray && !c.plan.Uniform && (distinct || len(c.group(t, c.unknownsFrom(ref))) == 1):
-		return python.Call(c.choose(Part{Shape: catalog.Array, Size: count, Range: span, Distinct: distinct}, random, ref), "rng", rows, low, high)
+		part := Part{Shape: catalog.Array, Size: count, Range: span, Distinct: distinct, Sorted: col.direction != 0}
+		return python.Call(c.choose(part, random, ref), "rng", rows, low, high)
 	case !a.isRandom():
 		c.noteAim(a, ref)
 		return fmt.Sprintf("[%s] * %s", a.python(low, high), c.operand(t.rows))
@@ -154,9 +159,14 @@ func (c *compiler) unknownsFrom(ref spec.Ref) []spec.Ref {
 	return order[slices.Index(order, ref):]
 }
 
-// tags writes the kinds of queries: evenly mixed, or mostly of one kind but never of one alone.
+// tags writes the kinds of queries: evenly mixed, or mostly of one kind.
 func (c *compiler) tags(v *variable, low, high string) string {
 	rows := v.loop.table.rows
+	if kind := int64(c.plan.Turn - 1); c.plan.Cautious && v.isChoice && 0 <= kind && kind < int64(len(v.tokens)) {
+		// Unread rules often say that one kind may only undo another.
+		c.note("one_kind", "one kind of query", v.ref())
+		return fmt.Sprintf("[%d] * %s", v.firstToken+kind, c.operand(rows))
+	}
 	c.noteRandom(c.most(rows), int64(len(v.tokens)-1))
 	if c.plan.Uniform || c.plan.Turn%2 == 0 || !v.isChoice {
 		return python.Call("uniform_values", "rng", c.expr(rows), low, high)

@@ -8,8 +8,10 @@ package compile
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"stab/catalog"
 	"stab/stages/spec"
@@ -26,6 +28,10 @@ type Plan struct {
 	Turn int
 	// Uniform makes every choice uniformly random instead.
 	Uniform bool
+	// Cautious favours what is least likely to break a rule that was not understood.
+	Cautious bool
+	// Slack is taken off the innermost size, for inputs that the boundary leaves no freedom.
+	Slack int64
 	// Choose offers a construction for a part of the input. Without one, the part is random.
 	Choose func(Part) (catalog.Construction, bool)
 	// Reserved are the names that constructions may define.
@@ -36,10 +42,10 @@ type Plan struct {
 // Part is a part of the input that a construction could fill.
 type Part struct {
 	Shape catalog.Shape
-	// Size is the construction's n, and Range its high - low or its number of letters.
+	// Size is the construction's n, and Range its high - low, its letters less one, or a grid's shorter side.
 	Size, Range int64
-	// Distinct is set when values must not repeat.
-	Distinct bool
+	// Distinct is set when values must not repeat, and Sorted when they will be put in order.
+	Distinct, Sorted bool
 }
 
 // Program is a compiled generator.
@@ -92,6 +98,8 @@ type compiler struct {
 	// constants are the unknowns that have one value throughout the input.
 	constants map[spec.Ref]bool
 	naming
+	// runs is how often the table at hand is drawn.
+	runs int64
 }
 
 func newCompiler(s spec.Spec, samples Samples, plan Plan, program *Program) *compiler {
@@ -135,8 +143,11 @@ func (c *compiler) choose(part Part, random string, targets ...spec.Ref) string 
 		c.noteRandom(part.Size, part.Range)
 		return random
 	}
-	if len(construction.Source) == 0 { // a helper of ours, and they are all random
+	switch blocks := construction.Source; {
+	case len(blocks) == 0: // a helper of ours, and they are all random
 		c.noteRandom(part.Size, part.Range/nearShare)
+	case !part.Sorted && strings.Contains(blocks[len(blocks)-1], "rng.shuffle("):
+		c.noteRandom(part.Size, part.Range)
 	}
 	return construction.ID
 }
@@ -165,9 +176,12 @@ func (c *compiler) note(id, slows string, targets ...spec.Ref) {
 	}
 }
 
+// leastEntropyBits makes it unlikely that two of a few seeds give the same input.
+const leastEntropyBits = 10
+
 // noteRandom records that some values are drawn from a range, which may be enough to tell seeds apart.
 func (c *compiler) noteRandom(count, span int64) {
-	if float64(count)*float64(min(span, 3)) >= 12 || count > 0 && span >= 1000 {
+	if draws := float64(count) * float64(c.runs); span > 0 && draws*math.Log2(float64(span)+1) >= leastEntropyBits {
 		c.program.Random = true
 	}
 }

@@ -47,7 +47,7 @@ func (c *compiler) hasSeparateCases() bool {
 		return false
 	}
 	cases, t := body[0].body[0].variable.ref(), body[1].loop.table
-	return bounds.Same(t.rows, cases) && !t.flat &&
+	return bounds.Same(t.rows, cases) &&
 		!slices.ContainsFunc(c.pools, func(p *pool) bool { return p.scope == c.root }) &&
 		!slices.ContainsFunc(c.compares, func(k spec.Compare) bool {
 			refs := spec.Refs(k.Left, k.Right)

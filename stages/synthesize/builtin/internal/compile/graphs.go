@@ -82,6 +82,7 @@ func (c *compiler) drawEdges(t *table, g spec.Graph, left []spec.Ref) []spec.Ref
 	case g.Directed && g.Acyclic:
 		ends = "labels[min(a, b)], labels[max(a, b)]"
 	case !keepsLabels && !g.Directed && g.Acyclic:
+		c.noteRandom(c.most(t.rows), 1)
 		c.file.Line("edges = either_way(rng, edges)")
 	}
 	c.file.Line("%s = as_columns([(%s, c) for a, b, c in edges], %d)", c.columnNames(drawn), ends, len(drawn))

@@ -2,7 +2,6 @@ package compile
 
 import (
 	"math/big"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -20,6 +19,8 @@ type sample struct {
 	longestRun      int64
 	// runs holds the numbers of each run of the repeat around the variable.
 	runs [][]*big.Rat
+	// grids holds its strings in the same way.
+	grids [][]string
 }
 
 // ReadSamples reads the examples as far as they fit the format. It fails if the spec is malformed.
@@ -56,9 +57,11 @@ func (s sample) with(kind spec.Type, token string, position int64) sample {
 	s.lengths = s.lengths.Union(bounds.Point(big.NewInt(int64(utf8.RuneCountInString(token)))))
 	s.longestRun = max(s.longestRun, position)
 	if kind == spec.Word || kind == spec.Text {
-		letters := []rune(s.alphabet + token)
-		slices.Sort(letters)
-		s.alphabet = string(slices.Compact(letters))
+		s.alphabet = sortedLetters(s.alphabet + token)
+		if position == 1 || s.grids == nil {
+			s.grids = append(s.grids, nil)
+		}
+		s.grids[len(s.grids)-1] = append(s.grids[len(s.grids)-1], token)
 		return s
 	}
 	value, ok := new(big.Rat).SetString(token)
@@ -73,6 +76,20 @@ func (s sample) with(kind spec.Type, token string, position int64) sample {
 	}
 	s.runs[len(s.runs)-1] = append(s.runs[len(s.runs)-1], value)
 	return s
+}
+
+// border returns the one character that surrounds every grid of the examples, if there is one.
+func (s sample) border() (string, bool) {
+	const leastCells = 16
+	var edge strings.Builder
+	for _, rows := range s.grids {
+		edge.WriteString(rows[0] + rows[len(rows)-1])
+		for _, row := range rows {
+			edge.WriteString(row[:min(1, len(row))] + row[max(0, len(row)-1):])
+		}
+	}
+	letters := sortedLetters(edge.String())
+	return letters, edge.Len() >= leastCells && len(letters) == 1 && len(s.alphabet) > 1
 }
 
 // Runs returns the numbers of a variable, for each run of the repeat around it.

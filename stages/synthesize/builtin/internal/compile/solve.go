@@ -39,10 +39,23 @@ func settingName(ref spec.Ref) string {
 }
 
 func (c *compiler) pinSizes() {
+	pinned := bounds.Known{}
+	var last spec.Ref
 	for _, ref := range c.sizes() {
 		if value, ok := c.plan.Boundary.Value(settingName(ref)); ok && ref.Aspect != spec.Count && !c.mustVary(ref) {
-			c.pin(ref, value)
+			pinned[ref], last = bounds.Point(value), ref
 		}
+	}
+	if c.plan.Slack > 0 && len(pinned) > 0 {
+		smaller := new(big.Int).Sub(pinned[last].Low.Num(), big.NewInt(c.plan.Slack))
+		if pinned[last] = bounds.Point(smaller); !c.holds(pinned) || slices.ContainsFunc(c.totals, func(k spec.Total) bool {
+			return k.AtLeast || k.Relation == spec.Equal
+		}) {
+			c.fail("%s cannot be %s", last, smaller)
+		}
+	}
+	for ref, size := range pinned {
+		c.pin(ref, size.Low.Num())
 	}
 	c.boundIndices()
 }

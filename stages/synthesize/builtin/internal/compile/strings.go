@@ -41,6 +41,9 @@ func (c *compiler) drawStrings(v *variable) {
 		text, refs := c.oneString(v)
 		c.file.Line("%s = %s", name, c.column(t, text, refs))
 	}
+	if border, ok := c.samples[v.Name].border(); ok && c.plan.Cautious && strings.Contains(v.alphabet, border) && len(v.is)+len(v.tallies) == 0 {
+		c.file.Line("%s = with_border(%s, %s)", name, name, python.Quote(border))
+	}
 	if len(v.quotas) > 0 {
 		cells := spec.Integer(c.most(bounds.Times(t.rows, v.length)))
 		c.file.Line("%s = rows_with_counts(rng, %s, %s, %s)", name, name, alphabet, c.quotaList(v.quotas, cells, python.Quote))
@@ -72,7 +75,7 @@ func (c *compiler) oneString(v *variable) (string, []spec.Ref) {
 	}
 	refs := spec.Refs(v.length)
 	part := Part{Shape: catalog.String, Size: c.most(v.length), Range: v.letters() - 1}
-	cells := c.most(bounds.Times(v.loop.passes(c.root), v.length))
+	cells := c.most(bounds.Times(v.loop.table.rows, v.length))
 	var text string
 	switch {
 	case v.is[spec.Balanced]:
@@ -139,7 +142,7 @@ func (c *compiler) drawGrid(v *variable) bool {
 	if walls == "" {
 		return false
 	}
-	grid, ok := c.construction(Part{Shape: catalog.Grid, Size: c.most(bounds.Times(t.rows, v.length)), Range: 1}, v.ref())
+	grid, ok := c.construction(Part{Shape: catalog.Grid, Size: c.most(bounds.Times(t.rows, v.length)), Range: min(c.most(t.rows), c.most(v.length))}, v.ref())
 	if ok {
 		cells := python.Call(grid.ID, "rng", c.expr(t.rows), c.expr(v.length))
 		c.file.Line("%s = painted_grid(%s, %s)", c.all[v.ref()], cells, python.Quote(floor+walls))

@@ -29,6 +29,7 @@ func (c *compiler) drawWithin(host *loop) {
 }
 
 func (c *compiler) drawTable(t *table) {
+	c.runs = c.most(t.host.passes(c.root))
 	left := slices.DeleteFunc(c.drawOrder(t), c.isLooseTally)
 	if c.neverRuns(t) {
 		for _, v := range t.variables {
@@ -127,10 +128,10 @@ func (c *compiler) mustBeColumn(ref spec.Ref, group []spec.Ref) bool {
 	if len(v.sums)+len(v.quotas) > 0 || v.isMatrix() || v == v.loop.table.tag {
 		return true
 	}
-	lookedBackAt := slices.ContainsFunc(group, func(other spec.Ref) bool {
-		return other != ref && slices.Contains(c.domains[other].Refs(), spec.Ref{Name: ref.Name, Aspect: spec.Prev})
+	paced := slices.ContainsFunc(group, func(other spec.Ref) bool {
+		return other != ref && slices.ContainsFunc(c.domains[other].Refs(), func(r spec.Ref) bool { return r.Aspect == spec.Prev })
 	})
-	return c.poolOf(v) != nil && !lookedBackAt
+	return c.poolOf(v) != nil && !paced
 }
 
 // isFree reports whether a column may hold any values between two bounds that all rows share.

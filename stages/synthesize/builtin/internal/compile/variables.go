@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strconv"
@@ -12,9 +13,7 @@ import (
 
 const (
 	defaultPlaces = 2
-	// Python takes quadratic time to print an integer, so longer ones are drawn digit by digit.
-	maxIntegerBits = 13000
-	digits         = "0123456789"
+	digits        = "0123456789"
 )
 
 // describe records the rules that say what kind of value a variable holds.
@@ -41,7 +40,7 @@ func (c *compiler) describe(constraints []spec.Constraint) {
 			c.describeHuge(v, constraints)
 		default:
 			v.isString, v.length = true, v.lenRef()
-			c.completeAlphabet(v)
+			c.completeAlphabet(v, constraints)
 		}
 	}
 }
@@ -131,57 +130,43 @@ func aloneIn(constraints []spec.Constraint, ref spec.Ref) bounds.Interval {
 	return known[ref]
 }
 
-// describeHuge makes a string of digits out of a very long integer that only has a range.
-func (c *compiler) describeHuge(v *variable, constraints []spec.Constraint) {
-	values, lengths := aloneIn(constraints, v.ref()), aloneIn(constraints, v.lenRef())
-	var length spec.Expr
-	switch {
-	case values.High == nil && lengths.High != nil && clamp(lengths.High) > maxIntegerBits/4:
-		length = v.lenRef()
-	case values.High != nil && values.High.Sign() > 0 && values.High.Num().BitLen() > maxIntegerBits:
-		high := values.High.Num()
-		if set, ok := c.plan.Boundary.Value(v.Name); ok && set.Cmp(high) < 0 {
-			high = set
-		}
-		length = spec.Integer(int64(len(new(big.Int).Add(high, big.NewInt(1)).String()) - 1))
-	case values.High == nil && slices.ContainsFunc(constraints, func(k spec.Constraint) bool { return ties(k, v.lenRef()) }):
-		length = v.lenRef()
-	default:
-		return
-	}
-	for _, constraint := range constraints {
-		k, isCompare := constraint.(spec.Compare)
-		if refs := spec.Refs(k.Left, k.Right); isCompare && slices.Contains(refs, v.ref()) &&
-			(len(refs) > 1 || k.Relation == spec.Equal || k.Relation == spec.NotEqual) {
-			return
-		}
-	}
-	if values.Low == nil || values.Low.Num().BitLen() < maxIntegerBits/2 {
-		v.isString, v.alphabet, v.length, v.is[spec.NoLeadingZero] = true, digits, length, true
-	}
-}
-
-// ties reports whether a constraint compares the reference with other variables.
-func ties(constraint spec.Constraint, ref spec.Ref) bool {
-	k, ok := constraint.(spec.Compare)
-	return ok && bounds.Mentions(ref, k.Left, k.Right) && len(spec.Refs(k.Left, k.Right)) > 1
-}
-
-func (c *compiler) completeAlphabet(v *variable) {
-	if seen, ok := c.samples[v.Name]; ok && v.alphabet == "" {
-		v.alphabet = seen.alphabet
+func (c *compiler) completeAlphabet(v *variable, constraints []spec.Constraint) {
+	if v.alphabet == "" {
+		v.alphabet = sortedLetters(cmp.Or(c.samples[v.Name].alphabet, v.usualAlphabet()) + v.countedLetters(constraints))
 	}
 	// Blanks could land at the ends of a line or side by side, which statements rarely allow.
-	v.alphabet = strings.Join(strings.Fields(v.alphabet), "")
+	v.alphabet = cmp.Or(strings.Join(strings.Fields(v.alphabet), ""), v.alphabet)
+}
+
+func (v *variable) usualAlphabet() string {
 	switch {
-	case v.alphabet != "":
 	case v.is[spec.Balanced]:
-		v.alphabet = "()"
+		return "()"
 	case v.is[spec.NoLeadingZero], v.is[spec.ZeroDiagonal]:
-		v.alphabet = digits
-	default:
-		v.alphabet = "abcdefghijklmnopqrstuvwxyz"
+		return digits
 	}
+	return "abcdefghijklmnopqrstuvwxyz"
+}
+
+// countedLetters returns the characters of a string that rules count.
+func (v *variable) countedLetters(constraints []spec.Constraint) string {
+	var letters strings.Builder
+	for _, constraint := range constraints {
+		compare, _ := constraint.(spec.Compare)
+		total, _ := constraint.(spec.Total)
+		for _, ref := range spec.Refs(compare.Left, compare.Right, total.Of) {
+			if ref.Name == v.Name {
+				letters.WriteString(ref.Text)
+			}
+		}
+	}
+	return letters.String()
+}
+
+func sortedLetters(text string) string {
+	letters := []rune(text)
+	slices.Sort(letters)
+	return string(slices.Compact(letters))
 }
 
 // clamp returns a number as an int64 that is safe to add to.

@@ -101,6 +101,11 @@ def unrepeated_strings(rng: random.Random, strings: list[str], alphabet: str, se
     return strings
 
 
+def with_border(rows: list[str], letter: str) -> list[str]:
+    inner = [(letter + row[1:-1] + letter)[: len(row)] for row in rows]
+    return [letter * len(row) if i in (0, len(rows) - 1) else row for i, row in enumerate(inner)]
+
+
 def zeroed_diagonal(rows: list[str]) -> list[str]:
     return [row[:i] + "0" + row[i + 1 :] for i, row in enumerate(rows)]
 

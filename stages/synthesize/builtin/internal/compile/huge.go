@@ -1,0 +1,80 @@
+package compile
+
+import (
+	"math"
+	"slices"
+
+	"stab/stages/spec"
+)
+
+// mostDigits is the longest integer that is drawn as a number: Python takes quadratic time to print one.
+const mostDigits = 3900
+
+// describeHuge makes a string of digits out of a very long integer, where its rules allow.
+// Of two such integers that are compared, the smaller gets a digit less.
+func (c *compiler) describeHuge(v *variable, constraints []spec.Constraint) {
+	var length spec.Expr
+	if digits, bounded := c.safeDigits(v, constraints, len(c.order)); bounded && digits > mostDigits {
+		length = spec.Integer(digits)
+	} else if !bounded && hasLongLength(v, constraints) {
+		length = v.lenRef()
+	}
+	if length == nil || slices.ContainsFunc(constraints, func(k spec.Constraint) bool { return needsValue(k, v) }) {
+		return
+	}
+	if low := aloneIn(constraints, v.ref()).Low; low == nil || low.Num().BitLen() < mostDigits {
+		v.isString, v.alphabet, v.length, v.is[spec.NoLeadingZero] = true, digits, length, true
+	}
+}
+
+// safeDigits returns a length at which every number is within the variable's upper bounds, if it has any.
+func (c *compiler) safeDigits(v *variable, constraints []spec.Constraint, depth int) (digits int64, bounded bool) {
+	var limits []int64
+	if high := aloneIn(constraints, v.ref()).High; high != nil {
+		bits := high.Num().BitLen()
+		if set, ok := c.plan.Boundary.Value(v.Name); ok && c.plan.Boundary.Capped {
+			bits = min(bits, set.BitLen())
+		}
+		limits = append(limits, int64(float64(bits-1)*math.Log10(2)))
+	}
+	for _, constraint := range constraints {
+		if smaller, larger, ok := ordering(constraint); ok && smaller == v.ref() && depth > 0 {
+			if above, ok := c.safeDigits(c.variables[larger.Name], constraints, depth-1); ok {
+				limits = append(limits, above-1)
+			}
+		}
+	}
+	if limits == nil {
+		return 0, false
+	}
+	return slices.Min(limits), true
+}
+
+// ordering recognises a < b and a <= b between the values of two variables.
+func ordering(constraint spec.Constraint) (smaller, larger spec.Ref, ok bool) {
+	k, _ := constraint.(spec.Compare)
+	smaller, leftOK := k.Left.(spec.Ref)
+	larger, rightOK := k.Right.(spec.Ref)
+	return smaller, larger, leftOK && rightOK && smaller.Aspect == spec.Value && larger.Aspect == spec.Value &&
+		(k.Relation == spec.Less || k.Relation == spec.AtMost)
+}
+
+// needsValue reports whether a constraint says more of an integer than its length can settle.
+func needsValue(constraint spec.Constraint, v *variable) bool {
+	k, _ := constraint.(spec.Compare)
+	refs := spec.Refs(k.Left, k.Right)
+	_, _, isOrdering := ordering(k)
+	return slices.Contains(refs, v.ref()) && !isOrdering && (len(refs) > 1 || k.Relation == spec.Equal || k.Relation == spec.NotEqual)
+}
+
+// hasLongLength reports whether an integer's length is large, or is set by other variables.
+func hasLongLength(v *variable, constraints []spec.Constraint) bool {
+	if high := aloneIn(constraints, v.lenRef()).High; high != nil && clamp(high) > mostDigits {
+		return true
+	}
+	return slices.ContainsFunc(constraints, func(constraint spec.Constraint) bool {
+		k, _ := constraint.(spec.Compare)
+		refs := spec.Refs(k.Left, k.Right)
+		return len(refs) > 1 && slices.Contains(refs, v.lenRef())
+	})
+}
