@@ -36,7 +36,7 @@ var cues = new(prose.Table[cue]).
 	Add(thisLine,
 		"only|single|one|a|sole "+lineWord, "i-th|each|every|this|these|the|those such? "+lineWord,
 		"i-th|each|every one? of them|which|these|those lines?", "i-th|each one? contain|consist|has", "line # contain|consist|has",
-		"input contain|consist|has", "it|they contain|consist|start|begin").
+		"only string contain", "input contain|consist|has", "it|they contain|consist|start|begin").
 	Add(follower, "followed by", "continue with").
 	Add(further, "then", "after that|them|it", "next", "finally", "further", "afterward")
 

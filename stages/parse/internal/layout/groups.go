@@ -22,7 +22,8 @@ func (sc *scanner) accepts(s *prose.Sentence, d declaration) bool {
 	before, fresh := s.At(lead), len(d.names) > 0 && sc.areNew(d.names)
 	announcedHere := sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0
 	switch {
-	case sc.isSupposed(s, d.from), (before.Is(formula.Ordinal) || before.In(unitWords)) && !fresh,
+	case d.noun == "string" && len(d.names) == 0 && s.At(d.to).Is("contain") && declaresIntegers(s, d.to+1), // It means a line.
+		sc.isSupposed(s, d.from), (before.Is(formula.Ordinal) || before.In(unitWords)) && !fresh,
 		d.listed && d.quantity == nil && sc.next.rows != nil && before.In(summarizers),
 		!sc.advanced && (sc.menu.attached || sc.describesLast(d)):
 		return false
@@ -107,4 +108,9 @@ func (sc *scanner) describesLast(d declaration) bool {
 	last := sc.last()
 	return last != nil && !sc.describing && len(last.items) == 1 && last.items[0].array && d.quantity == nil && !d.plural &&
 		!slices.ContainsFunc(d.names, isDots)
+}
+
+func declaresIntegers(s *prose.Sentence, at int) bool {
+	d, ok := readDeclaration(s, at)
+	return ok && d.noun == "integer"
 }

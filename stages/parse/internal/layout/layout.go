@@ -3,6 +3,8 @@
 package layout
 
 import (
+	"slices"
+
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -96,6 +98,8 @@ func Read(sentences []prose.Sentence, described int, examples []spec.Example) La
 		}
 		if ending, at := findEnding(sentences[:described], samples); ending != nil {
 			o.ending, o.spans = ending, append(o.spans, at)
+			// The closing line is no part of a case.
+			o.groups = slices.DeleteFunc(o.groups, func(g *group) bool { return g.at.Sentence == at.Sentence && g.unnamed() })
 		}
 		if found := arrange(o, samples); found != nil {
 			if l, ok := build(o, found, samples, sentences); ok {

@@ -21,6 +21,9 @@ func (l *Layout) Lookup(name *formula.Node, at Span) []*Variable {
 		func(s *formula.Node) bool { return s.Running() == name.Running() && s.Label() == label },
 		func(s *formula.Node) bool { return s.Label() == label || s.Spelling() == spelling },
 		func(s *formula.Node) bool { return len(name.Args) > 0 && s.Label() == name.Text },
+		func(s *formula.Node) bool {
+			return s.Running() == name.Running() && strings.EqualFold(s.Label(), label) && label != "i"
+		},
 	} {
 		if found := l.matching(test); len(found) > 0 {
 			return nearest(found, at)

@@ -231,7 +231,8 @@ func (sc *scanner) follow(s *prose.Sentence, c cue, m prose.Match) bool {
 		if sc.describing && (!s.At(m.To).In(announcers) && !s.At(m.To-1).In(announcers) || s.At(m.To).Is("is")) || m.From > 0 && s.At(m.From).Is("it") {
 			return false
 		}
-		if !sc.advanced && !s.At(m.To).In(announcers) && !s.At(m.To-1).In(announcers) && !s.At(m.To).Is("of") {
+		announces := s.At(m.To).In(announcers) || s.At(m.To-1).In(announcers) || s.At(m.To).Is("of")
+		if !sc.advanced && (!announces || s.At(m.To).Is("is") && s.At(m.To-1).Is("them")) {
 			return false
 		}
 		sc.announce(m.From, m.To, newLine)
@@ -339,7 +340,7 @@ func (sc *scanner) undeclared(s *prose.Sentence, at int) {
 	if len(loose) == 0 && (sc.next.rows != nil || overview && s.Find(countNouns, at, at+3) < 0 || !sc.advanced || sc.next.inCase && !sc.first) {
 		return
 	}
-	if len(loose) > 0 && !sc.advanced && !sc.next.each {
+	if len(loose) > 0 && !sc.advanced && (!sc.next.each || sc.last().unnamed()) {
 		return
 	}
 	sc.add(nil, true, sc.here(at, at))

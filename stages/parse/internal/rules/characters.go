@@ -57,7 +57,7 @@ func startsCharacters(s *prose.Sentence, at int) bool {
 		return true
 	case prose.Word:
 		return t.In(alphabetWords) && !t.Is("character") || t.Is("first") && s.At(at+1).Quantity() != nil ||
-			t.Is("zero") && t.Plural || t.Is("one") && t.Plural || t.Plural && characterNames[t.Text] != "" && s.At(at-1).In(listLeadIns)
+			t.Is("zero") && t.Plural || t.Is("one") && t.Plural || characterNames[t.Text] != "" && (t.Plural && s.At(at-1).In(listLeadIns) || s.At(at-2).Is("either"))
 	case prose.Math, prose.Mark:
 		return bareCharacter(t) != "" && s.At(at-1).In(listLeadIns) && (s.At(at+1).In(characterLinks) && !s.At(at+1).Is("of") || s.At(at+1).Is("if") && s.Find(characterNouns, 0, at) >= 0)
 	default:
@@ -103,7 +103,7 @@ func readCharacters(s *prose.Sentence, from int) (c characters, end int) {
 			if !t.Is("digit") || !s.At(at-1).Is("binary") {
 				c.classes += characterClasses[t.Text]
 			}
-		case t.Kind == prose.Word && characterNames[t.Text] != "" && !s.At(at-1).Is("a"):
+		case t.Kind == prose.Word && characterNames[t.Text] != "" && (!s.At(at-1).Is("a") || !t.Is("space")):
 			c.listed += characterNames[t.Text]
 		case t.In(alphabetWords):
 			letters = letters || t.Is("latin") || t.Is("english") || t.Is("alphabetic")

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -66,7 +67,14 @@ func everyValueOnce(s *sentence, m prose.Match) int {
 	if len(arrays) != 1 {
 		return 0
 	}
-	if last, ok := s.Expr(m.Values[1], s.place(m.From), nil); !ok || !same(last, arrays[0].Innermost().Count) {
+	values := m.Values
+	if set := s.At(m.From + 3); set.Kind == prose.Math && set.Expr.Kind == formula.Set {
+		values = set.Expr.Args
+	}
+	if len(values) < 2 {
+		return 0
+	}
+	if last, ok := s.Expr(values[len(values)-1], s.place(m.From), nil); !ok || !same(last, arrays[0].Innermost().Count) {
 		return 0
 	}
 	s.permutations = append(s.permutations, permutation{arrays[0], s.origin()})

@@ -37,12 +37,13 @@ var predicates = new(prose.Table[predicate]).
 	Add(enumeration, "either equal? to? # ,|or", "is|equal to? # ,|or").
 	Add(ofLength, "length|size is? equal? to? exactly? #").
 	Add(equality, "is|equal both|all? equal? to? exactly? #").
+	Add(namedLength, "let # is|denote the length of the? string? #", "where|here # is|denote the length of the? string? #").
 	Add(equalLengths, "equal|same length").
 	Add(distinct, "distinct|different|unique").
 	Add(noTwoAlike,
 		"no two ~ coincide|same|equal|identical", "no ~ twice", "no ~ more than once", "no duplicate|repeated|equal|coinciding _").
 	Add(appearsOnce, "appear|occur|listed|given|mentioned ~ at most once", "appear|occur|listed|given|mentioned ~ no|not more than once").
-	Add(everyValueOnce, "each|every of? the? integer|number|element|value|index? from|between # to|and # ~ exactly once").
+	Add(everyValueOnce, "each|every of? the? integer|number|element|value|index? from|between # to|and # ~ exactly once", "each|every integer|number from|in ~ exactly once").
 	Add(isPermutation, "permutation").
 	Add(remainder(0), "even").
 	Add(remainder(1), "odd").
@@ -70,6 +71,9 @@ var (
 	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit")
 )
 
+// widestBound is the most tokens in a phrase such as "and no more than 10 lowercase letters".
+const widestBound = 8
+
 // measured returns the subject of a bound, after reading the words that follow the bound: "characters", "in absolute value".
 func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	end = m.To
@@ -91,6 +95,9 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	}
 	if after := s.reach(end); after > end && u.sum {
 		u.overCases, end = true, after
+	}
+	if len(u.variables) > 0 && u.variables[0].IsString() && s.At(end).Is("and") { // "at least 1 and at most 5 letters"
+		inCharacters = s.Find(characterNouns, end, end+widestBound) >= 0
 	}
 	u.length, u.inDigits = u.length || inCharacters, u.inDigits || inCharacters && s.At(end).Is("digit")
 	return u, end, true
@@ -119,8 +126,13 @@ func interval(s *sentence, m prose.Match) int {
 }
 
 func equality(s *sentence, m prose.Match) int {
-	if u, ok := s.subjectBefore(m.From); !ok || !u.length && !u.sum || s.Find(conditions, m.To, len(s.Tokens)) >= 0 {
+	u, ok := s.subjectBefore(m.From)
+	if !ok || !u.length && !u.sum || s.Find(conditions, m.To, len(s.Tokens)) >= 0 {
 		return 0
+	}
+	if terms, _ := u.terms(); len(terms) == 1 && !u.sum && s.define(m.Values[0], terms[0], m.From) {
+		s.accept(u, m.From)
+		return m.To
 	}
 	return s.bounds(m, []string{"="}, m.Values)
 }
@@ -129,7 +141,7 @@ func equality(s *sentence, m prose.Match) int {
 func (s *sentence) bounds(m prose.Match, relations []string, values []*formula.Node) int {
 	u, end, ok := s.measured(m)
 	terms, numeric := u.terms()
-	if !ok || !numeric {
+	if !ok || !numeric || s.mode == told && !s.lacksBound(terms) {
 		return 0
 	}
 	var stated []spec.Constraint
@@ -154,6 +166,12 @@ func (s *sentence) bounds(m prose.Match, relations []string, values []*formula.N
 	return end
 }
 
+// lacksBound reports whether only the legend can bound the terms.
+func (r *reader) lacksBound(terms []spec.Expr) bool {
+	_, above := r.bounded()
+	return !slices.ContainsFunc(terms, func(term spec.Expr) bool { return allIn(term, above) })
+}
+
 // byValue turns a limit on the digits of an integer into one on its value.
 func (r *reader) byValue(c spec.Compare) spec.Compare {
 	ref, _ := c.Left.(spec.Ref)
@@ -165,70 +183,6 @@ func (r *reader) byValue(c spec.Compare) spec.Compare {
 		return c
 	}
 	return compare(spec.Ref{Name: ref.Name}, spec.Less, spec.Num{Value: power})
-}
-
-// statedLength reads "consisting of n characters".
-func (s *sentence) statedLength(at int) int {
-	count, before := s.At(at).Quantity(), s.At(at-1)
-	if count == nil || s.used[at] || !before.In(lengthLeadIns) || s.isHypothetical(at) || s.Find(prose.Set{"first": true}, at-3, at) >= 0 {
-		return at
-	}
-	if _, ok := units.At(s.Sentence, at+1); !ok || before.Is("is") && !s.At(at+2).Is("long") {
-		return at
-	}
-	from := at
-	for s.At(from - 1).In(lengthLeadIns) {
-		from--
-	}
-	return s.lengthIs(from, count, at+1)
-}
-
-var lengthLeadIns = prose.Words("of consist contain exactly with has is")
-
-func ofLength(s *sentence, m prose.Match) int {
-	from := m.From
-	for s.At(from - 1).In(lengthLeadIns) {
-		from--
-	}
-	if s.At(m.To).Plural || s.At(m.From).Is("size") && !s.formatted {
-		return 0
-	}
-	return s.lengthIs(from, m.Values[0], m.To)
-}
-
-func (s *sentence) lengthIs(from int, count *formula.Node, end int) int {
-	u, ok := s.subjectBefore(from)
-	if !ok && s.formatted {
-		u = subject{variables: s.latest(from, func(v *layout.Variable) bool { return v.Declared.Sentence == s.index }), from: from}
-	}
-	if len(u.variables) == 1 && u.variables[0].IsString() && s.define(count, lengthOf(u.variables[0]), from) {
-		return end
-	}
-	length, known := s.Expr(count, s.place(from), nil)
-	if !known || len(u.variables) == 0 || u.sum || slices.ContainsFunc(u.variables, func(v *layout.Variable) bool { return v.Repeated() && !v.IsString() }) {
-		return 0
-	}
-	for _, v := range u.variables {
-		if v.IsString() || !s.At(end-2).In(lengthWords) {
-			s.state(compare(lengthOf(v), spec.Equal, length))
-		}
-	}
-	s.accept(u, end)
-	return end
-}
-
-func equalLengths(s *sentence, m prose.Match) int {
-	from := m.From
-	for s.At(from-1).Is("the") || s.At(from-1).Is("of") {
-		from--
-	}
-	u, ok := s.subjectBefore(from)
-	if !ok || len(u.variables) != 2 {
-		return 0
-	}
-	s.state(compare(lengthOf(u.variables[0]), spec.Equal, lengthOf(u.variables[1])))
-	s.accept(u, m.From)
-	return m.To
 }
 
 // enumeration reads "is either 0 or 1" of a number.
@@ -268,6 +222,9 @@ func decimals(relation string) predicate {
 		}
 		for _, v := range reals {
 			s.state(relate(spec.Ref{Name: v.Name, Aspect: spec.Decimals}, relation, count))
+		}
+		if s.Find(demands, s.clause, m.From) < 0 {
+			s.use(s.clause, m.From)
 		}
 		return m.To
 	}

@@ -223,7 +223,7 @@ func noTwoAlike(s *sentence, m prose.Match) int {
 	}
 	u, ok := s.readSubject(end, end+1)
 	for i := end + 1; i < m.To; i++ {
-		ok = ok && s.At(i).In(likenessWords)
+		ok = ok && (s.At(i).In(likenessWords) || i == end+1 && s.At(i+1).Is("at")) // "stand at"
 	}
 	if s.At(m.To).In(pointNouns) && len(u.variables) > 0 {
 		if m.To++; len(u.variables) > 1 {

@@ -1,11 +1,9 @@
 package rules
 
 import (
-	"math/big"
 	"slices"
 
 	"stab/stages/parse/internal/formula"
-	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
 )
@@ -20,6 +18,9 @@ func (s *sentence) relation(at int) int {
 	if s.At(at+1).Is("or") && s.At(at+2).Kind == prose.Relation && s.condition(at) < 0 {
 		return s.alternatives(at)
 	}
+	if s.namesCharacter(at) {
+		return at + 1
+	}
 	if s.isDefinition(at) || s.mode == told && !s.Has(givenWords) {
 		return at
 	}
@@ -32,11 +33,34 @@ func (s *sentence) relation(at int) int {
 	if s.state(stated...); !complete {
 		return at
 	}
+	if s.At(at).Aside && s.At(at-1).Is("(") && s.inSumBefore(at) && len(stated) > 0 && stated[0].Kind() == (spec.Total{}).Kind() {
+		s.use(s.guarantee, at) // The formula restates the words.
+	}
 	end := at + 1
 	if after := s.reach(end); after > end {
 		end = after
 	}
 	return end
+}
+
+// inSumBefore reports whether the words before a parenthesis are a guarantee about one sum.
+func (s *sentence) inSumBefore(at int) bool {
+	return s.guarantee >= 0 && s.Find(sumWords, s.guarantee, at) >= 0 && s.Find(additions, s.guarantee, at) < 0
+}
+
+// namesCharacter notes the character in "if s_i = 'A'".
+func (s *sentence) namesCharacter(at int) bool {
+	c := s.At(at).Chain
+	name, value := c.Terms[0][0], c.Terms[1][0]
+	if len(c.Relations) > 1 || c.Relations[0] != "=" || !name.Running() || len(value.Text) != 1 || len(value.Args) > 0 || !s.explains() {
+		return false
+	}
+	found := s.Lookup(name, s.place(at))
+	if len(found) != 1 || !found[0].IsString() || s.guarantee >= 0 {
+		return false
+	}
+	s.alphabetOf(found[0]).mentioned += value.Text
+	return true
 }
 
 // isQuantifier recognises the range of an index, as in 1 ≤ i ≤ n.
@@ -154,167 +178,4 @@ func (s *sentence) alternatives(at int) int {
 	}
 	s.state(stated...)
 	return end + 1
-}
-
-// chain reads a run of relations. It returns what it could, and whether that was all.
-func (s *sentence) chain(at int) (stated []spec.Constraint, complete bool) {
-	c := s.At(at).Chain
-	if stated, ok := s.series(c, at); ok {
-		return stated, true
-	}
-	complete = true
-	for _, single := range oneByOne(c) {
-		for i, relation := range c.Relations {
-			for _, left := range wholeSeries(single[i]) {
-				for _, right := range wholeSeries(single[i+1]) {
-					found, ok := s.pair(left, relation, right, at)
-					stated, complete = append(stated, found...), complete && ok
-				}
-			}
-		}
-	}
-	return stated, complete
-}
-
-// oneByOne divides 1 ≤ n, m ≤ 5 into a chain for n and a chain for m, so that each variable's bounds stay together.
-func oneByOne(c *formula.Chain) [][][]*formula.Node {
-	list := slices.IndexFunc(c.Terms, func(term []*formula.Node) bool { return len(term) > 1 })
-	if list < 0 {
-		return [][][]*formula.Node{c.Terms}
-	}
-	var chains [][][]*formula.Node
-	for _, n := range wholeSeries(c.Terms[list]) {
-		terms := slices.Clone(c.Terms)
-		terms[list] = []*formula.Node{n}
-		chains = append(chains, terms)
-	}
-	return chains
-}
-
-// wholeSeries replaces a_1, a_2, ..., a_n with a_i.
-func wholeSeries(term []*formula.Node) []*formula.Node {
-	if !slices.ContainsFunc(term, func(n *formula.Node) bool { return n.Kind == formula.Dots }) {
-		return term
-	}
-	var whole []*formula.Node
-	for _, n := range term {
-		if n.Kind != formula.Dots {
-			whole = append(whole, anyElement(n))
-		}
-	}
-	return whole
-}
-
-func anyElement(n *formula.Node) *formula.Node {
-	if n.Kind != formula.Name || len(n.Args) == 0 {
-		return n
-	}
-	return &formula.Node{Kind: formula.Name, Text: n.Text, Args: []*formula.Node{{Kind: formula.Name, Text: "i"}}}
-}
-
-// series reads 1 ≤ a_1 < a_2 < ... < a_n ≤ m.
-func (s *sentence) series(c *formula.Chain, at int) ([]spec.Constraint, bool) {
-	dots := slices.IndexFunc(c.Terms, func(term []*formula.Node) bool { return len(term) == 1 && term[0].Kind == formula.Dots })
-	if dots < 1 || dots == len(c.Terms)-1 {
-		return nil, false
-	}
-	member := anyElement(c.Terms[dots-1][0])
-	found := s.Lookup(member, s.place(at))
-	if member.Kind != formula.Name || len(found) != 1 || !found[0].Repeated() {
-		return nil, false
-	}
-	first, last, v := dots, dots, found[0]
-	for first > 0 && c.Terms[first-1][0].Text == member.Text {
-		first--
-	}
-	for last+1 < len(c.Terms) && c.Terms[last+1][0].Text == member.Text {
-		last++
-	}
-	order := c.Relations[dots]
-	stated, ok := []spec.Constraint{relate(spec.Ref{Name: v.Name, Aspect: spec.Prev}, order, valueOf(v))}, last > dots
-	for i, relation := range c.Relations {
-		left, right := c.Terms[i][0], c.Terms[i+1][0]
-		if first <= i && i < last {
-			continue
-		}
-		if relation == "=" { // It fixes an end, which then bounds the rest.
-			exact, known := s.pair(left, relation, right, at)
-			stated, ok, relation = append(stated, exact...), ok && known, map[bool]string{true: "≤", false: "≥"}[order == "<" || order == "≤"]
-		}
-		if i+1 == first {
-			right = member
-		} else if i == last {
-			left = member
-		}
-		bound, known := s.pair(left, relation, right, at)
-		stated, ok = append(stated, bound...), ok && known
-	}
-	return stated, ok
-}
-
-// membership reads x ∈ {0, 1} and x ∈ [1, n].
-func (s *sentence) membership(name, set *formula.Node, at int) ([]spec.Constraint, bool) {
-	members := set.Args
-	switch {
-	case set.Kind == formula.Interval, set.Kind == formula.Set && set.Has(formula.Dots) && members[0].Constant():
-		low, okLow := s.pair(members[0], "≤", name, at)
-		high, okHigh := s.pair(name, "≤", members[len(members)-1], at)
-		return append(low, high...), okLow && okHigh
-	case set.Kind != formula.Set || name.Kind != formula.Name:
-		return nil, false
-	}
-	var stated []spec.Constraint
-	found := s.Lookup(name, s.place(at))
-	for _, v := range found {
-		c, ok := s.oneOf(v, members)
-		if !ok {
-			return nil, false
-		}
-		stated = append(stated, c...)
-	}
-	return stated, len(found) > 0
-}
-
-// oneOf limits a variable to some constants: by a range if they are consecutive, or for a string by its alphabet.
-func (s *sentence) oneOf(v *layout.Variable, members []*formula.Node) ([]spec.Constraint, bool) {
-	var (
-		tokens []string
-		values []int
-	)
-	for _, member := range members {
-		if value, ok := member.Int(); ok {
-			values = append(values, value)
-		} else if len(member.Args) > 0 || isNumeric(v) {
-			return nil, false
-		}
-		tokens = append(tokens, member.Text)
-	}
-	slices.Sort(values)
-	switch {
-	case v.Tags != nil:
-		return nil, true
-	case v.IsString():
-		s.alphabetOf(v).list(tokens, s.origin())
-		return nil, true
-	case values[len(values)-1]-values[0] == len(values)-1:
-		low, high := spec.Integer(int64(values[0])), spec.Integer(int64(values[len(values)-1]))
-		return []spec.Constraint{compare(low, spec.AtMost, valueOf(v)), compare(valueOf(v), spec.AtMost, high)}, true
-	}
-	return []spec.Constraint{spec.OneOf{Name: v.Name, Tokens: tokens}}, true
-}
-
-// simplified writes |x| ≤ c as a range.
-func simplified(c spec.Compare) []spec.Constraint {
-	if call, ok := c.Right.(spec.Call); ok && call.Func == spec.Abs && c.Relation == spec.AtMost {
-		if least, constant := smallInteger(c.Left); constant && least == 0 {
-			return nil
-		}
-	}
-	call, isCall := c.Left.(spec.Call)
-	bound, constant := c.Right.(spec.Num)
-	if !isCall || call.Func != spec.Abs || !constant || c.Relation != spec.AtMost && c.Relation != spec.Less {
-		return []spec.Constraint{c}
-	}
-	negative := spec.Num{Value: new(big.Rat).Neg(bound.Value)}
-	return []spec.Constraint{compare(negative, c.Relation, call.Args[0]), compare(call.Args[0], c.Relation, bound)}
 }

@@ -150,7 +150,7 @@ func (s *sentence) demanding(from, to int) bool {
 			t.Is("of") && s.At(i-1).Is("number")
 		switch {
 		case s.used[i] || !t.In(demands) && !t.In(firmDemands):
-		case t.Is("permutation") && explaining && !s.At(i-1).Is("a"):
+		case explaining && (t.Is("permutation") && !s.At(i-1).Is("a") || s.At(i-1).Raw == "be" || s.At(i-1).Raw == "being"):
 		case s.At(i-1).Is("of") && s.At(i-2).Is("number"), s.isHypothetical(i), t.Is("not") && s.At(i+1).Is("necessarily"):
 		case (t.Is("exactly") || t.Is("only")) && (s.used[min(i+1, len(s.used)-1)] || s.At(i+1).In(fillers) || s.At(i+2).Is("space")):
 		case !explaining || t.In(firmDemands) || t.Is(notation.Picture) && t.Aside:

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -50,6 +52,10 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 		r.promising = s.guarantee >= 0 && text.At(len(text.Tokens)-1).Is(":")
 	}
 	for at := 0; at < len(text.Tokens); {
+		if end := s.glossInSum(at); end > at {
+			at = end
+			continue
+		}
 		if end := s.step(at); end > at {
 			s.use(at, end)
 			s.facts++
@@ -68,12 +74,28 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 
 var clauseOpeners = prose.Words("; ( ) — : that where i.e. guarantee but")
 
+func (s *sentence) inSum(at int) bool { return s.Find(sumWords, s.clause, at) >= 0 }
+
+// glossInSum passes over the parenthesis in "the sum of |s| (the length of s) is at most".
+func (s *sentence) glossInSum(at int) int {
+	if !s.At(at).Is("(") || !s.inSum(at) || s.At(at+1).In(additions) {
+		return at
+	}
+	end := s.asideEnd(at)
+	if slices.ContainsFunc(s.Tokens[at:end], func(t prose.Token) bool { return t.Kind == prose.Relation }) {
+		return at
+	}
+	return end
+}
+
+var additions = prose.Words("as and")
+
 // opensClause reports whether a subject can start only after the position.
 func (s *sentence) opensClause(at int) bool {
 	switch t := s.At(at); {
 	case t.Is("guarantee"):
 		return !s.At(at + 1).Is("to")
-	case t.Is("(") && (s.At(at+1).Is("as") || s.At(at+1).Is("and")):
+	case t.Is("(") && s.At(at+1).In(additions):
 		return false
 	case t.Is(")") && s.At(s.clause).Kind != 0 && !s.At(s.clause).Aside && s.clause < at:
 		return false
@@ -83,23 +105,19 @@ func (s *sentence) opensClause(at int) bool {
 }
 
 func (s *sentence) markFormat() {
-	mark := func(span layout.Span) {
-		if span.Sentence == s.index {
-			s.use(span.From, span.To)
-			s.formatted = true
+	mark := func(span layout.Span, declares bool) {
+		s.formatted = s.formatted || span.Sentence == s.index
+		for i := span.From; i < span.To && span.Sentence == s.index; i++ {
+			// A declaration may enclose bounds and adjectives, which must still be understood.
+			t := s.At(i)
+			s.used[i] = t.Kind != prose.Relation && (!declares || !t.In(demands) || t.Is("exactly") || t.Is("only"))
 		}
 	}
 	for _, span := range s.Spans {
-		mark(span)
+		mark(span, false)
 	}
 	for _, v := range s.Variables {
-		mark(v.Declared)
-	}
-	for i, t := range s.Tokens {
-		// A declaration may enclose bounds and adjectives, which must still be understood.
-		if t.Kind == prose.Relation || t.In(demands) && !t.Is("exactly") && !t.Is("only") {
-			s.used[i] = false
-		}
+		mark(v.Declared, true)
 	}
 }
 
@@ -130,6 +148,9 @@ func (s *sentence) step(at int) int {
 	if end := s.statedLength(at); end > at {
 		return end
 	}
+	if s.inSum(at) {
+		return at
+	}
 	return s.alphabet(at)
 }
 
@@ -156,14 +177,14 @@ func (s *sentence) state(constraints ...spec.Constraint) {
 
 var (
 	conditions = prose.Words("if when whenever unless otherwise whether")
-	hedges     = prose.Words("necessarily may might possibly not non no")
+	hedges     = prose.Words("necessarily necessary may might possibly not non no")
 )
 
 // condition returns the position of the "if" that governs a position, or -1.
 func (s *sentence) condition(at int) int {
 	for i := at - 1; i >= 0; i-- {
 		switch t := s.At(i); {
-		case t.Is("guarantee"), t.Is(";") && !s.At(i+1).In(conditions) && t.Aside:
+		case t.Is("guarantee"), t.Kind != prose.Relation && s.At(at).Aside && len(s.declaredAt(i)) > 0, t.Is(";") && !s.At(i+1).In(conditions) && t.Aside:
 			return -1
 		case t.In(conditions) && (!t.Aside || s.At(at).Aside):
 			return i
@@ -174,10 +195,10 @@ func (s *sentence) condition(at int) int {
 
 // isHypothetical reports whether the words at a position are supposed or denied, not asserted.
 func (s *sentence) isHypothetical(at int) bool {
-	for i := at - 1; i >= max(s.clause, at-4); i-- {
+	for i := at - 1; i >= at-5; i-- {
 		if t := s.At(i); t.In(hedges) || t.Is("can") && s.guarantee < 0 {
 			return true
-		} else if !t.In(fillers) && !t.Is("pairwise") || t.Is("and") || t.Is(",") {
+		} else if !t.In(fillers) && !t.Is("pairwise") || t.Is("and") || t.Is(",") || t.In(clauseOpeners) && !t.Is("guarantee") {
 			break
 		}
 	}

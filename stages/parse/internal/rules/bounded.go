@@ -1,0 +1,134 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"stab/stages/spec"
+)
+
+func (r *reader) reportUnbounded() {
+	below, above := r.bounded()
+	for _, v := range r.Variables {
+		switch {
+		case v.Tags != nil:
+		case v.IsString() && !above[lengthOf(v)]:
+			r.giveUp(origin{source: fmt.Sprintf("No bound is stated for the length of %s.", v.Name)})
+		case isNumeric(v) && !above[valueOf(v)] && !above[lengthOf(v)]:
+			r.giveUp(origin{source: fmt.Sprintf("No upper bound is stated for %s.", v.Name)})
+		case isNumeric(v) && !below[valueOf(v)]:
+			r.giveUp(origin{source: fmt.Sprintf("No lower bound is stated for %s.", v.Name)})
+		}
+	}
+}
+
+// bounded finds the values and lengths that the rules limit, directly or through other variables.
+func (r *reader) bounded() (below, above map[spec.Expr]bool) {
+	b := limits{below: map[spec.Expr]bool{}, above: map[spec.Expr]bool{}}
+	for known := -1; known < len(b.below)+len(b.above); {
+		known = len(b.below) + len(b.above)
+		for _, d := range r.drafts {
+			b.learn(d.Constraint)
+		}
+	}
+	return b.below, b.above
+}
+
+type limits struct {
+	below, above map[spec.Expr]bool
+}
+
+func (b limits) fix(name string) {
+	b.below[spec.Ref{Name: name}], b.above[spec.Ref{Name: name}] = true, true
+}
+
+func (b limits) learn(constraint spec.Constraint) {
+	switch c := constraint.(type) {
+	case spec.Compare:
+		b.compare(c)
+	case spec.Total:
+		if !c.AtLeast {
+			b.compare(compare(c.Of, spec.AtMost, c.Bound))
+		}
+	case spec.AnyOf:
+		b.anyOf(c)
+	case spec.OneOf:
+		b.fix(c.Name)
+		b.above[spec.Ref{Name: c.Name, Aspect: spec.Len}] = true
+	case spec.Graph:
+		b.fix(c.From)
+		b.fix(c.To)
+	case spec.Parents:
+		b.fix(c.Name)
+	}
+}
+
+// anyOf limits a variable that every alternative limits.
+func (b limits) anyOf(c spec.AnyOf) {
+	for _, name := range spec.Names(c) {
+		ref, all := spec.Ref{Name: name}, true
+		for _, alternative := range c.Alternatives {
+			low, high := b.below[ref], b.above[ref]
+			for _, part := range alternative {
+				low = low || part.Relation != spec.NotEqual && (part.Right == ref || part.Relation == spec.Equal && part.Left == ref)
+				high = high || part.Relation != spec.NotEqual && part.Left == ref
+			}
+			all = all && low && high
+		}
+		if all {
+			b.fix(name)
+		}
+	}
+}
+
+func (b limits) compare(c spec.Compare) {
+	if c.Relation == spec.NotEqual {
+		return
+	}
+	b.order(c.Left, c.Right)
+	if c.Relation == spec.Equal {
+		b.order(c.Right, c.Left)
+	}
+}
+
+func (b limits) order(low, high spec.Expr) {
+	if allIn(high, b.above) {
+		spread(low, b.above)
+		if call, ok := low.(spec.Call); ok && call.Func == spec.Abs {
+			spread(call.Args[0], b.below)
+		}
+	}
+	if ref, ok := high.(spec.Ref); ok && (allIn(low, b.below) || allIn(low, b.above) && !isRef(low)) {
+		b.below[ref] = true
+	}
+}
+
+func isRef(e spec.Expr) bool {
+	_, ok := e.(spec.Ref)
+	return ok
+}
+
+func allIn(e spec.Expr, known map[spec.Expr]bool) bool {
+	return !slices.ContainsFunc(spec.Refs(e), func(ref spec.Ref) bool { return !known[ref] && ref.Aspect != spec.Index })
+}
+
+// spread marks the references that an expression grows with.
+func spread(e spec.Expr, known map[spec.Expr]bool) {
+	switch e := e.(type) {
+	case spec.Ref:
+		known[e] = true
+	case spec.Binary:
+		if e.Op != '%' {
+			spread(e.Left, known)
+		}
+		if e.Op == '+' || e.Op == '*' || e.Op == '^' {
+			spread(e.Right, known)
+		}
+	case spec.Call:
+		for _, arg := range e.Args {
+			if e.Func == spec.Max || e.Func == spec.Abs {
+				spread(arg, known)
+			}
+		}
+	}
+}
