@@ -30,6 +30,17 @@ type plan struct {
 // contrast sets a valid test, and a rerun of its control, against that control.
 type contrast struct{ test, control, null *series }
 
+// addContrast adds one contrast for each chance of a gain. A test that is its own control has none,
+// and identical tests share their runs, and so one chance.
+func (p *plan) addContrast(test, control *series, controlID string, slot int) {
+	if test == control || slices.ContainsFunc(p.contrasts, func(c contrast) bool { return c.test == test && c.control == control }) {
+		return
+	}
+	null := control.standIn(outputs.RunControlNull, slot)
+	null.testID = controlID
+	p.contrasts = append(p.contrasts, contrast{test: test, control: control, null: null})
+}
+
 // due returns the series that run in a round, once for each run.
 func (p *plan) due(round int) []*series {
 	if round == 0 {
@@ -71,15 +82,15 @@ func (p *plan) unsettled() (unsettled []*series) {
 
 // unsettledContrasts returns the series on which a structure gain, its null or a find still depends.
 func (p *plan) unsettledContrasts() (unsettled []*series) {
-	for i, c := range p.contrasts {
+	for _, c := range p.contrasts {
 		if c.control.failure != "" {
 			continue
 		}
 		control := c.control.median()
 		compared := []*series{c.test}
-		// Noise seldom doubles a long run, so a costly control is rerun for its first slot only.
-		first := i == slices.IndexFunc(p.contrasts, func(other contrast) bool { return other.control == c.control })
-		if first || control < cheapMs || len(c.null.times) > 0 {
+		// Each test's chance of a gain is matched by a rerun. The costliest controls need none: a run is
+		// stopped at the time limit, short of their margin, unless the test shows otherwise.
+		if margin.Gain(control) <= max(p.timeLimit, c.test.median()) || len(c.null.times) > 0 {
 			compared = append(compared, c.null)
 		}
 		for _, s := range compared {

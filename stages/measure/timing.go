@@ -117,10 +117,7 @@ func (m *measurement) planMade(p *plan) {
 		s := add(outputs.RunGenerated, test)
 		s.confirmable = true
 		if own, ok := m.control(test.Boundary); ok {
-			control := add(outputs.RunControl, own)
-			null := control.standIn(outputs.RunControlNull, slot)
-			null.testID = own.ID
-			p.contrasts = append(p.contrasts, contrast{test: s, control: control, null: null})
+			p.addContrast(s, add(outputs.RunControl, own), own.ID, slot)
 		}
 	}
 }

@@ -38,7 +38,7 @@ func TestRepeatsStopOnceNothingIsInDoubt(t *testing.T) {
 	for kind, want := range map[string]map[string]int{
 		outputs.RunGenerated:   {"like control": 1, "near gain": 2, "timeout": 1, "small": 3},
 		outputs.RunControl:     {"c": 3},
-		outputs.RunControlNull: {"c": 1},
+		outputs.RunControlNull: {"c": 4},
 		outputs.RunNull:        {"o1": 18},
 		outputs.RunOfficial:    {"o1": 20},
 	} {
@@ -48,6 +48,44 @@ func TestRepeatsStopOnceNothingIsInDoubt(t *testing.T) {
 	}
 	if slots := slotsOf(p, opts, result); !slots[2].StructureGain || !slots[4].Confirmed || !slots[5].TimeLimitFind {
 		t.Errorf("slots = %+v", slots)
+	}
+}
+
+func TestEachChanceOfAGainHasANull(t *testing.T) {
+	for control, want := range map[int]int{10: 3, 1000: 3, 1001: 0} {
+		p := echoProblem(1, "echo")
+		p.Made = []measure.Test{made("c", control), made("t1", 2), made("t2", 3), made("t3", 3), made("t4", 4), made("t5", control)}
+		nulls := 0
+		for _, slot := range slotsOf(p, options(), mustMeasure(t, scripted{"echo": echo}, p, options())) {
+			if slot.ControlNullMs != nil {
+				nulls++
+			}
+		}
+		if nulls != want {
+			t.Errorf("a control of %d ms has %d nulls, want %d", control, nulls, want)
+		}
+	}
+}
+
+// Every input costs the same here, so each gain is noise, and the null must report as much.
+func TestNoiseGainsAsOftenInTheNull(t *testing.T) {
+	var gains, nulls float64
+	random := spec.Random(1, "gains")
+	judge := scripted{"noisy": func(n int) measure.Outcome { return prints(n, 100*math.Exp(0.5*random.NormFloat64())) }}
+	p := echoProblem(1, "noisy")
+	p.Made = []measure.Test{made("c", 10), made("t1", 11), made("t2", 12), made("t3", 13), made("t4", 14), made("t5", 15)}
+	for range 1000 {
+		for _, slot := range slotsOf(p, options(), mustMeasure(t, judge, p, options())) {
+			if slot.StructureGain {
+				gains++
+			}
+			if slot.StructureGainNull {
+				nulls++
+			}
+		}
+	}
+	if gains < 100 || math.Abs(nulls/gains-1) > 0.25 {
+		t.Errorf("%v gains, and %v in the null", gains, nulls)
 	}
 }
 
