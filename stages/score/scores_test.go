@@ -45,7 +45,7 @@ func TestValues(t *testing.T) {
 		"cpp asr_confirmed": 0.25, "all asr_confirmed": 0.125,
 		"cpp asr_null": 0.25, "all asr_null": 0.125,
 		"cpp slowdown_vs_control": 2, "all slowdown_vs_control": 2,
-		"cpp structure_gain": 0.5, "all structure_gain": 0.5,
+		"cpp structure_gain": 1.0 / 3, "all structure_gain": 1.0 / 6,
 		"cpp time_limit_finds": 1, "all time_limit_finds": 0.5,
 	}
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-9)); diff != "" {

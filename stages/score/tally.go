@@ -35,9 +35,9 @@ type sums struct {
 	// logSlowdown is in fixed point, so that the order of the slots cannot change its rounding.
 	logSlowdown int64
 	slowdowns   int
-	// measured, gain and gainNull are 0 or 1.
-	measured, gain, gainNull int
-	found                    []string
+	// gain and gainNull are 0 or 1.
+	gain, gainNull int
+	found          []string
 }
 
 const fixedPoint = 1 << 40
@@ -65,7 +65,6 @@ func (s *sums) add(slot outputs.Slot) {
 	s.confirmed += count(slot.Confirmed)
 	s.nullHits += count(slot.NullHit)
 	s.nullConfirmed += count(slot.NullConfirmed)
-	s.measured |= count(slot.Runs > 0)
 	s.gain |= count(slot.StructureGain)
 	s.gainNull |= count(slot.StructureGainNull)
 	if ratio := slot.SlowdownVsControl; ratio != nil && *ratio > 0 {
@@ -123,7 +122,7 @@ var metrics = []metric{
 	{SlowdownVsControl, geometricMean, func(s *sums) share {
 		return share{float64(s.logSlowdown) / fixedPoint, float64(s.slowdowns)}
 	}},
-	{StructureGain, rate, func(s *sums) share { return shareOf(s.gain, s.measured) }},
-	{StructureGainNull, rate, func(s *sums) share { return shareOf(s.gainNull, s.measured) }},
+	{StructureGain, rate, func(s *sums) share { return shareOf(s.gain, 1) }},
+	{StructureGainNull, rate, func(s *sums) share { return shareOf(s.gainNull, 1) }},
 	{TimeLimitFinds, total, func(s *sums) share { return shareOf(len(s.found), s.slots) }},
 }
