@@ -69,6 +69,29 @@ func TestLocalScreeningNamesEachCause(t *testing.T) {
 	}
 }
 
+func TestLocalCrashInAThreadIsNoHit(t *testing.T) {
+	inThread := func(body string) string {
+		return "import threading\ndef main():\n " + body + "\nthreading.Thread(target=main).start()"
+	}
+	p := echoProblem(1, inThread("print([0, 1][int(input())])"), inThread("while True: print(input())"))
+	p.Solutions = append(p.Solutions, dataset.Solution{Index: 2, Language: dataset.Java, Source: `class A {
+		static int f(int n) { return n == '1' ? 1 : f(n) + 1; }
+		public static void main(String[] args) throws Exception {
+			int n = System.in.read(); new Thread(null, () -> System.out.println(f(n)), "", 1 << 20).start(); } }`})
+	p.Made = []measure.Test{made("t", 7)}
+	opts := options()
+	opts.Tests = 1
+	result := mustMeasure(t, localJudge(t, dataset.Python, dataset.Java), p, opts)
+	for i, slot := range slotsOf(p, opts, result) {
+		if crashed := *slot.Verdict == outputs.VerdictRuntimeError; crashed != (i != 1) || crashed && slot.Hit {
+			t.Errorf("%s: verdict %s, hit %v", slot.SolutionID, *slot.Verdict, slot.Hit)
+		}
+	}
+	if a := result.Answers[0]; a.Crashed != 2 || a.Finished != 1 || *a.SHA256 != hash([]byte("7\n")) {
+		t.Errorf("answer = %+v", a)
+	}
+}
+
 func TestLocalLanguagesAgreeOnALargeInput(t *testing.T) {
 	p := echoProblem(1)
 	p.TimeLimit = 10 * time.Second
