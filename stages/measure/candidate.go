@@ -24,7 +24,9 @@ type candidate struct {
 	difference *Unusable
 	// dissents is set if it differs on a trusted test.
 	dissents bool
-	role     string
+	// disagrees is set if any of its differences is more than the precision of reals.
+	disagrees bool
+	role      string
 }
 
 func newCandidate(solution dataset.Solution) *candidate {

@@ -9,6 +9,7 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/compare"
 )
 
 var languages = []dataset.Language{dataset.CPP, dataset.Java, dataset.Python}
@@ -119,6 +120,7 @@ func (m *measurement) runOfficial(ctx context.Context, c *candidate) error {
 			m.differing = append(m.differing, len(m.runs)-1)
 			c.difference = cmp.Or(c.difference, c.diagnose(test.id, outcome))
 			c.dissents = c.dissents || test.trusted
+			c.disagrees = c.disagrees || !compare.OtherPrecision([]byte(*test.input.Expected), outcome.Output)
 		case outcome.Verdict != outputs.VerdictOK:
 			return c.diagnose(test.id, outcome)
 		}
@@ -131,6 +133,11 @@ func (m *measurement) runOfficial(ctx context.Context, c *candidate) error {
 func (m *measurement) evidenceOfManyAnswers(tried []*candidate) string {
 	if m.problem.Task.ManyAnswers {
 		return "the statement accepts any of several outputs"
+	}
+	// Nor is it chance to print the right reals to another precision: the judge allowed some error.
+	roundsOtherwise := func(c *candidate) bool { return c.unusable == nil && c.dissents && !c.disagrees }
+	if i := slices.IndexFunc(tried, roundsOtherwise); i >= 0 && m.problem.Task.Tolerance == 0 {
+		return tried[i].id + " prints reals to another precision than the official outputs, and no tolerance is known"
 	}
 	ran, dissenting := 0, 0
 	for _, c := range tried {

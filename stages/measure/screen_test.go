@@ -119,6 +119,7 @@ func TestManyAnswers(t *testing.T) {
 		"echo":   echo,
 		"other":  func(n int) measure.Outcome { return prints(-n, 1) },
 		"late":   func(n int) measure.Outcome { return prints(min(n, 2), 1) },
+		"real":   func(n int) measure.Outcome { return prints(strconv.Itoa(n)+".000", 1) },
 		"silent": func(int) measure.Outcome { return prints("", 1) },
 	}
 	for name, c := range map[string]struct {
@@ -130,6 +131,8 @@ func TestManyAnswers(t *testing.T) {
 		"stated":                          {stated: true, sources: "echo other silent", many: true, wrong: 1},
 		"two differ on an example":        {sources: "echo other other", many: true},
 		"one differs":                     {sources: "echo echo other", wrong: 1},
+		"one prints more digits":          {sources: "echo echo real", many: true},
+		"the only one prints more digits": {sources: "real", many: true},
 		"two print nothing":               {sources: "echo silent silent", wrong: 2},
 		"two differ on an unchecked test": {sources: "echo late late", wrong: 2},
 	} {

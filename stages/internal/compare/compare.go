@@ -45,6 +45,14 @@ func Diff(want, got []byte, tolerance float64) (d Difference, differ bool) {
 	}
 }
 
+// OtherPrecision reports whether two outputs differ, but only as the same reals written with more or fewer digits.
+func OtherPrecision(want, got []byte) bool {
+	// The loosest tolerance in common use.
+	const tolerance = 1e-4
+	d, differ := Diff(want, got, 0)
+	return differ && len(d.Want) != len(d.Got) && Equal(want, got, tolerance)
+}
+
 // Blank reports whether an output has no token.
 func Blank(output []byte) bool {
 	token, _ := cutToken(output)

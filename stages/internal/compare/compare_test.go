@@ -46,6 +46,16 @@ func TestEqual(t *testing.T) {
 	}
 }
 
+func TestOtherPrecision(t *testing.T) {
+	for got, want := range map[string]bool{
+		"2 0.333333": false, "2.0 0.333333": true, "2 0.33333333": true, "2 0.333334": false, "2 0.3": false, "02 0.333333": false,
+	} {
+		if OtherPrecision([]byte("2 0.333333"), []byte(got)) != want {
+			t.Errorf("%q: want %v", got, want)
+		}
+	}
+}
+
 func TestDifferenceNamesThePlace(t *testing.T) {
 	for got, want := range map[string]string{
 		"1 3":                          `token 2 is "3", expected "2"`,
