@@ -101,19 +101,24 @@ func TestNothingSurvivesTheCallersDeath(t *testing.T) {
 	name := t.Name()
 	inBothModes(t, func(t *testing.T, s *Sandbox) {
 		python(t, "") // Skips where the victim would.
-		dir, temp := t.TempDir(), t.TempDir()
-		victim := exec.CommandContext(t.Context(), "/proc/self/exe", "-test.run=^"+name+"$")
-		victim.Env = append(os.Environ(), dirVariable+"="+dir, modeVariable+"="+strconv.Itoa(int(s.mode)), "TMPDIR="+temp)
-		must(t, victim.Start())
-		pids := awaitPIDs(t, dir)
-		for _, launcher := range children(victim.Process.Pid) {
-			pids = append(pids, strconv.Itoa(launcher))
-		}
-		must(t, victim.Process.Kill())
-		_ = victim.Wait() // It reports the kill.
-		eventually(t, "every process is gone", func() bool { return !anyAlive(pids) })
-		if left, err := os.ReadDir(temp); err != nil || len(left) > 0 {
-			t.Errorf("left behind: %v, %v", left, err)
+		// A terminal or a scheduler signals the whole process group. SIGTERM stands for SIGINT and SIGHUP,
+		// which the victim would ignore under nohup or in the background.
+		for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
+			dir, temp := t.TempDir(), t.TempDir()
+			victim := exec.CommandContext(t.Context(), "/proc/self/exe", "-test.run=^"+name+"$")
+			victim.Env = append(os.Environ(), dirVariable+"="+dir, modeVariable+"="+strconv.Itoa(int(s.mode)), "TMPDIR="+temp)
+			victim.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+			must(t, victim.Start())
+			pids := awaitPIDs(t, dir)
+			for _, launcher := range children(victim.Process.Pid) {
+				pids = append(pids, strconv.Itoa(launcher))
+			}
+			must(t, syscall.Kill(-victim.Process.Pid, signal))
+			_ = victim.Wait() // It reports the kill.
+			eventually(t, "every process is gone", func() bool { return !anyAlive(pids) })
+			if left, err := os.ReadDir(temp); err != nil || len(left) > 0 {
+				t.Errorf("left behind after %v: %v, %v", signal, left, err)
+			}
 		}
 	})
 }

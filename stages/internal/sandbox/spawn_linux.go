@@ -80,7 +80,12 @@ func addLimits(s *script, j job) error {
 			return os.NewSyscallError("getrlimit", err)
 		}
 		value := min(l.value, inherited.Max)
-		s.call("set a limit", unix.SYS_PRLIMIT64, 0, uintptr(l.resource), place(s, unix.Rlimit{Cur: value, Max: value}))
+		limit := unix.Rlimit{Cur: value, Max: value}
+		if l.resource == unix.RLIMIT_STACK {
+			// Solutions raise it before they recurse, and fail if refused. The memory limit still bounds the stack.
+			limit.Max = inherited.Max
+		}
+		s.call("set a limit", unix.SYS_PRLIMIT64, 0, uintptr(l.resource), place(s, limit))
 	}
 	return nil
 }
