@@ -52,9 +52,9 @@ type graphCheck struct {
 	labels   vertexRange
 	forest   forest
 	edges    valueSet
-	// arcs join the ends, which are numbered anew so that a small graph on large labels stays cheap.
-	ends numbering[int32]
-	arcs [][2]int32
+	arcs     [][2]int32
+	// ids is scratch space for compact, all zeros between calls.
+	ids []int32
 }
 
 func (c *compiler) graph(index int, k Graph) error {
@@ -67,7 +67,7 @@ func (c *compiler) graph(index int, k Graph) error {
 	c.gather(span, check{index, g.whole}, func(size int) {
 		g.forest.reset(size)
 		g.edges.reset(0)
-		g.ends, g.arcs = nil, g.arcs[:0]
+		g.arcs = g.arcs[:0]
 	})
 	return nil
 }
@@ -88,7 +88,7 @@ func (g *graphCheck) edge() error {
 		return g.badEdge("closes a cycle")
 	}
 	if g.Acyclic && g.Directed {
-		g.arcs = append(g.arcs, [2]int32{g.ends.id(u), g.ends.id(v)})
+		g.arcs = append(g.arcs, [2]int32{u, v})
 	}
 	if !g.NoMultiEdges || isForest {
 		return nil
@@ -114,10 +114,29 @@ func (g *graphCheck) whole() error {
 	if parts := n - g.forest.unions; g.Connected && parts > 1 {
 		return fmt.Errorf("the graph of %s and %s is not connected: it has %d components", g.From, g.To, parts)
 	}
-	if len(g.arcs) > 0 && hasCycle(len(g.ends), g.arcs) {
+	if len(g.arcs) > 0 && hasCycle(g.compact(), g.arcs) {
 		return fmt.Errorf("the graph of %s and %s has a directed cycle", g.From, g.To)
 	}
 	return nil
+}
+
+// compact numbers the arcs' ends from 0, so that a small graph on large labels stays cheap, and counts them.
+func (g *graphCheck) compact() int {
+	g.ids = grown(g.ids, len(g.forest.link))
+	var ends []int32
+	for i, arc := range g.arcs {
+		for side, v := range arc {
+			if g.ids[v] == 0 {
+				ends = append(ends, v)
+				g.ids[v] = int32(len(ends))
+			}
+			g.arcs[i][side] = g.ids[v] - 1
+		}
+	}
+	for _, v := range ends {
+		g.ids[v] = 0
+	}
+	return len(ends)
 }
 
 // hasCycle removes sources until none is left.

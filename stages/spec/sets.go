@@ -83,25 +83,10 @@ func (s *valueSet) addTokens(slots []*slot) (seen bool) {
 	return len(s.texts) == before
 }
 
-// numbering gives values the ids 0, 1, 2... in order of first sight.
-type numbering[T comparable] map[T]int32
-
-func (n *numbering[T]) id(value T) int32 {
-	id, seen := (*n)[value]
-	if !seen {
-		if *n == nil {
-			*n = numbering[T]{}
-		}
-		id = int32(len(*n))
-		(*n)[value] = id
-	}
-	return id
-}
-
 // forest is a union-find. A label from 0 to below limit is its own vertex; the others follow those.
 type forest struct {
 	limit int64
-	large numbering[int64]
+	large map[int64]int32
 	// link is a vertex's parent + 1, or at a root 1 - the size of its tree. touched lists those not 0.
 	link    []int32
 	touched []int32
@@ -118,10 +103,22 @@ func (f *forest) reset(inputSize int) {
 func (f *forest) vertex(label int64) int32 {
 	v := int32(label)
 	if label < 0 || label >= f.limit {
-		v = int32(f.limit) + f.large.id(label)
+		v = f.largeVertex(label)
 	}
-	f.link = grown(f.link, int(v))
+	if int(v) >= len(f.link) {
+		f.link = grown(f.link, int(v))
+	}
 	return v
+}
+
+func (f *forest) largeVertex(label int64) int32 {
+	if f.large == nil {
+		f.large = map[int64]int32{}
+	}
+	if _, seen := f.large[label]; !seen {
+		f.large[label] = int32(int(f.limit) + len(f.large))
+	}
+	return f.large[label]
 }
 
 // root needs no path compression: joining by size keeps trees shallow.
