@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -31,8 +32,13 @@ func (e *exitError) Error() string { return fmt.Sprint(e.err) }
 
 func main() { os.Exit(execute()) }
 
+// stopSignals leaves out those that the program was told to ignore, so that a run under nohup outlives its terminal.
+func stopSignals() []os.Signal {
+	return append(slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGHUP}, signal.Ignored), syscall.SIGTERM)
+}
+
 func execute() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.
 
@@ -68,6 +74,8 @@ func execute() int {
 	case !started || errors.As(err, &usage):
 		root.PrintErrf("stab: %v\nSee '%s --help'.\n", err, cmd.CommandPath())
 		return exitUsage
+	case ctx.Err() != nil && errors.Is(err, context.Canceled):
+		err = errors.New("interrupted")
 	}
 	root.PrintErrln("stab:", err)
 	return exitFailed

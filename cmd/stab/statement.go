@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -43,6 +44,7 @@ func validateCommand() *cobra.Command {
 			"A file that cannot be read gives 2.",
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			signal.Reset() // There is nothing to save, so Ctrl-C need not wait for the input to end.
 			verdict, notes, err := validate(cmd, args[0], args[1], overrides)
 			if err != nil {
 				return &exitError{exitUsage, err} // 1 would say that the input is invalid.
