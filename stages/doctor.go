@@ -37,7 +37,7 @@ func Doctor(ctx context.Context, c Config) []Finding {
 	if os.Getenv("OPENAI_API_KEY") == "" {
 		key = Finding{Name: "model", Detail: "OPENAI_API_KEY is not set; only --model on a server that wants a key needs it"}
 	}
-	return append(findings, sandbox, finding("cpsat", "OR-Tools is ready for --solver cpsat", tryCPSAT(ctx, c)), key)
+	return append(findings, sandbox, findCPSAT(ctx, c), key)
 }
 
 func finding(name, success string, err error) Finding {
@@ -48,11 +48,14 @@ func finding(name, success string, err error) Finding {
 }
 
 func trySandbox(ctx context.Context, c Config) (err error) {
+	if err := toolchains.CheckSandbox(); err != nil { // This needs no Python, so one fault does not hide the other.
+		return err
+	}
 	s := services{Config: c}
 	defer func() { err = errors.Join(err, s.close()) }()
 	tools, err := s.toolchains(ctx)
 	if err != nil {
-		return err
+		return fmt.Errorf("no generator could be tried: %w", err)
 	}
 	result, err := tools.Generate(ctx, "def generate():\n    return '1'\n", toolchains.Limits{})
 	if err == nil && result.Status != toolchains.OK {
@@ -61,10 +64,10 @@ func trySandbox(ctx context.Context, c Config) (err error) {
 	return err
 }
 
-func tryCPSAT(ctx context.Context, c Config) error {
+func findCPSAT(ctx context.Context, c Config) Finding {
 	solver, err := saturate.StartCPSAT(ctx, c.SolverPython)
 	if err != nil {
-		return err
+		return finding("cpsat", "", err)
 	}
-	return solver.Close()
+	return finding("cpsat", "OR-Tools "+solver.Version(), solver.Close())
 }

@@ -15,7 +15,12 @@ import (
 
 func (r *runner) saturateStage(ctx context.Context) (stage, error) {
 	options, err := r.saturateOptions(ctx)
+	var tools map[string]string
+	if solver, ok := options.Solver.(*saturate.CPSAT); ok {
+		tools = map[string]string{"ortools": solver.Version()}
+	}
 	return stage{
+		tools:    tools,
 		settings: settings{"--solver": r.Solver, "--max-input-bytes": fmt.Sprint(r.MaxInputBytes)},
 		run: r.withEarlier(fanOut{stage: Saturate}, func(ctx context.Context, e *earlier, p dataset.Problem, rows *outputs.Batch) error {
 			reading, err := e.reading(p.ID)
