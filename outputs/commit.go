@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -41,7 +43,46 @@ func (d *Dir) Commit(stage string, b Batch) error {
 	if err := os.Rename(staged, staged+committedSuffix); err != nil {
 		return err
 	}
-	return d.publish(staged + committedSuffix)
+	if err := d.publish(staged + committedSuffix); err != nil {
+		return err
+	}
+	return d.recordParts(stage)
+}
+
+// recordParts notes a started stage's parts in the manifest, so that the loss of one shows.
+func (d *Dir) recordParts(stage string) error {
+	record, started := d.Manifest.Stages[stage]
+	if !started {
+		return nil
+	}
+	record.Parts = map[string]int{}
+	for _, schema := range schemas {
+		parts, err := d.parts(schema.Name, stage)
+		if err != nil {
+			return err
+		}
+		if len(parts) > 0 {
+			record.Parts[schema.Name] = len(parts)
+		}
+	}
+	d.Manifest.Stages[stage] = record
+	return d.SaveManifest()
+}
+
+// LostTables names the tables that no longer have all the parts that a stage committed.
+func (d *Dir) LostTables(stage string) ([]string, error) {
+	var lost []string
+	recorded := d.Manifest.Stages[stage].Parts
+	for _, table := range slices.Sorted(maps.Keys(recorded)) {
+		parts, err := d.parts(table, stage)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		if len(parts) < recorded[table] {
+			lost = append(lost, table)
+		}
+	}
+	return lost, nil
 }
 
 // publish moves committed parts into their tables.

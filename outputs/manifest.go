@@ -45,6 +45,8 @@ type StageRecord struct {
 	Complete bool              `json:"complete"`
 	// WallSeconds adds up every invocation that worked on the stage.
 	WallSeconds float64 `json:"wall_seconds"`
+	// Parts counts the parts that the stage has committed to each table.
+	Parts map[string]int `json:"parts,omitempty"`
 }
 
 func (d *Dir) readManifest() error {

@@ -78,8 +78,9 @@ type Match struct {
 
 // Specification is a row of the specifications table.
 type Specification struct {
-	ProblemID     string `parquet:"problem_id" doc:"The problem."`
-	Specification string `parquet:"specification" doc:"The structured generation specification, as JSON."`
+	ProblemID       string   `parquet:"problem_id" doc:"The problem."`
+	Specification   string   `parquet:"specification" doc:"The structured generation specification, as JSON."`
+	MissingControls []string `parquet:"missing_controls,list" doc:"Why a random control could not be written. The metrics that need it leave its tests out."`
 }
 
 // Kinds of made tests.

@@ -70,6 +70,9 @@ func (x *exporter) open() (split *dataset.Split, err error) {
 	if !x.dir.Manifest.Stages[Generate].Complete {
 		return nil, fmt.Errorf("%s has no tests yet: its run has not finished the stage generate", x.Dir)
 	}
+	if err := checkWhole(x.dir); err != nil {
+		return nil, err
+	}
 	if x.loaded, err = x.dir.Ledger(Load); err != nil {
 		return nil, err
 	}

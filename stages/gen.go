@@ -142,6 +142,7 @@ func (s *services) writeTests(ctx context.Context, p synthesize.Problem, generat
 		return err
 	}
 	s.say("tests:")
+	none := errors.New("no generator made an input that fits the statement")
 	for _, g := range generators {
 		if g.Kind != synthesize.Generated {
 			continue
@@ -160,11 +161,11 @@ func (s *services) writeTests(ctx context.Context, p synthesize.Problem, generat
 			err = os.RemoveAll(path + ".in")
 		} else {
 			s.say("  %s.in  %d bytes, %s, %s", path, len(trial.Input), g.Construction, verdict)
-			err = os.WriteFile(path+".in", trial.Input, 0o666)
+			none, err = nil, os.WriteFile(path+".in", trial.Input, 0o666)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return none
 }

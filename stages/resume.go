@@ -28,17 +28,38 @@ func (s settings) changesFrom(before settings) []string {
 	return changes
 }
 
-// discardStale removes the results of stages whose settings have changed, and of those that read them.
-func (r *runner) discardStale(plan []stage) error {
-	manifest := &r.dir.Manifest
-	var changed, changes, stale []string
+// outdated names the planned stages whose settings have changed or whose rows were deleted, and says why.
+func (r *runner) outdated(plan []stage) (names []string, why string, err error) {
+	var causes []string
 	for _, s := range plan {
-		if record, started := manifest.Stages[s.name]; started {
-			if own := s.settings.changesFrom(record.Settings); len(own) > 0 {
-				changed, changes = append(changed, s.name), append(changes, own...)
-			}
+		record, started := r.dir.Manifest.Stages[s.name]
+		if !started {
+			continue
+		}
+		own := s.settings.changesFrom(record.Settings)
+		lost, err := r.dir.LostTables(s.name)
+		if err != nil {
+			return nil, "", err
+		}
+		for _, table := range lost {
+			own = append(own, fmt.Sprintf("the table %s has lost rows", table))
+		}
+		if len(own) > 0 {
+			names, causes = append(names, s.name), append(causes, own...)
 		}
 	}
+	slices.Sort(causes)
+	return names, strings.Join(slices.Compact(causes), "; "), nil
+}
+
+// discardStale removes the results of outdated stages, and of those that read them.
+func (r *runner) discardStale(plan []stage) error {
+	changed, why, err := r.outdated(plan)
+	if err != nil {
+		return err
+	}
+	manifest := &r.dir.Manifest
+	var stale []string
 	for _, name := range Names() {
 		_, started := manifest.Stages[name]
 		affects := func(other string) bool { return other == name || slices.Contains(inputsOf[name], other) }
@@ -46,18 +67,19 @@ func (r *runner) discardStale(plan []stage) error {
 			stale = append(stale, name)
 		}
 	}
+	if i := slices.IndexFunc(stale, r.isCostly); i >= 0 && !r.Overwrite {
+		return fmt.Errorf("%s: that would discard the results of %s in %s; choose another --out, or pass --overwrite", why, stale[i], r.dir.Path)
+	}
 	if len(stale) > 0 {
-		slices.Sort(changes)
-		why := strings.Join(slices.Compact(changes), "; ")
-		if err := r.protectCostly(stale, why); err != nil {
-			return err
-		}
 		r.say("%s: redoing %s", why, strings.Join(stale, ", "))
 	}
 	// The manifest forgets a stage first, so that an interruption cannot leave half of it on record.
 	maps.DeleteFunc(manifest.Stages, func(name string, _ outputs.StageRecord) bool { return slices.Contains(stale, name) })
 	if manifest.Inputs == nil {
 		manifest.Inputs = map[string]outputs.Input{}
+	}
+	if slices.Contains(stale, Centroids) {
+		delete(manifest.Inputs, "train")
 	}
 	maps.Copy(manifest.Inputs, r.inputs)
 	if err := r.dir.SaveManifest(); err != nil {
@@ -66,20 +88,21 @@ func (r *runner) discardStale(plan []stage) error {
 	return r.clearUnrecorded()
 }
 
-// protectCostly refuses to discard timings or a model's replies without --overwrite.
-func (r *runner) protectCostly(stale []string, why string) error {
-	for _, name := range stale {
-		costly := name == Measure || name == Synthesize && r.dir.Manifest.Stages[name].Settings["--model"] != ""
-		if !costly || r.Overwrite {
-			continue
-		}
-		done, err := r.dir.Ledger(name)
+// isCostly reports whether a stage has timings or a model's replies.
+func (r *runner) isCostly(name string) bool {
+	record := r.dir.Manifest.Stages[name]
+	return len(record.Parts) > 0 && (name == Measure || name == Synthesize && record.Settings["--model"] != "")
+}
+
+// checkWhole keeps a command that only reads a run from taking deleted rows for absent ones.
+func checkWhole(dir *outputs.Dir) error {
+	for _, name := range Names() {
+		lost, err := dir.LostTables(name)
 		if err != nil {
 			return err
 		}
-		if done.Len() > 0 {
-			return fmt.Errorf("%s holds results of %s that were made with other settings: %s; choose another --out, or pass --overwrite to discard them",
-				r.dir.Path, name, why)
+		if len(lost) > 0 {
+			return fmt.Errorf("the table %s of %s has lost rows; repeat its stab run command to make them again", lost[0], dir.Path)
 		}
 	}
 	return nil

@@ -130,6 +130,7 @@ func (r *runner) runStage(ctx context.Context, s stage) error {
 	}
 	start := time.Now()
 	err := s.run(ctx)
+	record = manifest.Stages[s.name] // Commits have added to it.
 	record.Complete = err == nil
 	record.WallSeconds += time.Since(start).Seconds()
 	manifest.Stages[s.name] = record

@@ -19,6 +19,8 @@ type selection struct {
 	// only is nil when every id is wanted.
 	only  map[string]bool
 	count int
+	// limit is 0 unless --limit leaves problems out.
+	limit int
 }
 
 func openDataset(location string) (*dataset.Dataset, error) {
@@ -36,22 +38,35 @@ func selectProblems(ctx context.Context, split *dataset.Split, only []string, li
 			s.only[id] = true
 		}
 		s.count = len(s.only)
-		missing := maps.Clone(s.only)
-		for p, err := range s.stream(ctx, dataset.StatementOnly) {
-			if err != nil {
-				return nil, err
-			}
-			delete(missing, p.ID)
+		missing, err := s.lacks(ctx, only)
+		if err != nil {
+			return nil, err
 		}
 		if len(missing) > 0 {
-			return nil, fmt.Errorf("--only: the split %s has no problem with the id %s", split.Name,
-				strings.Join(slices.Sorted(maps.Keys(missing)), " or "))
+			return nil, fmt.Errorf("--only: the split %s has no problem with the id %s", split.Name, strings.Join(missing, " or "))
 		}
 	}
-	if limit > 0 {
-		s.count = min(s.count, limit)
+	if 0 < limit && limit < s.count {
+		s.count, s.limit = limit, limit
 	}
 	return s, nil
+}
+
+// lacks returns, sorted, those of the ids that no selected problem has.
+func (s *selection) lacks(ctx context.Context, ids []string) ([]string, error) {
+	missing := map[string]bool{}
+	for _, id := range ids {
+		missing[id] = true
+	}
+	for p, err := range s.stream(ctx, dataset.StatementOnly) {
+		if err != nil {
+			return nil, err
+		}
+		if delete(missing, p.ID); len(missing) == 0 {
+			break
+		}
+	}
+	return slices.Sorted(maps.Keys(missing)), nil
 }
 
 // stream reads the selected problems anew, with those columns alone.

@@ -27,7 +27,7 @@ func (r *runner) loadStage(ctx context.Context) (stage, error) {
 	return stage{
 		settings: settings{
 			"--data":  identify(r.inputs["data"]),
-			"--limit": fmt.Sprint(r.problems.count),
+			"--limit": fmt.Sprint(r.problems.limit),
 			"--only":  strings.Join(slices.Compact(slices.Sorted(slices.Values(r.Only))), ","),
 		},
 		run: func(ctx context.Context) error { return r.forEach(ctx, fanOut{stage: Load, task: loadProblem}) },

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"stab/dataset"
 	"stab/outputs"
@@ -126,6 +125,9 @@ func (r *runner) synthesizeStage(ctx context.Context) (stage, error) {
 	if err != nil {
 		return stage{}, err
 	}
+	if err := r.checkLibrary(ctx, a.options.Library); err != nil {
+		return stage{}, err
+	}
 	s, f := stage{settings: a.settings}, fanOut{stage: Synthesize}
 	if client := a.options.Client; client != nil {
 		s.tools, f.workers = map[string]string{"server": client.Endpoint()}, max(r.Jobs, r.LLMConcurrency)
@@ -140,9 +142,6 @@ func (r *runner) synthesizeStage(ctx context.Context) (stage, error) {
 		return err
 	})
 	s.run = func(ctx context.Context) error {
-		if err := r.checkLibrary(a.options.Library); err != nil {
-			return err
-		}
 		err := writeAll(ctx)
 		if errors.Is(err, llm.ErrBudget) {
 			return fmt.Errorf("%w; what is finished is kept, and the same command goes on with a fresh budget", err)
@@ -152,21 +151,29 @@ func (r *runner) synthesizeStage(ctx context.Context) (stage, error) {
 	return s, nil
 }
 
-// checkLibrary catches generators that are filed under another kind of id.
-func (r *runner) checkLibrary(library *synthesize.Library) error {
+// checkLibrary catches generators that are filed under another kind of id, before anything is discarded for them.
+func (r *runner) checkLibrary(ctx context.Context, library *synthesize.Library) error {
 	if library == nil {
 		return nil
 	}
-	loaded, err := r.dir.Ledger(Load)
-	if ids := library.ProblemIDs(); err == nil && !slices.ContainsFunc(ids, loaded.Has) {
-		return fmt.Errorf("--generators: none of its ids, such as %q, is in the problems table", ids[:min(3, len(ids))])
+	ids := library.ProblemIDs()
+	unused, err := r.problems.lacks(ctx, ids)
+	switch some := unused[:min(3, len(unused))]; {
+	case err != nil:
+		return err
+	case len(unused) == len(ids):
+		return fmt.Errorf("--generators: none of its ids, such as %q, is a problem of this run; see problem_id in the problems table of a run", some)
+	case len(unused) > 0 && r.Limit == 0 && len(r.Only) == 0:
+		r.say("warning: --generators: %d of its %d ids, such as %q, are not problems of this run", len(unused), len(ids), some)
 	}
-	return err
+	return nil
 }
 
 func addSynthesis(rows *outputs.Batch, id string, result synthesize.Result) {
-	if result.Specification != "" {
-		outputs.Specifications.Add(rows, outputs.Specification{ProblemID: id, Specification: result.Specification})
+	if result.Specification != "" || len(result.MissingControls) > 0 {
+		outputs.Specifications.Add(rows, outputs.Specification{
+			ProblemID: id, Specification: result.Specification, MissingControls: result.MissingControls,
+		})
 	}
 	for _, g := range result.Generators {
 		row := outputs.Generator{

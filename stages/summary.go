@@ -38,11 +38,14 @@ type census struct {
 	formats, tests, official, answers, failures, lost tally
 	withValid, withFullSize                           map[string]bool
 	scores                                            []outputs.Score
+	// unmeasured counts the reasons of measure's failures.
+	unmeasured      tally
+	lackingControls int
 }
 
 func takeCensus(dir *outputs.Dir) (*census, error) {
 	c := &census{
-		formats: tally{}, tests: tally{}, official: tally{}, answers: tally{}, failures: tally{}, lost: tally{},
+		formats: tally{}, tests: tally{}, official: tally{}, answers: tally{}, failures: tally{}, lost: tally{}, unmeasured: tally{},
 		withValid: map[string]bool{}, withFullSize: map[string]bool{},
 	}
 	loaded, err := dir.Ledger(Load)
@@ -52,7 +55,8 @@ func takeCensus(dir *outputs.Dir) (*census, error) {
 		outputs.Tests.Each(dir, c.addTest),
 		outputs.OfficialTests.Each(dir, func(t outputs.OfficialTest) { c.official[t.Validity]++ }),
 		outputs.Answers.Each(dir, func(a outputs.Answer) { c.answers[a.Status]++ }),
-		outputs.Failures.Each(dir, func(f outputs.Failure) { c.failures["in "+f.Stage]++ }),
+		outputs.Failures.Each(dir, c.addFailure),
+		outputs.Specifications.Each(dir, func(s outputs.Specification) { c.lackingControls += min(1, len(s.MissingControls)) }),
 		outputs.Solutions.Each(dir, func(s outputs.Solution) {
 			if cause := outputs.OrZero(s.Cause); cause != "" && cause != measure.CauseNotACandidate {
 				c.lost[cause]++
@@ -60,6 +64,31 @@ func takeCensus(dir *outputs.Dir) (*census, error) {
 		}),
 		outputs.Scores.Each(dir, func(s outputs.Score) { c.scores = append(c.scores, s) }),
 	)
+}
+
+func (c *census) addFailure(f outputs.Failure) {
+	c.failures["in "+f.Stage]++
+	if f.Stage == Measure {
+		reason, _, _ := strings.Cut(f.Reason, "\n")
+		c.unmeasured[reason]++
+	}
+}
+
+// caveats explain scores that are absent, or that rest on less than was asked for.
+func (c *census) caveats(scored bool) (text string) {
+	if c.lackingControls > 0 {
+		text += fmt.Sprintf("\nProblems that lack a random control: %d. specifications.missing_controls says why.\n", c.lackingControls)
+	}
+	if !scored || len(c.scores) > 0 {
+		return text
+	}
+	text += "\nThere are no scores, since no solution could be measured. The commonest reasons in the failures table:\n"
+	reasons := slices.Sorted(maps.Keys(c.unmeasured))
+	slices.SortStableFunc(reasons, func(a, b string) int { return c.unmeasured[b] - c.unmeasured[a] })
+	for _, reason := range reasons[:min(3, len(reasons))] {
+		text += fmt.Sprintf("%6d  %s\n", c.unmeasured[reason], reason)
+	}
+	return text
 }
 
 func (c *census) addTest(t outputs.Test) {
@@ -108,7 +137,7 @@ func Summary(path string) (string, error) {
 	if err := writeScores(&b, c.scores); err != nil {
 		return "", err
 	}
-	fmt.Fprintf(&b, "\nThe tables are in %s\n", path)
+	fmt.Fprintf(&b, "%s\nThe tables are in %s\n", c.caveats(dir.Manifest.Stages[Score].Complete), path)
 	return b.String(), nil
 }
 

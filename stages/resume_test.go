@@ -1,0 +1,47 @@
+package stages
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"stab/outputs"
+	"stab/stages/synthesize"
+)
+
+func TestDeletedRowsAreMadeAgain(t *testing.T) {
+	c := testConfig(t, Saturate)
+	must(t, Run(t.Context(), c))
+	want := len(allRows(t, outputs.Boundaries, c.Out))
+	for lost, redone := range map[string]string{
+		"formats":    "parse, saturate",
+		"timings":    "load, parse, saturate",
+		"boundaries": "saturate",
+	} {
+		must(t, os.RemoveAll(filepath.Join(c.Out, lost)))
+		var said strings.Builder
+		c.Progress = &said
+		must(t, Run(t.Context(), c))
+		if !strings.Contains(said.String(), lost+" has lost rows: redoing "+redone+"\n") {
+			t.Errorf("without %s it said:\n%s", lost, &said)
+		}
+		if got := len(allRows(t, outputs.Boundaries, c.Out)); got != want || want == 0 {
+			t.Errorf("without %s there are %d boundary rows, want %d", lost, got, want)
+		}
+	}
+}
+
+func TestSummaryCountsMissingControls(t *testing.T) {
+	c := testConfig(t, Load)
+	must(t, runThen(t.Context(), c, func(r *runner) error {
+		return r.once(Synthesize, func(rows *outputs.Batch) error {
+			addSynthesis(rows, "D01", synthesize.Result{MissingControls: []string{"too tight", "too tight again"}})
+			addSynthesis(rows, "D02", synthesize.Result{Specification: "{}"})
+			return nil
+		})
+	}))
+	if summary, err := Summary(c.Out); err != nil || !strings.Contains(summary, "lack a random control: 1.") {
+		t.Errorf("got %q, %v", summary, err)
+	}
+}
