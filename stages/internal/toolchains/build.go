@@ -2,6 +2,7 @@ package toolchains
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -46,6 +47,14 @@ func refusal(message string, cpu time.Duration) build {
 		line = "the compiler failed without a message"
 	}
 	return build{Refusal: fmt.Sprintf("%.300s", line), cpu: cpu}
+}
+
+var machineFault = regexp.MustCompile(`No space left|quota exceeded|Input/output error|Stale file handle|Too many open files|` +
+	`out of memory|memory exhausted|Cannot allocate memory|signal terminated|terminated with signal|cannot execute|vfork:`)
+
+// interrupted reports whether a compiler that failed was stopped by a limit, a signal or the machine.
+func interrupted(r Result) bool {
+	return r.Status != RuntimeError || r.Signal != "" || machineFault.MatchString(r.Stderr)
 }
 
 // interruption is the build of a source on which the compiler broke a limit or crashed.

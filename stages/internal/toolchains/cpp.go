@@ -118,6 +118,10 @@ func (c *cpp) prepare(ctx context.Context, dir string) (build, error) {
 		if cpu += linked.cpu; err != nil || linked.Refusal == "" {
 			return build{Flags: flags, cpu: cpu}, err
 		}
+		if linked.transient {
+			// The next choice would be cached, and slow every later program's start.
+			return build{}, fmt.Errorf("link an empty program: %s", linked.Refusal)
+		}
 		complaint = linked.Refusal
 	}
 	return build{}, fmt.Errorf("%w: %s cannot build an empty program: %s", ErrUnavailable, c.Path, complaint)
@@ -137,16 +141,13 @@ func (c *cpp) run(ctx context.Context, dir, include string, args []string) (buil
 	switch {
 	case err != nil || r.Status == OK:
 		return build{cpu: r.CPU}, err
-	case r.Status != RuntimeError || r.Signal != "" || machineFault.MatchString(r.Stderr):
+	case interrupted(r):
 		return interruption(r), nil
 	}
 	return refusal(firstComplaint(r.Stderr), r.CPU), nil
 }
 
-var (
-	machineFault = regexp.MustCompile(`No space left|quota exceeded|signal terminated|terminated with signal|cannot execute|vfork:`)
-	errorLine    = regexp.MustCompile(`undefined reference.*|(?m)^.*\b[Ee]rror:.*`)
-)
+var errorLine = regexp.MustCompile(`undefined reference.*|(?m)^.*\b[Ee]rror:.*`)
 
 func firstComplaint(stderr string) string {
 	line := errorLine.FindString(stderr)

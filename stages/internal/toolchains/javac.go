@@ -130,7 +130,11 @@ func (j *javac) buildServer(ctx context.Context, dir string) (build, error) {
 		args = append(args, "-J"+flag)
 	}
 	r, err := j.box.Run(ctx, sandbox.Command{Args: args, Env: j.env, Read: j.read, Dir: dir, Reserve: jvmReserve}, nil, compileLimits)
-	if err == nil && r.Status != OK {
+	switch {
+	case err != nil || r.Status == OK:
+	case interrupted(r):
+		err = fmt.Errorf("build the compile server: %s", interruption(r).Refusal)
+	default:
 		err = fmt.Errorf("%w: %s does not work in the sandbox: %s", ErrUnavailable, args[0], r.Reason)
 	}
 	return build{cpu: r.CPU}, err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"stab/dataset"
@@ -79,6 +80,10 @@ type Toolchains struct {
 	languages map[dataset.Language]language
 	generator *python
 	javac     *javac
+
+	mu sync.Mutex
+	// broken holds the languages whose tool was found but does not work, which takes seconds to find out.
+	broken map[dataset.Language]error
 }
 
 // Open finds the tools and starts the sandbox. Python is required; a missing compiler only removes its language.
@@ -91,7 +96,7 @@ func Open(ctx context.Context, o Options) (*Toolchains, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Toolchains{box: box, languages: map[dataset.Language]language{}}
+	t := &Toolchains{box: box, languages: map[dataset.Language]language{}, broken: map[dataset.Language]error{}}
 	if err := t.setUp(ctx, o); err != nil {
 		return nil, errors.Join(err, box.Close())
 	}
@@ -169,7 +174,7 @@ func (t *Toolchains) Compile(ctx context.Context, language dataset.Language, sou
 	}
 	source = strings.TrimPrefix(source, "\uFEFF")
 	dir, b, err := t.cache.get(ctx, cacheKey(string(language), l.identity(), source), func(dir string) (build, error) {
-		return l.compile(ctx, source, dir)
+		return t.build(ctx, language, l, source, dir)
 	})
 	if err != nil {
 		return Program{}, fmt.Errorf("compile %s: %w", language, err)
@@ -178,6 +183,23 @@ func (t *Toolchains) Compile(ctx context.Context, language dataset.Language, sou
 		return Program{}, &CompileError{Language: language, Message: b.Refusal, Python2: b.Python2, CPU: b.cpu}
 	}
 	return Program{Language: language, CompileCPU: b.cpu, dir: dir, entry: b.Entry}, nil
+}
+
+// build compiles, unless the language's tool has already proved unusable.
+func (t *Toolchains) build(ctx context.Context, name dataset.Language, l language, source, dir string) (build, error) {
+	t.mu.Lock()
+	err := t.broken[name]
+	t.mu.Unlock()
+	if err != nil {
+		return build{}, err
+	}
+	b, err := l.compile(ctx, source, dir)
+	if errors.Is(err, ErrUnavailable) {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.broken[name] = err
+	}
+	return b, err
 }
 
 // NewInput prepares a standard input. The caller closes it.

@@ -87,7 +87,26 @@ func checkSolutions(t *testing.T, tc *Toolchains, language dataset.Language, cas
 
 func TestPython(t *testing.T) {
 	t.Parallel()
-	checkSolutions(t, open(t, dataset.Python), dataset.Python, []solutionCase{
+	checkPython(t, open(t, dataset.Python), "50000")
+}
+
+func TestPyPy(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("pypy3"); err != nil {
+		t.Skip(err)
+	}
+	tc := openWith(t, Options{Python: "pypy3"}, dataset.Python)
+	checkPython(t, tc, "10000") // Its frames are several times as large.
+	checkSolutions(t, tc, dataset.Python, []solutionCase{{"interpreter", "import sys; print(sys.implementation.name)", OK, "pypy"}})
+	r, err := tc.Generate(t.Context(), "import sys\ndef generate(): return sys.implementation.name", Limits{})
+	if err != nil || string(r.Stdout) != "cpython" {
+		t.Errorf("a generator ran in %q: %v", r.Stdout, err)
+	}
+}
+
+func checkPython(t *testing.T, tc *Toolchains, depth string) {
+	t.Helper()
+	checkSolutions(t, tc, dataset.Python, []solutionCase{
 		{"main", "if __name__ == '__main__': print(int(input()) + int(input()))", OK, "42"},
 		{"buffer", "import sys; b = sys.stdin.buffer; print(int(b.readline()) + int(b.read()))", OK, "42"},
 		{"fstat", "import os; print(len(os.read(0, os.fstat(0).st_size)))", OK, "6"},
@@ -105,7 +124,20 @@ import functools, sys, threading
 sys.setrecursionlimit(10 ** 6)
 @functools.lru_cache(None)
 def depth(n): return n and depth(n - 1) + 1
-threading.Thread(target=lambda: print(depth(50000))).start()`, OK, "50000"},
+threading.Thread(target=lambda: print(depth(` + depth + `))).start()`, OK, depth},
+		{"large thread stack", `
+import sys, threading
+sys.setrecursionlimit(1 << 30)
+threading.stack_size(1 << 29)
+def depth(n): return n and depth(n - 1) + 1
+thread = threading.Thread(target=lambda: print(depth(` + depth + `)))
+thread.start(); thread.join()`, OK, depth},
+		{"raised stack limit", `
+import resource
+_, hard = resource.getrlimit(resource.RLIMIT_STACK)
+resource.setrlimit(resource.RLIMIT_STACK, (1 << 29, hard))`, OK, ""},
+		{"input by name", "print(sum(map(int, open('/dev/stdin'))))", OK, "42"},
+		{"unflushed file", "import sys; sys.stdout = open(1, 'w'); print(42)", OK, "42"},
 		{"huge list", "list(range(10 ** 10))", MemoryLimit, ""},
 		{"removed function", "from fractions import gcd", RuntimeError, "cannot import name 'gcd'"},
 		{"print statement", "x = 1\nprint \"x\"", "", "line 2: Python 2 syntax"},
