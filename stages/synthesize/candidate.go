@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"stab/stages/spec"
+	"stab/stages/synthesize/internal/script"
 )
 
 // leastFill is the share of boundary 0's data under which an input is too small.
@@ -32,26 +33,27 @@ const (
 // candidate is a generator and what came of running it.
 type candidate struct {
 	Generator
-	// Flaw is for the model to read. It is empty when there is nothing to mend.
-	Flaw  string
-	grade grade
-	valid bool
+	// Code is the model's own part of Source. Flaw is empty when there is nothing to mend.
+	Code, Flaw string
+	grade      grade
+	valid      bool
 	// input is the hash of what it gave.
 	input [sha256.Size]byte
 }
 
-func examine(ctx context.Context, try Try, g Generator) (candidate, error) {
+// examine returns c with the outcome of its trial.
+func examine(ctx context.Context, try Try, c candidate) (candidate, error) {
 	if try == nil {
 		return candidate{}, errors.New("there is no way to run generators")
 	}
-	trial, err := try(ctx, g.Source)
+	trial, err := try(ctx, c.Source)
 	if err != nil {
 		return candidate{}, fmt.Errorf("running a generator: %w", err)
 	}
-	c := candidate{Generator: g, input: sha256.Sum256(trial.Input), valid: trial.Fault == "" && trial.Verdict.Validity == spec.Valid}
+	c.input, c.valid = sha256.Sum256(trial.Input), trial.Fault == "" && trial.Verdict.Validity == spec.Valid
 	switch {
 	case trial.Fault != "":
-		c.grade, c.Flaw = gradeBroken, "It failed:\n"+steady(trial.Fault)
+		c.grade, c.Flaw = gradeBroken, "It failed:\n"+steady(script.OwnFrames(trial.Fault))
 	case len(trial.Input) == 0:
 		c.grade, c.Flaw = gradeBroken, "It returned an empty input."
 	case trial.Verdict.Validity == spec.Invalid:

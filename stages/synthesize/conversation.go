@@ -117,10 +117,10 @@ func (c *conversation) collect(ctx context.Context, answer llm.Reply) ([]candida
 	before := len(c.candidates)
 	drafts := reply.Parse(answer.Text, answer.Truncated)
 	for _, draft := range drafts[:min(len(drafts), c.options.Tests)] {
-		next := candidate{Generator: c.adopt(draft)}
+		next := c.adopt(draft)
 		if c.options.Repairs > 0 || c.options.Mode == Hybrid {
 			var err error
-			if next, err = examine(ctx, c.try, next.Generator); err != nil {
+			if next, err = examine(ctx, c.try, next); err != nil {
 				return c.candidates[before:], err
 			}
 			next.markRepeat(c.candidates)
@@ -130,13 +130,15 @@ func (c *conversation) collect(ctx context.Context, answer llm.Reply) ([]candida
 	return c.candidates[before:], nil
 }
 
-func (c *conversation) adopt(draft reply.Draft) Generator {
-	return Generator{
-		Source:       script.Generator(draft.Code, spec.Seed(c.options.Seed, c.problem.ID, draft.Code)),
+func (c *conversation) adopt(draft reply.Draft) candidate {
+	seed := spec.Seed(c.options.Seed, c.problem.ID, draft.Code)
+	generator := Generator{
+		Source:       script.Generator(draft.Code, seed),
 		Synthesizer:  LLM,
 		Construction: draft.Strategy,
 		Boundary:     c.problem.firstBoundary(),
 	}
+	return candidate{Generator: generator, Code: script.Seeded(draft.Code, seed)}
 }
 
 func outcome(answer llm.Reply, fresh []candidate, wanted int) Outcome {

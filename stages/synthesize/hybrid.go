@@ -51,7 +51,7 @@ func (s *Synthesizer) firstResort(ctx context.Context, p Problem, try Try) (buil
 	}
 	own.tests, own.failure = s.builtinTests(p)
 	for _, test := range own.tests {
-		c, err := examine(ctx, try, test)
+		c, err := examine(ctx, try, candidate{Generator: test})
 		if err != nil {
 			return builtinAttempt{}, err
 		}

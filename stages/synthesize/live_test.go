@@ -28,7 +28,7 @@ func TestLiveWrongKeyIsFatal(t *testing.T) {
 func TestLiveSynthesis(t *testing.T) {
 	client := llmtest.Live(t, llm.Options{CacheDir: t.TempDir(), Attempts: 1, Timeout: 3 * llm.DefaultTimeout})
 	s := newSynthesizer(t, synthesize.Options{
-		Mode: synthesize.LLM, Client: client, Tests: 2, Repairs: 1, MaxTokens: int64(llmtest.Setting(t, "STAB_LIVE_TOKENS", 600)),
+		Mode: synthesize.LLM, Client: client, Tests: 2, Repairs: synthesize.DefaultRepairs, MaxTokens: int64(llmtest.Setting(t, "STAB_LIVE_TOKENS", 600)),
 	})
 	sandbox, err := toolchains.Open(t.Context(), toolchains.Options{CacheDir: t.TempDir()})
 	if err != nil {

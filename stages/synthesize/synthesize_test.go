@@ -193,6 +193,18 @@ func TestPromptsAndTheirCache(t *testing.T) {
 		"n = 1001 exceeds 1000", "too small: 1%", "the same as another's (good)", "Write 4 generators")
 }
 
+func TestRepairHidesTheWrapper(t *testing.T) {
+	server := llmtest.Script(t, llmtest.Chat("```python\nprint(1 // 0)\n```"))
+	s := newSynthesizer(t, synthesize.Options{Mode: synthesize.LLM, Repairs: 1, Client: server.Client(t, llm.Options{})})
+	_, err := s.Synthesize(t.Context(), unknownProblem(), func(context.Context, string) (spec.Trial, error) {
+		return spec.Trial{Fault: "File \"generator.py\", line 52\n  File \"script.py\", line 1\nZeroDivisionError"}, nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantText(t, server.Requests()[1].Prompt(), "<generator>\nprint(1 // 0)\n</generator>", "It failed:\nFile \"script.py\", line 1\n")
+}
+
 func TestSchemaIsDroppedWhileItGivesNoCode(t *testing.T) {
 	server := llmtest.Script(t, llmtest.Chat(`{"generators":[]}`), llmtest.Chat(written("crash")))
 	s := newSynthesizer(t, synthesize.Options{Mode: synthesize.LLM, Repairs: 2, Client: server.Client(t, llm.Options{})})

@@ -37,12 +37,26 @@ func Prints(code string) bool { return prints.MatchString(code) }
 
 // Generator returns code as a file whose generate() returns the input. Code that prints is wrapped,
 // and code that draws from the module random without seeding it is given the seed.
-func Generator(code string, seed uint64) string {
+func Generator(code string, seed uint64) string { return wrap(Seeded(code, seed)) }
+
+// Seeded is the code as it runs, inside the wrapper or not: tracebacks count its lines.
+func Seeded(code string, seed uint64) string {
 	code = newlines.Replace(strings.ToValidUTF8(code, "\uFFFD"))
 	if !strings.HasSuffix(code, "\n") {
 		code += "\n"
 	}
-	code = seeded(code, seed)
+	return withSeed(code, seed)
+}
+
+// OwnFrames leaves the wrapper's frames out of a traceback.
+func OwnFrames(traceback string) string {
+	if start := strings.Index(traceback, `File "script.py"`); start >= 0 {
+		return traceback[start:]
+	}
+	return traceback
+}
+
+func wrap(code string) string {
 	defines := DefinesGenerate(code)
 	trusted := returnsStr.MatchString(code) || !Prints(printsResult.ReplaceAllString(code, ""))
 	if defines && trusted && returnsValue.MatchString(code) {
@@ -55,7 +69,7 @@ func Generator(code string, seed uint64) string {
 	return strings.Replace(wrapped, `SCRIPT = ""`, "SCRIPT = '''\\\n"+quoter.Replace(code)+"'''", 1)
 }
 
-func seeded(code string, seed uint64) string {
+func withSeed(code string, seed uint64) string {
 	if !usesRandom.MatchString(code) || seeds.MatchString(code) {
 		return code
 	}
