@@ -41,7 +41,7 @@ var cautiousLineUps = map[catalog.Shape][turnsPerRound][]string{
 		{"shuffled_distinct"}, {"shuffled_distinct"}, {"descending_values"}, {"shuffled_distinct"},
 		{"hash_table_collisions", "distinct_dict_collisions", random},
 	},
-	catalog.String: {{random}, {"one_letter"}, {random}, {"alternating_letters"}, {random}},
+	catalog.String: {{"one_letter"}, {random}, {random}, {"alternating_letters"}, {random}},
 	catalog.Ranges: {{"widest_ranges"}, {random}, {"nested_ranges"}, {"narrow_and_wide_ranges"}, {"almost_widest_ranges"}},
 	catalog.Points: {{"convex_polygon"}, {random}, {"convex_polygon"}, {random}, {random}},
 }

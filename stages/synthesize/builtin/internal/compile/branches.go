@@ -101,7 +101,7 @@ func (c *compiler) decideBetween(alternatives [][]spec.Compare) {
 	}
 	switch {
 	case len(possible) == 0 && !c.neverRuns(t):
-		c.fail("no alternative for %s is possible at boundary %d", refs[0].Name, c.plan.Boundary.Index)
+		c.fail("none of %v is possible at boundary %d", alternatives, c.plan.Boundary.Index)
 	case len(possible) > 1 && t != c.root.table && t.tag == nil && c.mixes(t, own, possible):
 		tag := &variable{Field: spec.Field{Name: "form " + t.index.Name, Type: spec.Int}, loop: t.variables[0].loop}
 		for i, alternative := range possible {

@@ -74,8 +74,10 @@ func (c *compiler) drawColumn(ref spec.Ref) {
 	if v.is[spec.Symmetric] {
 		c.file.Line("%s = mirrored_cells(%s, %s)", name, name, c.expr(v.loop.count))
 	}
-	if col.direction != 0 {
-		c.file.Line("%s.sort(%s)", name, map[int]string{-1: "reverse=True"}[col.direction])
+	if col.direction > 0 {
+		c.file.Line("%s.sort()", name)
+	} else if col.direction < 0 {
+		c.file.Line("%s.sort(reverse=True)", name)
 	}
 }
 
@@ -147,7 +149,9 @@ func (c *compiler) values(ref spec.Ref, low, high string, span int64, distinct b
 		return fmt.Sprintf("[%s] * %s", a.python(low, high), c.operand(t.rows))
 	case a != anywhere && span >= 2*nearShare:
 		c.noteAim(a, ref)
-		random, span = map[aim]string{nearTop: "large_values", nearBottom: "small_values"}[a], span/nearShare
+		if random, span = "large_values", span/nearShare; a == nearBottom {
+			random = "small_values"
+		}
 	}
 	c.noteRandom(count, span)
 	return python.Call(random, "rng", rows, low, high)

@@ -77,8 +77,10 @@ func (c *compiler) drawEdges(t *table, g spec.Graph, left []spec.Ref) []spec.Ref
 		c.noteRandom(c.most(g.Vertices), c.most(g.Vertices)-2)
 	}
 	switch {
-	case order != 0:
-		ends = fmt.Sprintf("*sorted((%s)%s)", ends, map[int]string{-1: ", reverse=True"}[order])
+	case order > 0:
+		ends = fmt.Sprintf("min(%[1]s), max(%[1]s)", ends)
+	case order < 0:
+		ends = fmt.Sprintf("max(%[1]s), min(%[1]s)", ends)
 	case g.Directed && g.Acyclic:
 		ends = "labels[min(a, b)], labels[max(a, b)]"
 	case !keepsLabels && !g.Directed && g.Acyclic:

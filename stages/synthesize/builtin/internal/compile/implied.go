@@ -10,6 +10,7 @@ import (
 
 // addImplied states as comparisons what the other kinds of rule take for granted.
 func (c *compiler) addImplied() {
+	c.compares = slices.DeleteFunc(c.compares, c.keptByPool)
 	for _, g := range c.graphs {
 		c.implyGraph(g)
 	}
@@ -34,6 +35,16 @@ func (c *compiler) addImplied() {
 			v.loop.spreadOver(v.loop.parent.parent)
 		}
 	}
+}
+
+// keptByPool recognises x != y where the two share a pool, which is drawn far faster without the check.
+func (c *compiler) keptByPool(k spec.Compare) bool {
+	return k.Relation == spec.NotEqual && slices.ContainsFunc(c.pools, func(p *pool) bool {
+		holds := func(e spec.Expr) bool {
+			return slices.ContainsFunc(p.members, func(v *variable) bool { return bounds.Same(e, v.ref()) })
+		}
+		return !p.tuples && holds(k.Left) && holds(k.Right)
+	})
 }
 
 func (v *variable) isMatrix() bool { return v.is[spec.Symmetric] || v.is[spec.ZeroDiagonal] }

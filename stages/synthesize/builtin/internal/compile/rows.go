@@ -149,21 +149,17 @@ func (c *compiler) windows(t *table, group []spec.Ref) []spec.Compare {
 		step := bounds.Floor(bounds.Over(bounds.Minus(high, low), spec.Integer(max(c.most(t.rows)-1, 1))))
 		reserve := bounds.Times(step, bounds.Minus(t.rows, t.index))
 		switch rises, falls := bounds.Mentions(before, lows...), bounds.Mentions(before, highs...); {
-		case rises && (!falls || c.mustMove(ref, before, 1)):
+		case rises && (!falls || c.mustMove(lows, before, 1)):
 			rules = append(rules, bounds.AtMost(ref, bounds.Minus(high, reserve)))
-		case falls && (!rises || c.mustMove(ref, before, -1)):
+		case falls && (!rises || c.mustMove(highs, before, -1)):
 			rules = append(rules, bounds.AtMost(bounds.Plus(low, reserve), ref))
 		}
 	}
 	return rules
 }
 
-// mustMove reports whether a column must move in a direction from each row to the next.
-func (c *compiler) mustMove(ref, before spec.Ref, direction int64) bool {
-	exprs := c.domains[ref].Lows
-	if direction < 0 {
-		exprs = c.domains[ref].Highs
-	}
+// mustMove reports whether any of some bounds lies a fixed step, in a direction, from the previous value.
+func (c *compiler) mustMove(exprs []spec.Expr, before spec.Ref, direction int64) bool {
 	return slices.ContainsFunc(exprs, func(e spec.Expr) bool {
 		step, ok := c.known.Value(bounds.Minus(e, before))
 		return ok && int64(step.Sign()) == direction

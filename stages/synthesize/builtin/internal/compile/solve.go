@@ -156,11 +156,14 @@ func (c *compiler) boundBySamples(known bounds.Known, unknowns []spec.Ref, rules
 
 // roomFor returns how far from one end an interval must reach for a column's values to differ, if they must.
 func (c *compiler) roomFor(ref spec.Ref, end *big.Rat, direction int64) *big.Rat {
-	v, before := c.variables[ref.Name], spec.Ref{Name: ref.Name, Aspect: spec.Prev}
+	v := c.variables[ref.Name]
+	paced := slices.ContainsFunc(c.compares, func(k spec.Compare) bool {
+		return bounds.LooksBack(k.Left, k.Right) && slices.ContainsFunc(spec.Refs(k.Left, k.Right), func(r spec.Ref) bool { return present(r) == ref })
+	})
 	var room int64
 	if p := c.poolOf(v); p != nil && !v.isString {
 		room = int64(len(p.members)) * clamp(c.known.Range(v.loop.passes(p.scope)).High)
-	} else if slices.Contains(refsOf(c.compares), before) {
+	} else if paced {
 		room = clamp(c.known.Range(v.loop.table.rows).High)
 	}
 	return new(big.Rat).Add(end, big.NewRat(direction*max(room-1, 0), 1))
