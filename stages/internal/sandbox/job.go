@@ -20,6 +20,16 @@ type job struct {
 	Command
 	Limits Limits
 	Mode   Mode
+	// Service marks a program that lives long and mostly waits.
+	Service bool
+}
+
+// interval is the time between two checks of the limits. Checks cost too much to repeat often for hours.
+func (j job) interval() time.Duration {
+	if j.Service {
+		return time.Second
+	}
+	return pollInterval
 }
 
 func (j job) dirBytes() int64 { return cmp.Or(j.DirBytes, defaultDirBytes) }

@@ -123,7 +123,7 @@ func (s *Sandbox) Run(ctx context.Context, c Command, in *Input, limits Limits) 
 	defer release(stdout)
 
 	limits = limits.WithDefaults()
-	result, err := s.execute(ctx, c, limits, stdin, stdout)
+	result, err := s.execute(ctx, job{Command: c, Limits: limits, Mode: s.mode}, stdin, stdout)
 	if err != nil {
 		return Result{}, err
 	}
@@ -133,12 +133,12 @@ func (s *Sandbox) Run(ctx context.Context, c Command, in *Input, limits Limits) 
 	return result, nil
 }
 
-// execute runs a command on the given streams, and returns everything but its standard output.
-func (s *Sandbox) execute(ctx context.Context, c Command, limits Limits, stdin, stdout *os.File) (Result, error) {
+// execute runs a job on the given streams, and returns everything but its standard output.
+func (s *Sandbox) execute(ctx context.Context, j job, stdin, stdout *os.File) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	if len(c.Args) == 0 {
+	if len(j.Args) == 0 {
 		return Result{}, errors.New("the command is empty")
 	}
 	stderr, err := anonymousFile()
@@ -147,16 +147,15 @@ func (s *Sandbox) execute(ctx context.Context, c Command, limits Limits, stdin, 
 	}
 	defer release(stderr)
 
-	j := job{Command: c, Limits: limits, Mode: s.mode}
 	o, err := s.dispatch(ctx, j, stdin, stdout, stderr)
 	if err != nil {
-		return Result{}, fmt.Errorf("run %s: %w", c.Args[0], err)
+		return Result{}, fmt.Errorf("run %s: %w", j.Args[0], err)
 	}
 	tail, err := readTail(stderr, stderrBytes)
 	if err != nil {
 		return Result{}, fmt.Errorf("read standard error: %w", err)
 	}
-	return o.result(limits, tail), nil
+	return o.result(j.Limits, tail), nil
 }
 
 // dispatch hands a job to a free launcher.

@@ -30,10 +30,11 @@ func (s *Sandbox) Start(c Command, limits Limits) (*Service, error) {
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	service := &Service{stdin: stdin, stdout: stdout, cancel: cancel, done: make(chan struct{})}
+	j := job{Command: c, Limits: limits.WithDefaults(), Mode: s.mode, Service: true}
 	go func() {
 		defer release(childIn, childOut)
 		defer close(service.done)
-		service.result, service.err = s.execute(ctx, c, limits.WithDefaults(), childIn, childOut)
+		service.result, service.err = s.execute(ctx, j, childIn, childOut)
 	}()
 	return service, nil
 }

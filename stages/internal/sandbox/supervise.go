@@ -76,7 +76,7 @@ type watch struct {
 
 // until waits for the program to exit, and kills it when it breaks a limit or any order arrives.
 func (w *watch) until(exited <-chan exit, orders <-chan order) (exit, stop) {
-	ticker := time.NewTicker(pollInterval)
+	ticker := time.NewTicker(w.job.interval())
 	defer ticker.Stop()
 	deadline := time.NewTimer(w.job.Limits.Wall)
 	defer deadline.Stop()
