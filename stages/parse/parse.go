@@ -14,6 +14,7 @@ import (
 
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/notation"
+	"stab/stages/parse/internal/prose"
 	"stab/stages/parse/internal/rules"
 	"stab/stages/parse/internal/section"
 	"stab/stages/spec"
@@ -90,6 +91,8 @@ func readSpec(text rules.Statement, attempts [][]spec.Example, task spec.Task) s
 		return unknown("The problem is interactive, so its input is a dialogue.")
 	case text.Described == 0:
 		return unknown("The statement does not describe its input.")
+	case countTokens(text.Binding) > mostTokens:
+		return unknown(fmt.Sprintf("The description of the input has more than %d words.", mostTokens))
 	}
 	for _, examples := range attempts {
 		if l := layout.Read(text.Binding, text.Described, examples); l.Format != nil {
@@ -100,6 +103,17 @@ func readSpec(text rules.Statement, attempts [][]spec.Example, task spec.Task) s
 		return unknown("No format could be read from the description of the input.")
 	}
 	return unknown("No reading of the description of the input fits the examples.")
+}
+
+// mostTokens is several times the longest real description. It keeps the search, which looks back and ahead, from growing with the text.
+const mostTokens = 4000
+
+func countTokens(sentences []prose.Sentence) int {
+	count := 0
+	for _, s := range sentences {
+		count += len(s.Tokens)
+	}
+	return count
 }
 
 func unknown(reason string) spec.Spec {

@@ -21,8 +21,9 @@ type builder struct {
 
 func build(o outline, found *arrangement, samples []sample, sentences []prose.Sentence) (Layout, bool) {
 	b := builder{samples: map[*Field][]string{}, taken: map[string]bool{"until": true, "input": true}, stated: boundedLabels(sentences)}
-	b.Spans, b.Aliases = o.spans, map[string]spec.Expr{}
-	r := replay{rows: found.rows, see: func(f *Field, token string) { b.samples[f] = append(b.samples[f], token) }}
+	b.Spans, b.Aliases, b.powers = o.spans, map[string]spec.Expr{}, map[string]spec.Expr{}
+	r := newReplay(samples)
+	r.rows, r.see = found.rows, func(f *Field, token string) { b.samples[f] = append(b.samples[f], token) }
 	for _, example := range samples {
 		r.run(example)
 	}

@@ -107,6 +107,9 @@ func findDiagram(sentences []prose.Sentence, from int) []diagramLine {
 func readDiagramLine(s *prose.Sentence, index int) (diagramLine, bool) {
 	const longestName = 6
 	line := diagramLine{at: Span{index, 0, len(s.Tokens)}}
+	if len(s.Tokens) > mostGroups {
+		return line, false
+	}
 	vertical := true
 	for i, t := range s.Tokens {
 		switch {

@@ -21,6 +21,8 @@ type Layout struct {
 	// Doubts are the ways in which the format is less exact than the statement.
 	Doubts []string
 	Notes  []string
+
+	powers map[string]spec.Expr
 }
 
 // Span is the tokens [From, To) of a sentence.
@@ -93,7 +95,7 @@ func Read(sentences []prose.Sentence, described int, examples []spec.Example) La
 	samples := splitExamples(examples)
 	for _, read := range []func([]prose.Sentence, int) outline{readDiagram, readProse} {
 		o := read(sentences, described)
-		if len(o.groups) == 0 {
+		if size := o.size(); len(o.groups) == 0 || size > mostFields {
 			continue
 		}
 		if ending, at := findEnding(sentences[:described], samples); ending != nil {
@@ -116,6 +118,20 @@ type outline struct {
 	spans  []Span
 	// ending is set when cases run until a sentinel or the end of the input.
 	ending *block
+}
+
+// mostFields bounds the work on a text that declares without end.
+const mostFields = 80
+
+func (o *outline) size() int {
+	size := 0
+	for _, g := range o.groups {
+		size += len(g.fields())
+		for _, option := range g.options {
+			size += len(option.items)
+		}
+	}
+	return size
 }
 
 // group is a run of values that the text declares together.

@@ -109,7 +109,8 @@ func (sc *scanner) looseNames(start, end Span, boundedOnly bool) []*formula.Node
 	var names []*formula.Node
 	for _, name := range append(alone, related...) {
 		label := name.Label()
-		known := slices.Contains(measures, label) || sc.declared[label] || sc.declared[name.Spelling()] || len(name.Args) > 0 && !name.Running() && sc.declared[name.Text] ||
+		product := asProduct(name)
+		known := slices.Contains(measures, label) || len(name.Args) == 0 && product != nil && sc.knows(product) || sc.declared[label] || sc.declared[name.Spelling()] || len(name.Args) > 0 && !name.Running() && sc.declared[name.Text] ||
 			slices.ContainsFunc(names, func(n *formula.Node) bool { return n.Label() == label })
 		if name.Kind == formula.Name && !known && !indexLetters[label] && (sc.bounded[label] || !boundedOnly) && len(names) < mostGroups {
 			names = append(names, name)

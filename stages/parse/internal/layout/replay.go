@@ -44,8 +44,18 @@ type replay struct {
 	values  []value
 	// pass counts the passes of the innermost block, from 0.
 	pass int
-	// work counts the lines and tokens read, so that the search can bound its time.
-	work int
+	// fuel is how many more lines and tokens may be read.
+	fuel int
+}
+
+func newReplay(samples []sample) replay {
+	r := replay{fuel: baseWork}
+	for _, s := range samples {
+		for _, line := range s {
+			r.fuel += mostReplays * (1 + len(line))
+		}
+	}
+	return r
 }
 
 // value is the latest reading of a field; for an array, of all its elements.
@@ -117,8 +127,8 @@ func (r *replay) line(items []item, open bool) bool {
 	if len(r.lines) > 0 {
 		tokens = r.lines[0]
 	}
-	r.work += 1 + len(tokens)
-	if r.rest = tokens; r.work > mostWork || !r.items(items) {
+	r.fuel -= 1 + len(tokens)
+	if r.rest = tokens; r.fuel <= 0 || !r.items(items) {
 		return false
 	}
 	r.reached = r.reached || open

@@ -76,6 +76,9 @@ func (l *Layout) Expr(n *formula.Node, at Span, bind Binder) (spec.Expr, bool) {
 	case formula.Name:
 		return l.reference(n, at, bind)
 	case formula.Operation:
+		if n.Text == "^" && math.IsInf(n.Approximate(), 0) {
+			return l.hugePower(n)
+		}
 		left, okLeft := l.Expr(n.Args[0], at, bind)
 		right, okRight := l.Expr(n.Args[1], at, bind)
 		if !okLeft || !okRight {
@@ -87,6 +90,24 @@ func (l *Layout) Expr(n *formula.Node, at Span, bind Binder) (spec.Expr, bool) {
 	default:
 		return nil, false
 	}
+}
+
+// mostHugePowers bounds the time spent on numbers of up to a million digits.
+const mostHugePowers = 4
+
+// hugePower computes a bound such as 10^100000 only once.
+func (l *Layout) hugePower(n *formula.Node) (spec.Expr, bool) {
+	key := n.String()
+	if _, known := l.powers[key]; !known && len(l.powers) < mostHugePowers {
+		base, okBase := l.Expr(n.Args[0], Span{}, nil)
+		exponent, okExponent := l.Expr(n.Args[1], Span{}, nil)
+		if l.powers[key] = nil; okBase && okExponent {
+			if power, ok := folded(spec.Binary{Op: '^', Left: base, Right: exponent}); ok {
+				l.powers[key] = power
+			}
+		}
+	}
+	return l.powers[key], l.powers[key] != nil
 }
 
 // longestExponent bounds numbers such as 1e9.

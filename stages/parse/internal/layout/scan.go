@@ -303,7 +303,9 @@ func (sc *scanner) unit(s *prose.Sentence, at int) int {
 	if counter != nil && !sc.looped[counter.Label()] && sc.next.opens == nil && sc.next.rows == nil {
 		if sc.first || caseNouns[noun] || sc.countsOnlyLine(counter) {
 			sc.next.opens = &block{count: counter, wide: true, cases: sc.countsOnlyLine(counter)}
-		} else if s.At(end).In(announcers) {
+		} else if !s.At(end).In(announcers) || at > 1 && !ofLine {
+			return at
+		} else {
 			sc.next.rows = counter
 		}
 		sc.advanced = sc.advanced || s.At(end).In(announcers)

@@ -15,8 +15,12 @@ const (
 	grave    = 4
 	// mostCost is the dearest reading that is still believed.
 	mostCost = 6
-	// mostWork bounds the tokens replayed in one search.
-	mostWork = 150_000
+)
+
+// A search replays at most baseWork tokens, and beyond that the examples mostReplays times.
+const (
+	baseWork    = 100_000
+	mostReplays = 100
 )
 
 // arrangement is the outcome of a search.
@@ -40,12 +44,12 @@ type search struct {
 
 // arrange returns the cheapest reading that fits all the samples, or nil.
 func arrange(o outline, samples []sample) *arrangement {
-	s := search{groups: o.groups, samples: samples}
+	s := search{groups: o.groups, samples: samples, replay: newReplay(samples)}
 	floors := [][]*block{nil}
 	if o.ending != nil {
 		floors = [][]*block{{o.ending}, nil}
 	}
-	for budget := 0; budget <= mostCost && s.replay.work < mostWork; budget++ {
+	for budget := 0; budget <= mostCost && s.replay.fuel > 0; budget++ {
 		for i, floor := range floors {
 			if s.floor = floor; budget >= i*moderate && s.extend(nil, 0, budget-i*moderate) {
 				s.found.cost = budget
@@ -64,7 +68,7 @@ type view struct {
 
 func (s *search) fits(rows []row, partial bool) (v view, ok bool) {
 	s.replay.rows, s.replay.partial = rows, partial
-	s.replay.work += len(rows) + 1
+	s.replay.fuel -= len(rows) + 1
 	seen := false
 	for _, example := range s.samples {
 		if !s.replay.run(example) {
@@ -77,11 +81,14 @@ func (s *search) fits(rows []row, partial bool) (v view, ok bool) {
 			v.next, seen = s.replay.lines[0], s.replay.reached || len(rows) == 0
 		}
 	}
-	return v, s.replay.work < mostWork
+	return v, s.replay.fuel > 0
 }
 
 // extend reads groups[index:] after the rows, spending at most the budget.
 func (s *search) extend(rows []row, index, budget int) bool {
+	if s.replay.fuel <= 0 {
+		return false
+	}
 	if index == len(s.groups) {
 		return s.finish(rows)
 	}

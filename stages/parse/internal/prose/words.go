@@ -33,7 +33,7 @@ var variants = map[string]string{
 	"denote":      "denotes denoting denoted",
 	"describe":    "describes describing described",
 	"represent":   "represents representing represented",
-	"indicate":    "indicates indicating",
+	"indicate":    "indicates indicating indicated",
 	"mean":        "means meaning",
 	"exceed":      "exceeds exceeding",
 	"guarantee":   "guaranteed guarantees garanteed guranteed guarenteed gauranteed guratanteed",

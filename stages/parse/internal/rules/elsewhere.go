@@ -44,7 +44,7 @@ func isPromise(s *prose.Sentence) bool {
 		return false
 	}
 	if s.Has(prose.Set{"assume": true}) {
-		return s.Has(prose.Set{"input": true})
+		return s.Has(prose.Set{"input": true}) || s.At(0).Is("you") && s.Has(firmDemands)
 	}
 	m, ok := promises.Find(s)
 	return ok && (s.At(m.From-1).Is("it") || s.At(m.From).Raw != "is" && s.At(m.From).Raw != "be" || s.At(m.To).Is("to")) ||
@@ -116,4 +116,21 @@ func (s *sentence) givenArray(at int) (subject, bool) {
 		})
 	}
 	return subject{variables: arrays, from: at}, len(arrays) == 1
+}
+
+// mostTokens is more than any real legend has.
+const mostTokens = 4000
+
+// readable cuts an endless text short. The guarantees in the rest stay unread.
+func (r *reader) readable(sentences []prose.Sentence) []prose.Sentence {
+	end := 0
+	for tokens := 0; end < len(sentences) && tokens < mostTokens; end++ {
+		tokens += len(sentences[end].Tokens)
+	}
+	for i := end; i < len(sentences); i++ {
+		if isPromise(&sentences[i]) {
+			r.giveUp(origin{source: sentences[i].Text})
+		}
+	}
+	return sentences[:end]
 }

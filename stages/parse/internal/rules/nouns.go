@@ -5,12 +5,13 @@ import (
 
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
 )
 
 // complete resolves the nouns, or takes the subject from the context where there is none.
 func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 	named := !u.empty()
-	if !named && s.byDescription(u, nouns, at) {
+	if !named && (s.totalSize(u, nouns) || s.byDescription(u, nouns, at)) {
 		return true
 	}
 	for _, noun := range slices.Backward(nouns) {
@@ -173,4 +174,37 @@ func (s *sentence) byDescription(u *subject, nouns []prose.Token, at int) bool {
 
 func isGeneric(noun prose.Token) bool {
 	return noun.In(numberNouns) || noun.In(stringNouns) || noun.In(characterNouns) || noun.In(listNouns) || noun.In(pointNouns)
+}
+
+// totalSize reads "the total length of the arrays" and "the total area of the grids".
+func (s *sentence) totalSize(u *subject, nouns []prose.Token) bool {
+	area := slices.ContainsFunc(nouns, func(t prose.Token) bool { return t.Is("area") || u.length && t.In(wholes) })
+	if !u.sum || !area && (!u.length || len(nouns) != 1 || !nouns[0].In(listNouns)) {
+		return false
+	}
+	var sizes []spec.Expr
+	for _, v := range filter(s.Variables, (*layout.Variable).Repeated) {
+		var dimensions []spec.Expr
+		for _, loop := range v.Loops {
+			if !loop.Cases && loop.Count != nil {
+				dimensions = append(dimensions, loop.Count)
+			}
+		}
+		if v.Length != nil {
+			if length, ok := s.Expr(v.Length, v.Declared, nil); ok {
+				dimensions = append(dimensions, length)
+			}
+		}
+		switch {
+		case area && len(dimensions) == 2:
+			sizes = append(sizes, spec.Binary{Op: '*', Left: dimensions[0], Right: dimensions[1]})
+		case !area && v.Innermost().InLine && v.Innermost().Count != nil:
+			sizes = append(sizes, v.Innermost().Count)
+		}
+	}
+	if len(sizes) == 0 || !area && len(sizes) > 1 || !same(sizes[0], sizes[len(sizes)-1]) {
+		return false
+	}
+	u.formulas, u.length = sizes[:1], false
+	return true
 }

@@ -26,10 +26,10 @@ var predicates = new(prose.Table[predicate]).
 	Add(countOf("≥"), "at least #").
 	Add(countOf("≤"), "at most #", "no more than #").
 	Add(limit("≤"),
-		"not|never exceed|surpass #", "not|no is? "+moreWords+" than|then #", "at most #", "up to #", "not is? above|over #",
+		"≤ #", "not|never exceed|surpass #", "not|no is? "+moreWords+" than|then #", "at most #", "up to #", "not is? above|over #",
 		lessWords+" than? or equal to|than? #", "bounded|limited by #", "equal to? or less than #").
 	Add(limit("≥"), "at least #", "not|no is? "+lessWords+" than|then #", moreWords+" than? or equal to|than? #").
-	Add(limit("<"), lessWords+" than #", "below #").
+	Add(limit("<"), lessWords+" than #", "below #", "< #").
 	Add(limit(">"), moreWords+" than #").
 	Add(limit("≠"), "not is? equal to? #").
 	Add(between, "between # and|to #", "from # up? to|through|till #", "range|interval of|from? # to|and #", "range|interval between # and #").
@@ -65,7 +65,7 @@ var predicates = new(prose.Table[predicate]).
 
 var (
 	// limitEnds may follow a bound; any other word would make the number count something.
-	limitEnds = prose.Words("and or inclusive in by for over across but each where which respectively with consist long follow that is contain denote describe represent")
+	limitEnds = prose.Words("and or inclusive in by for over across but each where which respectively with as consist long follow that is contain denote describe represent")
 	absolute  = prose.Compile("in|by the|its|their? absolute|modulus value?")
 	inclusive = prose.Compile(",|(? both? end? inclusive|included )?")
 	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit")

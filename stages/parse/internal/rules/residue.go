@@ -105,7 +105,7 @@ func (s *sentence) leftOver(from, to int) bool {
 		case s.used[i], t.In(fillers), t.IsDots():
 		case t.Kind == prose.Math && (s.facts > 0 || s.isAboutType()):
 		case inGraph && (t.In(graphWords) || t.Kind == prose.Word && !t.In(demands) && s.inDeclarations(t.Text)):
-		case s.facts > 0 && t.In(wholes):
+		case s.facts > 0 && (t.In(wholes) || t.Aside && t.In(sumWords)):
 		default:
 			return true
 		}
@@ -149,15 +149,25 @@ func (s *sentence) demanding(from, to int) bool {
 		explaining = explaining || t.In(explainers) || t.Is("the") && (s.At(i-1).Is(",") || s.At(i-1).Is("is") || s.At(i-1).Is(":")) ||
 			t.Is("of") && s.At(i-1).Is("number")
 		switch {
+		case !s.used[i] && !explaining && s.isStrayQuantity(i):
+			return true
 		case s.used[i] || !t.In(demands) && !t.In(firmDemands):
 		case explaining && (t.Is("permutation") && !s.At(i-1).Is("a") || s.At(i-1).Raw == "be" || s.At(i-1).Raw == "being"):
 		case s.At(i-1).Is("of") && s.At(i-2).Is("number"), s.isHypothetical(i), t.Is("not") && s.At(i+1).Is("necessarily"):
-		case (t.Is("exactly") || t.Is("only")) && (s.used[min(i+1, len(s.used)-1)] || s.At(i+1).In(fillers) || s.At(i+2).Is("space")):
+		case (t.Is("exactly") || t.Is("only")) && !s.At(i+2).Is("of") && (s.used[min(i+1, len(s.used)-1)] || s.At(i+1).In(fillers) || s.At(i+2).Is("space")),
+			t.Is("only") && s.At(i-1).Is("consist"):
 		case !explaining || t.In(firmDemands) || t.Is(notation.Picture) && t.Aside:
 			return true
 		}
 	}
 	return s.unusedBound(from, to)
+}
+
+// isStrayQuantity recognises a count that no rule took, as in "a string of n/2 zeros and n/2 ones".
+func (s *sentence) isStrayQuantity(at int) bool {
+	t, next := s.At(at), s.At(at+1)
+	return s.formatted && t.Kind == prose.Math && t.Expr.Kind == formula.Operation && !t.Expr.Constant() && s.At(at-1).Is("of") &&
+		next.Kind != prose.Mark && next.Kind != 0 && !next.Is("line")
 }
 
 // unusedBound reports whether a relation that was not understood looks like a bound, not a definition.

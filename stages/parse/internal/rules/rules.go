@@ -23,6 +23,7 @@ type Statement struct {
 func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
 	r := reader{Statement: text, Layout: l, alphabets: map[*layout.Variable]*alphabet{}}
 	r.unread, r.notes = slices.Clone(l.Doubts), slices.Clone(l.Notes)
+	r.Legend, r.Remarks = r.readable(text.Legend), r.readable(text.Remarks)
 	for i := range text.Binding {
 		mode := described
 		if i >= text.Described {

@@ -1,8 +1,6 @@
 package rules
 
 import (
-	"slices"
-
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -78,12 +76,17 @@ func (s *sentence) inSum(at int) bool { return s.Find(sumWords, s.clause, at) >=
 
 // glossInSum passes over the parenthesis in "the sum of |s| (the length of s) is at most".
 func (s *sentence) glossInSum(at int) int {
+	if s.isQuantified(at) && s.inSum(at) {
+		return at + 1
+	}
 	if !s.At(at).Is("(") || !s.inSum(at) || s.At(at+1).In(additions) {
 		return at
 	}
 	end := s.asideEnd(at)
-	if slices.ContainsFunc(s.Tokens[at:end], func(t prose.Token) bool { return t.Kind == prose.Relation }) {
-		return at
+	for i := at; i < end; i++ {
+		if s.At(i).Kind == prose.Relation && !s.isQuantifier(i) {
+			return at
+		}
 	}
 	return end
 }
@@ -130,7 +133,7 @@ func (s *sentence) step(at int) int {
 	if t.Kind == prose.Relation {
 		return s.relation(at)
 	}
-	if t.Kind == prose.Word {
+	if t.Kind == prose.Word || t.Is("≤") || t.Is("<") {
 		if m, ok := graphPhrases.Try(s.Sentence, at, s.claim); ok {
 			return m.To
 		}

@@ -55,7 +55,7 @@ var (
 	pointNouns     = prose.Words("point coordinate position location cell pair")
 	sumWords       = prose.Words("sum total summation overall summary combined")
 	lengthWords    = prose.Words("length size")
-	caseWords      = prose.Words("test case input file set scenario")
+	caseWords      = prose.Words("test case input file set scenario data")
 
 	modifiers = new(prose.Table[func(*subject)]).
 			Add(func(u *subject) { u.length = true }, "number|amount of character|letter").
@@ -63,7 +63,8 @@ var (
 			Add(func(u *subject) { u.absolute = true }, "absolute value").
 			Add(func(u *subject) { u.withinCase = true }, "in|for|within each|every|a|one single? test? case", "per test? case").
 			Add(func(u *subject) { u.inLine = true }, "in|on|within each|every|a|one|the|this single|same? line|row")
-	reaches = prose.Compile("over|by|overall|across|in|for|among|amongst|of|on|from|through|throughout|per all|a|one|the|each? of? the? single|given|input? #? _ case|file|data|set?")
+	reachWords   = prose.Words("over by overall across in for among amongst of on from through throughout per")
+	reachFillers = prose.Words("all a one the of single given")
 )
 
 // subjectBefore finds the subject of the predicate at a position, and marks its words as used.
@@ -110,7 +111,7 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			at = m.To - 1
 			continue
 		}
-		if end := s.reach(at); end > at && (u.sum || !t.Is("of")) {
+		if end := s.reach(at); end > at && (u.sum || !t.Is("of") && s.At(end-1).In(caseWords)) {
 			u.overCases, at = true, end-1
 			continue
 		}
@@ -135,16 +136,26 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 
 // reach reads "over all test cases", and returns its end.
 func (s *sentence) reach(at int) int {
-	m, ok := reaches.At(s.Sentence, at)
-	if !ok || s.At(at+1).Is("each") {
+	if !s.At(at).In(reachWords) {
 		return at
 	}
-	noun := s.At(m.To - 1)
-	if noun.In(caseWords) || noun.Is("data") {
-		return m.To
+	end := at + 1
+	for s.At(end).In(reachFillers) || s.At(end).Kind == prose.Math && s.At(end+1).Kind == prose.Word {
+		end++
 	}
-	if v := s.counter(noun.Text); v != nil && len(v.Loops) == 0 && s.At(at+1).Is("all") && !s.At(at).Is("of") || noun.Is("query") && noun.Plural && !s.At(at).Is("of") {
-		return m.To
+	if s.At(end).In(caseWords) {
+		for s.At(end).In(caseWords) {
+			end++
+		}
+		return end
+	}
+	// "over all queries" also reaches everything, whatever the things are called.
+	if s.At(at+1).Is("all") && !s.At(at).Is("of") {
+		for noun := end; noun < end+2 && s.At(noun).Kind == prose.Word; noun++ {
+			if s.At(noun).Plural && !isGeneric(s.At(noun)) {
+				return noun + 1
+			}
+		}
 	}
 	return at
 }
