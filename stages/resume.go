@@ -37,6 +37,9 @@ func (r *runner) outdated(plan []stage) (names []string, why string, err error) 
 			continue
 		}
 		own := s.settings.changesFrom(record.Settings)
+		if s.name == Centroids && (len(s.settings) == 0) != (len(record.Settings) == 0) {
+			own = []string{"--match changed whether centroids are needed"} // Listing their settings would blame flags that did not change.
+		}
 		lost, err := r.dir.LostTables(s.name)
 		if err != nil {
 			return nil, "", err

@@ -51,7 +51,7 @@ func (s *services) modelSource() (modelSource, error) {
 		return savedModel(s.Centroids, options)
 	}
 	source := modelSource{settings: settings{
-		"--catalog": options.Catalog.Digest(), "--labels": s.Labels, "--embed-model": s.EmbedModel, "--seed": fmt.Sprint(s.Seed),
+		"--catalog": digest(options.Catalog.Digest()), "--labels": s.Labels, "--embed-model": s.EmbedModel, "--seed": fmt.Sprint(s.Seed),
 		"--embed-max-bytes": fmt.Sprint(s.EmbedMaxBytes),
 	}}
 	location, split, err := s.trainSplit()
@@ -151,7 +151,7 @@ func (r *runner) retrieveStage(context.Context) (stage, error) {
 		return stage{}, err
 	}
 	return stage{
-		settings: settings{"--match": r.Match, "--top-k": fmt.Sprint(r.TopK), "--catalog": scenarios.Digest()},
+		settings: settings{"--match": r.Match, "--top-k": fmt.Sprint(r.TopK), "--catalog": digest(scenarios.Digest())},
 		run:      r.retrieveAll,
 	}, nil
 }
