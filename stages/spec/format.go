@@ -1,5 +1,7 @@
 package spec
 
+import "slices"
+
 // Node is a part of the format tree: a Line, Repeat, Field, Literal or Choice.
 // Above a Line there are only Repeats; below it there is no other Line.
 type Node interface{ node() }
@@ -107,8 +109,7 @@ func (c *variableCollector) collect(nodes []Node, place Variable, inLine bool) {
 			c.collect(n.Body, place, true)
 		case Repeat:
 			inner := place
-			depth := len(place.Repeats)
-			inner.Repeats = append(place.Repeats[:depth:depth], Loop{Repeat: n, ID: c.loops, InLine: inLine})
+			inner.Repeats = slices.Concat(place.Repeats, []Loop{{Repeat: n, ID: c.loops, InLine: inLine}})
 			c.loops++
 			c.collect(n.Body, inner, inLine)
 		case Field:
@@ -126,8 +127,7 @@ func (c *variableCollector) collect(nodes []Node, place Variable, inLine bool) {
 
 func (c *variableCollector) add(f Field, place Variable) {
 	if i, seen := c.index[f.Name]; seen {
-		tags := c.found[i].Tags
-		c.found[i].Tags = append(tags[:len(tags):len(tags)], place.Tags...)
+		c.found[i].Tags = slices.Concat(c.found[i].Tags, place.Tags)
 		return
 	}
 	if c.index == nil {

@@ -87,9 +87,11 @@ func (s *valueSet) addTokens(slots []*slot) (seen bool) {
 type forest struct {
 	limit int64
 	large map[int64]int32
-	// link is a vertex's parent + 1, or at a root 1 - the size of its tree. touched lists those not 0.
-	link    []int32
+	// link is a vertex's parent + 1, or at a root 1 - the size of its tree.
+	link []int32
+	// touched lists the links that are not 0, until they are so many that clearing all is as cheap.
 	touched []int32
+	crowded bool
 	unions  int64
 }
 
@@ -97,7 +99,10 @@ func (f *forest) reset(inputSize int) {
 	for _, v := range f.touched {
 		f.link[v] = 0
 	}
-	f.limit, f.large, f.touched, f.unions = int64(min(inputSize, 1<<24)), nil, f.touched[:0], 0
+	if f.crowded {
+		clear(f.link)
+	}
+	*f = forest{limit: int64(min(inputSize, 1<<24)), link: f.link, touched: f.touched[:0]}
 }
 
 func (f *forest) vertex(label int64) int32 {
@@ -137,10 +142,8 @@ func (f *forest) join(u, v int32) bool {
 	if f.link[u] > f.link[v] {
 		u, v = v, u
 	}
-	for _, root := range [...]int32{u, v} {
-		if f.link[root] == 0 {
-			f.touched = append(f.touched, root)
-		}
+	if f.crowded = f.crowded || len(f.touched) > len(f.link)/32; !f.crowded {
+		f.touched = append(f.touched, u, v)
 	}
 	f.link[u], f.link[v] = f.link[u]+f.link[v]-1, u+1
 	f.unions++

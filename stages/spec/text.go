@@ -44,7 +44,8 @@ func splitLines(text string) []textLine {
 		if trimmed == "" || trimmed[0] == '#' {
 			continue
 		}
-		margin := strings.ReplaceAll(raw[:strings.Index(raw, trimmed)], "\t", "    ")
+		margin, _, _ := strings.Cut(raw, trimmed)
+		margin = strings.ReplaceAll(margin, "\t", "    ")
 		lines = append(lines, textLine{number: i + 1, indent: len([]rune(margin)), text: trimmed})
 	}
 	return lines
