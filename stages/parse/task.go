@@ -2,7 +2,6 @@ package parse
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	"stab/stages/parse/internal/prose"
@@ -14,7 +13,6 @@ type sign int
 
 const (
 	interactive sign = iota
-	notInteractive
 	manyAnswers
 )
 
@@ -24,7 +22,6 @@ const (
 )
 
 var signs = new(prose.Table[sign]).
-	Add(notInteractive, "not a? interactive", "interactive version").
 	Add(interactive, "interactive problem|task", "problem|task is interactive", "flush the|your? standard? output", "interactor").
 	Add(manyAnswers,
 		printing+" any|arbitrary|either|whichever", "any of them|these|those ~ accepted|do|fine|correct|printed",
@@ -38,7 +35,7 @@ func readTask(text rules.Statement, hasInteraction bool) spec.Task {
 		for i := range sentences {
 			s := &sentences[i]
 			if found, m, ok := signs.Find(s); ok {
-				task.Interactive = task.Interactive || found == interactive
+				task.Interactive = task.Interactive || found == interactive && !s.Between(m.From-2, m.From, "not")
 				task.ManyAnswers = task.ManyAnswers || found == manyAnswers && !isAboutSpelling(s, m) && (part > 0 || !s.At(m.From).Is("order"))
 			}
 			task.FileIO = task.FileIO || namesFile(s.Text)
@@ -54,7 +51,7 @@ var spellingWords = prose.Words("case register letter")
 
 // isAboutSpelling recognises "print any letter in any case".
 func isAboutSpelling(s *prose.Sentence, m prose.Match) bool {
-	return s.Find(spellingWords, m.To, m.To+1) >= 0 && s.Has(prose.Set{"case": true})
+	return s.Find(spellingWords, m.To, m.To+1) >= 0 && s.Says("case")
 }
 
 func namesFile(text string) bool {
@@ -62,13 +59,14 @@ func namesFile(text string) bool {
 }
 
 var (
-	errorWords    = prose.Words("error precision accuracy differ difference tolerance accurate")
-	decimalPlaces = prose.Compile("# correct? digit|decimal|place|sign after|place|digit")
+	errorWords     = prose.Words("error precision accuracy differ difference tolerance accurate")
+	precisionWords = prose.Words("error precision accuracy differ difference tolerance accurate least")
+	decimalPlaces  = prose.Compile("# correct? digit|decimal|place|sign after|place|digit")
 )
 
 // tolerance reads the error that a sentence allows in real answers, or 0.
 func tolerance(s *prose.Sentence) float64 {
-	if !s.Has(errorWords) && !s.Has(prose.Set{"least": true}) {
+	if !s.Has(precisionWords) {
 		return 0
 	}
 	for _, t := range s.Tokens {
@@ -86,7 +84,7 @@ func tolerance(s *prose.Sentence) float64 {
 			return rounded(value)
 		}
 	}
-	if m, ok := decimalPlaces.Find(s); ok && slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return t.Is("decimal") }) {
+	if m, ok := decimalPlaces.Find(s); ok && s.Says("decimal") {
 		if places, ok := m.Values[0].Int(); ok && places > 0 {
 			return math.Pow10(-places)
 		}

@@ -184,7 +184,7 @@ func direction(relation string) int {
 // NamesOnly finds the formulas in a short text in which every word is a variable, such as a quoted "x_i y_i".
 // It returns nil if anything is left over.
 func NamesOnly(lexemes []Lexeme) []Span {
-	v := Vocabulary{names: map[string]bool{}, Flat: true}
+	v := Vocabulary{names: map[string]bool{}, Flat: true, longest: longestName}
 	for _, l := range lexemes {
 		v.names[l.Text] = l.Class == Word && !grammar[l.Text]
 	}

@@ -65,7 +65,7 @@ type lexer struct {
 }
 
 func (l *lexer) emit(class Class, text string, end int) {
-	l.out = append(l.out, Lexeme{Class: class, Text: text, Start: int32(l.at), End: int32(end), Spaced: l.spaced}) //nolint:gosec // statements are at most 1 MB
+	l.out = append(l.out, Lexeme{Class: class, Text: text, Start: int32(l.at), End: int32(end), Spaced: l.spaced})
 	l.at, l.spaced = end, false
 }
 

@@ -10,6 +10,8 @@ type Vocabulary struct {
 	Powers []string
 
 	names map[string]bool
+	// longest is the length of the longest name.
+	longest int
 	// arrays holds the bases of flattened names: a, after a1 or ai.
 	arrays map[string]bool
 }
@@ -62,7 +64,7 @@ func (v *Vocabulary) learnList(lexemes []Lexeme, from, step int) {
 			if grammar[l.Text] && !listed || at(lexemes, i+1).Text == "of" || len(l.Text) > longestName || strings.Contains(l.Text, "-") || inProse && i != from+step {
 				return
 			}
-			v.names[l.Text] = true
+			v.names[l.Text], v.longest = true, max(v.longest, len(l.Text))
 			if base, subs := v.split(l.Text); len(subs) > 0 {
 				v.arrays[base] = true
 			}
@@ -81,6 +83,9 @@ const longestName = 12
 // isVariable decides whether the word at i is a variable.
 func (v *Vocabulary) isVariable(lexemes []Lexeme, i int) bool {
 	word := lexemes[i].Text
+	if len(word) > 3 && len(word) > v.longest && !isDigit(word[len(word)-1]) && !at(lexemes, i+1).Is("_") {
+		return false
+	}
 	before, after := at(lexemes, i-1), at(lexemes, i+1)
 	switch {
 	case !isLetter(word[0]):

@@ -156,7 +156,7 @@ func (d declaration) container(s *prose.Sentence, at int) declaration {
 	}
 	if d.listed {
 		d.quantity = inner.quantity
-		if characterNouns[inner.noun] {
+		if characterNouns.Has(inner.noun) {
 			d.noun = inner.noun
 		}
 	}
@@ -168,7 +168,7 @@ func (d *declaration) readLateName(s *prose.Sentence) {
 	if d.plural || !s.At(d.to).Is("of") {
 		return
 	}
-	if inner, ok := readDeclaration(s, d.to+1); ok && characterNouns[inner.noun] && len(inner.names) > 1 {
+	if inner, ok := readDeclaration(s, d.to+1); ok && characterNouns.Has(inner.noun) && len(inner.names) > 1 {
 		d.names, d.length, d.to = []*formula.Node{{Kind: formula.Name, Text: inner.names[0].Text}}, inner.quantity, inner.to
 	}
 }

@@ -35,11 +35,11 @@ func readDiagram(sentences []prose.Sentence, described int) outline {
 	if o.draw(lines, sentences); len(o.groups) == 0 {
 		return o
 	}
-	if last := o.groups[len(o.groups)-1]; last.rows != nil && len(last.items) == 1 && placeholders[strings.ToLower(last.items[0].fields[0].Symbol.Text)] {
+	if last := o.groups[len(o.groups)-1]; last.rows != nil && len(last.items) == 1 && placeholders.Has(strings.ToLower(last.items[0].fields[0].Symbol.Text)) {
 		o.expand(last, sentences, described, lines[len(lines)-1].at.Sentence+1)
 	}
 	for i := range sentences[:described] {
-		if sentences[i].Has(prose.Set{"line": true, "input": true}) { // It explains the diagram.
+		if sentences[i].Says("line", "input") { // It explains the diagram.
 			o.spans = append(o.spans, Span{Sentence: i})
 		}
 	}

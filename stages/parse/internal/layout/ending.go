@@ -28,7 +28,7 @@ func findEnding(sentences []prose.Sentence, samples []sample) (*block, Span) {
 			continue
 		}
 		b, at := &block{wide: true, cases: true}, Span{i, 0, len(sentences[i].Tokens)}
-		if kind == atEndOfInput || sentences[i].Has(prose.Set{"eof": true}) {
+		if kind == atEndOfInput || sentences[i].Says("eof") {
 			return b, at
 		}
 		if b.sentinel = statedSentinel(&sentences[i], m.To); len(samples) > 0 {

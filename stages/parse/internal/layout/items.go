@@ -31,7 +31,7 @@ func (d declaration) items(at Span) (items []item, vague bool) {
 	case many && len(d.names) > 1 && d.tuple == 0:
 		return []item{d.array(field, []*formula.Node{running(d.names[0], 0)})}, false
 	case many, fixed > 1 && len(d.names) == 1 && d.names[0].Running(),
-		len(d.names) == 0 && (fixed > mostUnnamedScalars || fixed > 1 && (characterNouns[d.noun] || d.tuple > 0 && d.quantity != nil)):
+		len(d.names) == 0 && (fixed > mostUnnamedScalars || fixed > 1 && (characterNouns.Has(d.noun) || d.tuple > 0 && d.quantity != nil)):
 		return []item{d.array(field, d.names)}, false
 	}
 	for i, name := range d.names {
@@ -46,7 +46,7 @@ func (d declaration) items(at Span) (items []item, vague bool) {
 	for len(items) < min(fixed, mostUnnamedScalars) {
 		items = append(items, scalar(field(nil)))
 	}
-	if !isFixed && d.plural && (len(items) == 1 && d.names[0].Running() || len(items) == 0 && characterNouns[d.noun]) {
+	if !isFixed && d.plural && (len(items) == 1 && d.names[0].Running() || len(items) == 0 && characterNouns.Has(d.noun)) {
 		return []item{d.array(field, d.names)}, false
 	}
 	return items, len(items) == 0
@@ -227,7 +227,7 @@ func (it item) retyped(kind spec.Type) item {
 
 // frozen makes a letter subscript part of the name where it tells values apart, as in s_x and s_y.
 func frozen(name *formula.Node, beside []*formula.Node) *formula.Node {
-	if len(name.Args) != 1 || name.Args[0].Kind != formula.Name || indexLetters[name.Args[0].Text] {
+	if len(name.Args) != 1 || name.Args[0].Kind != formula.Name || indexLetters.Has(name.Args[0].Text) {
 		return name
 	}
 	sub := name.Args[0].Text

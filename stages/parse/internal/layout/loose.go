@@ -112,7 +112,7 @@ func (sc *scanner) looseNames(start, end Span, boundedOnly bool) []*formula.Node
 		product := asProduct(name)
 		known := slices.Contains(measures, label) || len(name.Args) == 0 && product != nil && sc.knows(product) || sc.declared[label] || sc.declared[name.Spelling()] || len(name.Args) > 0 && !name.Running() && sc.declared[name.Text] ||
 			slices.ContainsFunc(names, func(n *formula.Node) bool { return n.Label() == label })
-		if name.Kind == formula.Name && !known && !indexLetters[label] && (sc.bounded[label] || !boundedOnly) && len(names) < mostGroups {
+		if name.Kind == formula.Name && !known && !indexLetters.Has(label) && (sc.bounded[label] || !boundedOnly) && len(names) < mostGroups {
 			names = append(names, name)
 		}
 	}
@@ -152,7 +152,7 @@ func assignCounts(s *prose.Sentence, fields []*Field) {
 		}
 		for at++; next < len(fields); at++ {
 			noun, end := headNoun(s, at+1)
-			if noun == "" || countNouns[noun] {
+			if noun == "" || countNouns.Has(noun) {
 				break
 			}
 			fields[next].Counts = noun

@@ -190,7 +190,7 @@ func (sc *scanner) countedThings(s *prose.Sentence, at int) int {
 	if noun == "" || !s.At(end-1).Plural {
 		return at
 	}
-	announced := sc.expecting || s.Find(prose.Set{"follow": true}, 0, len(s.Tokens)) >= 0
+	announced := sc.expecting || s.Says("follow")
 	if !announced || sc.next.rows != nil {
 		return at
 	}
@@ -218,7 +218,7 @@ func (sc *scanner) casesCount() *formula.Node {
 }
 
 func (sc *scanner) follow(s *prose.Sentence, c cue, m prose.Match) bool {
-	if c != ignored && s.Find(prose.Set{"row": true}, m.From, m.To) >= 0 && !s.At(m.To).In(announcers) && !s.At(m.To).Is("of") {
+	if c != ignored && s.Between(m.From, m.To, "row") && !s.At(m.To).In(announcers) && !s.At(m.To).Is("of") {
 		return false
 	}
 	switch c {
@@ -292,16 +292,16 @@ func (sc *scanner) unit(s *prose.Sentence, at int) int {
 		return at
 	}
 	noun, end := headNoun(s, at+1)
-	if ofLine && !s.At(end).In(announcers) && !caseNouns[noun] { // "a line of distinct integers"
+	if ofLine && !s.At(end).In(announcers) && !caseNouns.Has(noun) { // "a line of distinct integers"
 		return at
 	}
 	counter := sc.counterOf(noun)
-	if counter == nil && !caseNouns[noun] && !ofLine && (noun == "" || !t.In(unitWords) || sc.next.rows == nil) {
+	if counter == nil && !caseNouns.Has(noun) && !ofLine && (noun == "" || !t.In(unitWords) || sc.next.rows == nil) {
 		return at
 	}
-	sc.next.inCase = caseNouns[noun]
+	sc.next.inCase = caseNouns.Has(noun)
 	if counter != nil && !sc.looped[counter.Label()] && sc.next.opens == nil && sc.next.rows == nil {
-		if sc.first || caseNouns[noun] || sc.countsOnlyLine(counter) {
+		if sc.first || caseNouns.Has(noun) || sc.countsOnlyLine(counter) {
 			sc.next.opens = &block{count: counter, wide: true, cases: sc.countsOnlyLine(counter)}
 		} else if !s.At(end).In(announcers) || at > 1 && !ofLine {
 			return at
@@ -329,7 +329,7 @@ func (sc *scanner) counterOf(noun string) *formula.Node {
 			}
 		}
 	}
-	if len(sc.groups) == 1 && len(sc.groups[0].items) == 1 && (caseNouns[noun] || sc.first && noun != "input" && noun != "") {
+	if len(sc.groups) == 1 && len(sc.groups[0].items) == 1 && (caseNouns.Has(noun) || sc.first && noun != "input" && noun != "") {
 		return sc.groups[0].items[0].fields[0].Symbol
 	}
 	return nil
@@ -338,7 +338,7 @@ func (sc *scanner) counterOf(noun string) *formula.Node {
 // undeclared handles "The line contains the number of rows n", where no noun says what the values are.
 func (sc *scanner) undeclared(s *prose.Sentence, at int) {
 	loose := sc.looseNames(sc.here(at, at), sc.here(len(s.Tokens), 0), true)
-	overview := s.Find(caseNouns, at, len(s.Tokens)) >= 0 || s.Find(prose.Set{"line": true}, at, len(s.Tokens)) >= 0
+	overview := s.Find(caseNouns, at, len(s.Tokens)) >= 0 || s.Between(at, len(s.Tokens), "line")
 	if len(loose) == 0 && (sc.next.rows != nil || overview && s.Find(countNouns, at, at+3) < 0 || !sc.advanced || sc.next.inCase && !sc.first) {
 		return
 	}
@@ -381,4 +381,4 @@ func (sc *scanner) learnCounts(s *prose.Sentence) {
 	}
 }
 
-func countsCases(noun string) bool { return caseNouns[noun] }
+func countsCases(noun string) bool { return caseNouns.Has(noun) }

@@ -119,7 +119,7 @@ func arrayShapes(g *group, rows []row) []shape {
 	}
 	if len(it.fields) == 1 {
 		cost := moderate
-		if characterNouns[it.fields[0].Noun] {
+		if characterNouns.Has(it.fields[0].Noun) {
 			cost = slight
 		}
 		all = append(all, oneLine(cost, it.asWord()), oneLine(serious, it.retyped(spec.Text).asText()))
@@ -145,7 +145,7 @@ func countedShapes(g *group, it item, base int) []shape {
 	switch {
 	case len(it.fields) > 1:
 		return []shape{inLine, perLine}
-	case characterNouns[f.Noun]:
+	case characterNouns.Has(f.Noun):
 		asString.cost, inLine.cost = base, base+slight
 		if f.Noun == "digit" || f.Noun == "bit" {
 			inLine.lines = [][]item{{it.retyped(spec.Int)}}

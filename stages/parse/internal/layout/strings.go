@@ -47,7 +47,7 @@ func isCalledString(s *prose.Sentence, at int) bool {
 	for s.At(verb).In(subjectWords) || s.At(verb).Name() != nil || s.At(verb).Kind == prose.Relation && s.At(verb).Aside {
 		verb++
 	}
-	if verb < at || s.Find(prose.Set{"integer": true}, verb, verb+4) >= 0 {
+	if verb < at || s.Between(verb, verb+4, "integer") {
 		return false
 	}
 	_, described := stringPredicate.At(s, verb)

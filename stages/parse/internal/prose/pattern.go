@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"stab/stages/parse/internal/formula"
@@ -17,7 +18,7 @@ import (
 type Pattern []element
 
 type element struct {
-	words                  Set
+	words                  *Set
 	quantity, anyWord, gap bool
 	optional, repeated     bool
 }
@@ -30,10 +31,9 @@ func Compile(pattern string) Pattern {
 		field, e.repeated = strings.CutSuffix(field, "*")
 		field, e.optional = strings.CutSuffix(field, "?")
 		e.optional = e.optional || e.repeated
-		e.words = Words(strings.ReplaceAll(field, "|", " "))
-		e.quantity, e.anyWord, e.gap = e.words["#"], e.words["_"], e.words["~"]
-		delete(e.words, "#")
-		delete(e.words, "_")
+		words := strings.Split(field, "|")
+		e.quantity, e.anyWord, e.gap = slices.Contains(words, "#"), field == "_", field == "~"
+		e.words = Words(slices.DeleteFunc(words, func(word string) bool { return word == "#" || word == "_" })...)
 		p = append(p, e)
 	}
 	return p
@@ -101,7 +101,8 @@ func (p Pattern) match(s *Sentence, at int, values []*formula.Node) (int, []*for
 
 // Table finds which of many phrases starts at a position. Each stands for a value.
 type Table[T any] struct {
-	byWord map[string][]entry[T]
+	// byStart holds the entries under the bucket of each word that they can start with.
+	byStart [256][]entry[T]
 }
 
 type entry[T any] struct {
@@ -111,13 +112,12 @@ type entry[T any] struct {
 
 // Add adds patterns, each of which must begin with words that are not optional. Earlier ones are tried first.
 func (t *Table[T]) Add(value T, patterns ...string) *Table[T] {
-	if t.byWord == nil {
-		t.byWord = map[string][]entry[T]{}
-	}
 	for _, pattern := range patterns {
 		p := Compile(pattern)
-		for word := range p[0].words {
-			t.byWord[word] = append(t.byWord[word], entry[T]{p, value})
+		for start, possible := range p[0].words.buckets {
+			if possible {
+				t.byStart[start] = append(t.byStart[start], entry[T]{p, value})
+			}
 		}
 	}
 	return t
@@ -125,7 +125,7 @@ func (t *Table[T]) Add(value T, patterns ...string) *Table[T] {
 
 // Try offers each phrase that starts at the position to accept, until that takes one.
 func (t *Table[T]) Try(s *Sentence, at int, accept func(T, Match) bool) (Match, bool) {
-	for _, e := range t.byWord[s.Tokens[at].Text] {
+	for _, e := range t.byStart[s.Tokens[at].bucket] {
 		if m, ok := e.pattern.At(s, at); ok && accept(e.value, m) {
 			return m, true
 		}

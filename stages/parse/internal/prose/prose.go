@@ -3,6 +3,7 @@
 package prose
 
 import (
+	"slices"
 	"strings"
 
 	"stab/stages/parse/internal/formula"
@@ -33,10 +34,13 @@ type Token struct {
 	Plural bool
 	// Spaced is set when white space comes before the token, and Aside within parentheses.
 	Spaced, Aside bool
+	bucket        uint8
 }
 
 // In reports whether the token is one of the words or marks.
-func (t Token) In(words Set) bool { return t.Kind != Quote && words[t.Text] }
+func (t Token) In(words *Set) bool {
+	return words.buckets[t.bucket] && t.Kind != Quote && words.words[t.Text]
+}
 
 // Is reports whether the token is the word or mark.
 func (t Token) Is(text string) bool { return t.Kind != Quote && t.Text == text }
@@ -54,7 +58,7 @@ func (t Token) IsDots() bool { return t.Kind == Math && t.Expr.Kind == formula.D
 
 // Quantity returns the expression of a formula or of a number in words, or nil.
 func (t Token) Quantity() *formula.Node {
-	if t.Kind == Word {
+	if t.In(numberWords) {
 		return numbers[t.Text]
 	}
 	if t.Kind == Math && t.Expr.Kind <= formula.Function {
@@ -78,16 +82,29 @@ func (s *Sentence) At(i int) Token {
 }
 
 // Has reports whether any of the words is in the sentence.
-func (s *Sentence) Has(words Set) bool { return s.Find(words, 0, len(s.Tokens)) >= 0 }
+func (s *Sentence) Has(words *Set) bool { return s.Find(words, 0, len(s.Tokens)) >= 0 }
 
 // Find returns the position of the first of the words within [from, to), or -1.
-func (s *Sentence) Find(words Set, from, to int) int {
+func (s *Sentence) Find(words *Set, from, to int) int {
 	for i := max(from, 0); i < min(to, len(s.Tokens)); i++ {
 		if s.Tokens[i].In(words) {
 			return i
 		}
 	}
 	return -1
+}
+
+// Says is Has for a few words that need no Set.
+func (s *Sentence) Says(words ...string) bool { return s.Between(0, len(s.Tokens), words...) }
+
+// Between reports whether any of the words is within [from, to).
+func (s *Sentence) Between(from, to int, words ...string) bool {
+	for i := max(from, 0); i < min(to, len(s.Tokens)); i++ {
+		if s.Tokens[i].Kind != Quote && slices.Contains(words, s.Tokens[i].Text) {
+			return true
+		}
+	}
+	return false
 }
 
 // longestSentence bounds the tokens of a sentence, so that work within one is constant.
@@ -137,6 +154,7 @@ func (r *reader) add(t Token, first, last formula.Lexeme) {
 		r.start = first.Start
 	}
 	t.Spaced, t.Aside, r.end = first.Spaced, r.depth > 0, last.End
+	t.bucket = bucket(t.Text)
 	r.tokens = append(r.tokens, t)
 }
 

@@ -1,23 +1,39 @@
 package prose
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"stab/stages/parse/internal/formula"
 )
 
 // Set is a set of stems and marks.
-type Set map[string]bool
+type Set struct {
+	// buckets settles most tests, which fail, without hashing the word.
+	buckets [256]bool
+	words   map[string]bool
+}
 
 // Words makes a Set of the stems in the lists, which are separated by spaces.
-func Words(lists ...string) Set {
-	set := Set{}
+func Words(lists ...string) *Set {
+	set := &Set{words: map[string]bool{}}
 	for _, list := range lists {
 		for word := range strings.FieldsSeq(list) {
-			set[word] = true
+			set.buckets[bucket(word)], set.words[word] = true, true
 		}
 	}
 	return set
+}
+
+// Has reports whether the word is in the set.
+func (s *Set) Has(word string) bool { return s.buckets[bucket(word)] && s.words[word] }
+
+func bucket(word string) uint8 {
+	if word == "" {
+		return 0
+	}
+	return word[0]*7 + word[len(word)/2]*29 + word[len(word)-1]*53 + uint8(len(word))
 }
 
 // variants maps each stem to the other ways of writing it. A variant that ends in + is a plural.
@@ -110,3 +126,5 @@ var numbers = func() map[string]*formula.Node {
 	}
 	return table
 }()
+
+var numberWords = Words(slices.Collect(maps.Keys(numbers))...)

@@ -71,7 +71,7 @@ func (s *sentence) alphabet(at int) int {
 	}
 	set, end := readCharacters(s.Sentence, at)
 	targets := s.spelled(at)
-	if set.empty() || len(targets) == 0 || s.Find(prose.Set{"no": true, "not": true, "except": true}, max(s.clause, at-4), at) >= 0 {
+	if set.empty() || len(targets) == 0 || s.Between(max(s.clause, at-4), at, "no", "not", "except") {
 		return at
 	}
 	defining := s.condition(at) < 0 && !s.At(end).In(explainers) && !s.At(end).Is("is") && !s.At(end).Is("for") ||

@@ -68,12 +68,12 @@ func (s *sentence) claim(t trait, m prose.Match) bool {
 	if len(s.edgeLists()) == 0 && (t != isTree || len(s.parentArrays()) == 0) {
 		return false
 	}
-	hedged := s.Find(narrowing, 0, m.To) >= 0 || s.Find(prose.Set{"can": true}, m.From-4, m.To) >= 0 && t&(noLoops|noMultiEdges|acyclic) != 0 && !s.Has(prose.Set{"most": true, "more": true})
-	denied := t&(connected|reachable|isTree) != 0 && s.Find(prose.Set{"not": true}, m.From-3, m.To) >= 0
-	if hedged && (s.guarantee < 0 || s.Find(narrowing, s.guarantee+2, m.To) >= 0) || denied || s.Find(prose.Set{"guarantee": true}, m.From+1, m.To) >= 0 && s.guarantee < 0 {
+	hedged := s.Find(narrowing, 0, m.To) >= 0 || s.Between(m.From-4, m.To, "can") && t&(noLoops|noMultiEdges|acyclic) != 0 && !s.Says("most", "more")
+	denied := t&(connected|reachable|isTree) != 0 && s.Between(m.From-3, m.To, "not")
+	if hedged && (s.guarantee < 0 || s.Find(narrowing, s.guarantee+2, m.To) >= 0) || denied || s.Between(m.From+1, m.To, "guarantee") && s.guarantee < 0 {
 		return false
 	}
-	if t&noLoops != 0 && s.Find(prose.Set{"connected": true}, m.From, m.To) >= 0 && s.Find(prose.Set{"simple": true}, m.From, m.To) >= 0 {
+	if t&noLoops != 0 && s.Between(m.From, m.To, "connected") && s.Between(m.From, m.To, "simple") {
 		t |= connected
 	}
 	s.claims = append(s.claims, claim{t, s.place(m.From), s.origin()})

@@ -43,8 +43,8 @@ func isPromise(s *prose.Sentence) bool {
 	if guaranteeStart(s) < 0 {
 		return false
 	}
-	if s.Has(prose.Set{"assume": true}) {
-		return s.Has(prose.Set{"input": true}) || s.At(0).Is("you") && s.Has(firmDemands)
+	if s.Says("assume") {
+		return s.Says("input") || s.At(0).Is("you") && s.Has(firmDemands)
 	}
 	m, ok := promises.Find(s)
 	return ok && (s.At(m.From-1).Is("it") || s.At(m.From).Raw != "is" && s.At(m.From).Raw != "be" || s.At(m.To).Is("to")) ||

@@ -95,13 +95,12 @@ func (e *edgeList) spansTree() bool {
 
 var (
 	edgeNouns = prose.Words("edge road route street connection link wire bridge tunnel flight railway corridor friendship connect connected connecting")
-	treeSigns = prose.Words("tree connected reach reachable reached path")
 )
 
-func (r *reader) mentioned(words prose.Set) (source string, ok bool) {
+func (r *reader) mentioned(words ...string) (source string, ok bool) {
 	for _, part := range [][]prose.Sentence{r.Binding, r.Legend} {
 		for i := range part {
-			if part[i].Has(words) {
+			if part[i].Says(words...) {
 				return part[i].Text, true
 			}
 		}
@@ -113,16 +112,12 @@ func (r *reader) mentioned(words prose.Set) (source string, ok bool) {
 func (r *reader) settleGraphs() {
 	lists := r.edgeLists()
 	for _, e := range lists {
-		if source, ok := r.mentioned(treeSigns); ok && e.spansTree() {
+		if source, ok := r.mentioned("tree", "connected", "reach", "reachable", "reached", "path"); ok && e.spansTree() {
 			e.graph.Connected, e.graph.Acyclic = true, true
 			e.origins = append(e.origins, origin{source: source})
 		}
 	}
-	_, directed := r.mentioned(prose.Set{"directed": true})
-	if _, undirected := r.mentioned(prose.Set{"undirected": true}); undirected {
-		directed = false
-	}
-	treeSettled := r.settleParents()
+	directed, treeSettled := len(lists) > 0 && r.isDirected(), r.settleParents()
 	for _, c := range r.claims {
 		e := r.claimed(c, lists)
 		switch {
@@ -137,19 +132,10 @@ func (r *reader) settleGraphs() {
 	}
 	for _, e := range lists {
 		if len(e.origins) > 0 {
-			r.add(e.graph, slices.MinFunc(e.origins, func(a, b origin) int { return boolOrder(a.inferred, b.inferred) }))
+			stated := max(0, slices.IndexFunc(e.origins, func(o origin) bool { return !o.inferred }))
+			r.add(e.graph, e.origins[stated])
 		}
 	}
-}
-
-func boolOrder(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case b:
-		return -1
-	}
-	return 1
 }
 
 func (e *edgeList) apply(c claim, directed bool) {
@@ -175,4 +161,10 @@ func (r *reader) claimed(c claim, lists []*edgeList) *edgeList {
 		}
 	}
 	return best
+}
+
+func (r *reader) isDirected() bool {
+	_, directed := r.mentioned("directed")
+	_, undirected := r.mentioned("undirected")
+	return directed && !undirected
 }

@@ -12,7 +12,7 @@ import (
 // statedLength reads "consisting of n characters".
 func (s *sentence) statedLength(at int) int {
 	count, before := s.At(at).Quantity(), s.At(at-1)
-	if count == nil || s.used[at] || !before.In(lengthLeadIns) || s.isHypothetical(at) || s.Find(prose.Set{"first": true}, at-3, at) >= 0 {
+	if count == nil || s.used[at] || !before.In(lengthLeadIns) || s.isHypothetical(at) || s.Between(at-3, at, "first") {
 		return at
 	}
 	if _, ok := units.At(s.Sentence, at+1); !ok || before.Is("is") && !s.At(at+2).Is("long") {
@@ -101,7 +101,7 @@ func (r *reader) supplyLengths(examples []spec.Example) {
 			continue
 		}
 		for _, n := range slices.Backward(r.Variables[:i]) {
-			hinted, unbounded := lengthCounts[n.Counts], !above[lengthOf(v)]
+			hinted, unbounded := lengthCounts.Has(n.Counts), !above[lengthOf(v)]
 			tie := compare(lengthOf(v), spec.Equal, valueOf(n))
 			if n.Type == spec.Int && (hinted && (unbounded || len(v.Samples) > 1) || unbounded && variesInLength(v)) && r.holds(tie, examples) {
 				r.add(tie, r.declaration(n))

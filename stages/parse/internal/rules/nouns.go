@@ -47,7 +47,7 @@ func (s *sentence) inherit(u *subject, at int) {
 	switch declared := s.latest(at, func(v *layout.Variable) bool { return !u.length || v.IsString() }); {
 	case !s.previous.empty() && (len(declared) == 0 || declared[0].Declared.Sentence != s.index || declared[0].Declared.From <= s.previous.from):
 		u.variables, u.formulas, u.tuple = s.previous.variables, s.previous.formulas, s.previous.tuple
-		if s.Find(prose.Set{"its": true, "their": true}, u.from, at) < 0 && s.At(u.from).Is("and") {
+		if !s.Between(u.from, at, "its", "their") && s.At(u.from).Is("and") {
 			u.length, u.sum = u.length || s.previous.length, u.sum || s.previous.sum
 		}
 	case s.mode != described || len(declared) == 0:
@@ -75,7 +75,7 @@ func (s *sentence) latest(at int, test func(*layout.Variable) bool) []*layout.Va
 
 // things returns the variables that a noun stands for.
 func (s *sentence) things(noun prose.Token, u *subject, at int) []*layout.Variable {
-	everything := s.Find(prose.Set{"input": true}, u.from, at) >= 0
+	everything := s.Between(u.from, at, "input")
 	if counter := s.counter(noun.Text); counter != nil && !noun.In(numberNouns) && !noun.In(characterNouns) {
 		found := filter(s.Variables, func(v *layout.Variable) bool {
 			return v.Repeated() && same(v.Innermost().Count, valueOf(counter)) && (!u.length || v.IsString())
@@ -89,7 +89,7 @@ func (s *sentence) things(noun prose.Token, u *subject, at int) []*layout.Variab
 		return s.latest(at, isNumeric)
 	case noun.In(stringNouns), noun.In(characterNouns), u.length:
 		found := s.latest(at, (*layout.Variable).IsString)
-		many := noun.Plural && !noun.In(characterNouns) || s.Find(prose.Set{"each": true}, u.from, at) >= 0 && !s.formatted
+		many := noun.Plural && !noun.In(characterNouns) || s.Between(u.from, at, "each") && !s.formatted
 		if len(found) > 0 && many && (!found[0].Repeated() || u.sum) {
 			return filter(s.Variables, (*layout.Variable).IsString)
 		}
@@ -129,7 +129,7 @@ func coordinates(variables []*layout.Variable) []*layout.Variable {
 // counter returns the variable that is "the number of" the noun, or nil.
 func (r *reader) counter(noun string) *layout.Variable {
 	for _, v := range r.Variables {
-		if v.Counts == noun && noun != "" && !lengthWords[noun] {
+		if v.Counts == noun && noun != "" && !lengthWords.Has(noun) {
 			return v
 		}
 	}
@@ -160,7 +160,7 @@ func (s *sentence) byDescription(u *subject, nouns []prose.Token, at int) bool {
 	}
 	found := filter(s.Variables, func(v *layout.Variable) bool {
 		text := &s.Binding[v.Declared.Sentence]
-		mentions := func(word string) bool { return text.Find(prose.Set{word: true}, v.Declared.To, len(text.Tokens)) >= 0 }
+		mentions := func(word string) bool { return text.Between(v.Declared.To, len(text.Tokens), word) }
 		return v.Repeated() && len(nouns) > 0 && (s.mode != described || v.Declared.Sentence != s.index || v.Declared.To <= at) &&
 			!slices.ContainsFunc(nouns, func(t prose.Token) bool { return !isGeneric(t) && s.counter(t.Text) == nil && !mentions(t.Text) }) &&
 			(!u.length || v.IsString() || mentions("length") || mentions("size"))

@@ -40,9 +40,9 @@ func (s *sentence) element(name *formula.Node, v *layout.Variable) elementKind {
 		if same(v.Innermost().Count, valueOf(found[0])) && len(name.Args) == 1 {
 			return lastElement
 		}
-	case sub.Kind == formula.Operation && indexLetters[sub.Args[0].Text] && sub.Args[1].Text == "1" && sub.Text == "-":
+	case sub.Kind == formula.Operation && indexLetters.Has(sub.Args[0].Text) && sub.Args[1].Text == "1" && sub.Text == "-":
 		return previousElement
-	case sub.Kind == formula.Operation && indexLetters[sub.Args[0].Text] && sub.Args[1].Text == "1" && sub.Text == "+":
+	case sub.Kind == formula.Operation && indexLetters.Has(sub.Args[0].Text) && sub.Args[1].Text == "1" && sub.Text == "+":
 		return nextElement
 	}
 	return otherElement
@@ -275,7 +275,7 @@ func (b *binding) bind(name *formula.Node) spec.Expr {
 
 // index reads the i of p_i < i.
 func (b *binding) index(name *formula.Node) spec.Expr {
-	if b.array == nil || len(name.Args) > 0 || !indexLetters[name.Text] && name.Text != lastSubscript(b.array.Symbol) || len(b.array.Symbol.Args) > 1 {
+	if b.array == nil || len(name.Args) > 0 || !indexLetters.Has(name.Text) && name.Text != lastSubscript(b.array.Symbol) || len(b.array.Symbol.Args) > 1 {
 		return nil
 	}
 	first, known := b.array.First.Int()

@@ -83,7 +83,7 @@ func everyValueOnce(s *sentence, m prose.Match) int {
 
 // settlePermutations makes each a Distinct array, and gives it its range if the text has not.
 func (r *reader) settlePermutations() {
-	if source, ok := r.mentioned(prose.Set{"permutation": true}); ok {
+	if source, ok := r.mentioned("permutation"); ok {
 		for _, v := range filter(r.Variables, isArray) {
 			if v.Innermost().InLine && r.highest(v) != nil {
 				r.permutations = append(r.permutations, permutation{v, origin{source: source, inferred: true}})

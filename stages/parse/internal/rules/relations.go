@@ -69,14 +69,14 @@ func (s *sentence) isQuantifier(at int) bool {
 	for _, name := range s.At(at).Chain.Names() {
 		found := s.Lookup(name, s.place(at))
 		switch {
-		case len(name.Args) == 0 && indexLetters[name.Text] && len(found) == 0:
+		case len(name.Args) == 0 && indexLetters.Has(name.Text) && len(found) == 0:
 			hasIndex = true
 		case len(found) == 0 || found[0].Repeated() && len(s.At(at).Chain.Relations) == 1:
 			return false
 		}
 	}
 	return hasIndex && slices.ContainsFunc(s.At(at).Chain.Terms, func(term []*formula.Node) bool {
-		return term[0].Kind == formula.Name && len(term[0].Args) == 0 && indexLetters[term[0].Text]
+		return term[0].Kind == formula.Name && len(term[0].Args) == 0 && indexLetters.Has(term[0].Text)
 	}) && !slices.ContainsFunc(s.At(at).Chain.Terms[1:len(s.At(at).Chain.Terms)-1], func(term []*formula.Node) bool { return term[0].Running() })
 }
 
@@ -86,7 +86,7 @@ func (s *sentence) isDefinition(at int) bool {
 	equation := len(t.Chain.Relations) == 1 && t.Chain.Relations[0] == "="
 	governor := s.condition(at)
 	switch next := s.At(at + 1); {
-	case governor >= 0 && s.Find(prose.Set{",": true, "then": true}, governor, at) < 0 && (!t.Aside || s.At(governor).Aside):
+	case governor >= 0 && !s.Between(governor, at, ",", "then") && (!t.Aside || s.At(governor).Aside):
 		return true
 	case next.In(explainers) && !next.Is("—") && !next.Is("-") && !next.Is("where") && !s.isQuantified(at+2) && len(t.Chain.Relations) == 1,
 		s.mode == told && (equation || governor >= 0):

@@ -56,7 +56,7 @@ func (s *sentence) restricts() bool {
 	}
 	if _, m, restated := restatements.Find(s.Sentence); restated && s.facts > 0 {
 		// Either wording will do.
-		if s.understood(0, m.From) || s.understood(m.To, to) && s.Find(prose.Set{"and": true}, 0, m.From) < 0 {
+		if s.understood(0, m.From) || s.understood(m.To, to) && !s.Between(0, m.From, "and") {
 			return false
 		}
 	}
@@ -119,16 +119,16 @@ var wholes = prose.Words("grid maze field table map matrix board similarly")
 
 // inDeclarations reports whether a sentence that declares variables has the word.
 func (r *reader) inDeclarations(word string) bool {
-	return slices.ContainsFunc(r.Variables, func(v *layout.Variable) bool { return r.Binding[v.Declared.Sentence].Has(prose.Set{word: true}) })
+	return slices.ContainsFunc(r.Variables, func(v *layout.Variable) bool { return r.Binding[v.Declared.Sentence].Says(word) })
 }
 
 func (s *sentence) isAboutType() bool {
-	return s.Has(prose.Set{"integer": true, "real": true, "string": true}) && !s.Has(prose.Set{"only": true, "exactly": true})
+	return s.Says("integer", "real", "string") && !s.Says("only", "exactly")
 }
 
 // permits reports whether the sentence only says what is allowed.
 func (s *sentence) permits() bool {
-	return !s.formatted && s.Has(permissions) && !s.Has(abilities) && !s.Has(prose.Set{"most": true, "no": true})
+	return !s.formatted && s.Has(permissions) && !s.Has(abilities) && !s.Says("most", "no")
 }
 
 var definitions = prose.Compile("is the|a")

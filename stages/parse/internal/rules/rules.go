@@ -102,7 +102,7 @@ func (r *reader) readLengths() {
 			} else {
 				r.giveUp(r.declaration(v))
 			}
-		case characterNouns[v.Noun] && isOneCharacter(v):
+		case characterNouns.Has(v.Noun) && isOneCharacter(v):
 			r.add(compare(lengthOf(v), spec.Equal, spec.Integer(1)), r.declaration(v))
 		}
 	}

@@ -187,7 +187,7 @@ func (s *sentence) addFormula(u *subject, at, to int) bool {
 			e, ok := s.Expr(part, s.place(at), nil)
 			if ok {
 				u.formulas = append(u.formulas, e)
-			} else if !indexLetters[part.Text] {
+			} else if !indexLetters.Has(part.Text) {
 				return false
 			}
 		}
