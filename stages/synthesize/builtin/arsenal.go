@@ -39,11 +39,11 @@ var lineUps = map[catalog.Shape][turnsPerRound][]string{
 var cautiousLineUps = map[catalog.Shape][turnsPerRound][]string{
 	catalog.Array: {
 		{"shuffled_distinct"}, {"shuffled_distinct"}, {"descending_values"}, {"shuffled_distinct"},
-		{"hash_table_collisions", "distinct_dict_collisions", random},
+		{"hash_table_collisions", "distinct_dict_collisions", "shuffled_distinct"},
 	},
 	catalog.String: {{"one_letter"}, {random}, {random}, {"alternating_letters"}, {random}},
 	catalog.Ranges: {{"widest_ranges"}, {random}, {"nested_ranges"}, {"narrow_and_wide_ranges"}, {"almost_widest_ranges"}},
-	catalog.Points: {{"convex_polygon"}, {random}, {"convex_polygon"}, {random}, {random}},
+	catalog.Points: {{"convex_polygon"}, {"convex_polygon"}, {"convex_polygon"}, {"convex_polygon"}, {random}},
 }
 
 // own are the compiler's helpers that count as constructions.

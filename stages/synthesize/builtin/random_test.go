@@ -44,6 +44,8 @@ var (
 	}
 )
 
+const randomSpecs = 120
+
 func randomSpec(rng *rand.Rand) string {
 	pick := func(options ...string) string { return options[rng.IntN(len(options))] }
 	format := []string{"line n m"}
@@ -99,5 +101,3 @@ func TestRandomSpecsGetValidTests(t *testing.T) {
 		}
 	}
 }
-
-const randomSpecs = 120

@@ -98,10 +98,8 @@ func (c *compiler) allowedValues(ref spec.Ref, col column) string {
 		span = min(span/20, maxDrawnPrimes)
 		c.file.Line("pool = primes_within(rng, %s, %s, %s)", low, high, rows)
 	case col.Residue != nil:
-		step, rest := col.Residue.Step, col.Residue.Rest
-		first, last := bounds.Ceil(bounds.Over(bounds.Minus(col.Low(), rest), step)), bounds.Floor(bounds.Over(bounds.Minus(col.High(), rest), step))
-		ranks := c.values(ref, c.expr(first), c.expr(last), c.most(bounds.Minus(last, first)), distinct)
-		return fmt.Sprintf("[%s * rank + %s for rank in %s]", c.operand(step), c.operand(rest), ranks)
+		first, last := ranks(&col.Domain)
+		return c.unranked(col.Residue, c.values(ref, c.expr(first), c.expr(last), c.most(bounds.Minus(last, first)), distinct))
 	default:
 		if room := c.known.Range(bounds.Minus(bounds.Minus(col.High(), col.Low()), v.loop.table.rows)); distinct && clamp(room.High) < -1 {
 			c.fail("%s has fewer values than rows at boundary %d", ref, c.plan.Boundary.Index)
@@ -109,6 +107,23 @@ func (c *compiler) allowedValues(ref spec.Ref, col column) string {
 		return c.values(ref, low, high, span, distinct)
 	}
 	return fmt.Sprintf("[pool[rank] for rank in %s]", c.values(ref, "0", "len(pool) - 1", span, distinct))
+}
+
+// ranks returns the bounds of a domain's values, counted in steps of its residue if it has one.
+func ranks(d *bounds.Domain) (first, last spec.Expr) {
+	r := d.Residue
+	if r == nil {
+		return d.Low(), d.High()
+	}
+	return bounds.Ceil(bounds.Over(bounds.Minus(d.Low(), r.Rest), r.Step)), bounds.Floor(bounds.Over(bounds.Minus(d.High(), r.Rest), r.Step))
+}
+
+// unranked writes the values that a list of ranks stands for.
+func (c *compiler) unranked(r *bounds.Residue, list string) string {
+	if bounds.Is(r.Rest, 0) {
+		return fmt.Sprintf("[%s * rank for rank in %s]", c.operand(r.Step), list)
+	}
+	return fmt.Sprintf("[%s * rank + %s for rank in %s]", c.operand(r.Step), c.operand(r.Rest), list)
 }
 
 func (v *variable) candidateList() string {
