@@ -22,9 +22,10 @@ const (
 )
 
 var signs = new(prose.Table[sign]).
-	Add(interactive, "interactive problem|task", "problem|task is interactive", "flush the|your? standard? output", "interactor").
+	Add(interactive, "interactive problem|task", "this is a interactive", "problem|task is interactive", "flush the|your? standard? output", "interactor").
 	Add(manyAnswers,
-		printing+" any|arbitrary|either|whichever", "any of them|these|those ~ accepted|do|fine|correct|printed",
+		printing+" any|arbitrary|either|whichever", "if there is multiple|several|many ~ , ~ any of them|these|those",
+		"any of them|these|those ~ accepted|do|fine|correct|printed",
 		"any "+answers+" ~ accepted", printing+" ~ in any|arbitrary order", "order ~ not matter", "find any",
 		"multiple|several|many possible|valid|correct|optimal|such|different* answer|solution ,|exist ~ any|one",
 		"may|can is printed|output|listed|given in any|arbitrary order", "not has|need|required to minimize|minimise|maximize")
@@ -71,10 +72,10 @@ func tolerance(s *prose.Sentence) float64 {
 	}
 	for _, t := range s.Tokens {
 		value := math.NaN()
-		switch {
-		case t.Kind == prose.Relation:
+		switch t.Kind {
+		case prose.Relation:
 			value = t.Chain.Terms[len(t.Chain.Terms)-1][0].Approximate()
-		case t.Kind == prose.Math:
+		case prose.Math:
 			value = t.Expr.Approximate()
 			if flat := t.Expr.Args; t.Expr.Text == "-" && len(flat) == 2 && flat[0].Text == "10" { // 10^-6 without its markup
 				value = math.Pow(10, -flat[1].Approximate())

@@ -35,7 +35,7 @@ const Ordinal = "i-th"
 
 // Lex splits normalised text into lexemes.
 func Lex(text string) []Lexeme {
-	l := lexer{text: text, out: make([]Lexeme, 0, len(text)/4+1), spaced: true}
+	l := lexer{text: text, out: make([]Lexeme, 0, len(text)/3+8), spaced: true}
 	for l.at < len(text) {
 		switch c := text[l.at]; {
 		case c == ' ':

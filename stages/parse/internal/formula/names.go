@@ -30,6 +30,8 @@ var (
 		otherwise so such that the then to we when where which while with up us me my go am all any also both integer integers inclusive here
 		An And As At By Each For If In It No Of On The Then To We When Where All Also Here Note Let min max gcd abs
 		respectively satisfy satisfies satisfying condition constraint constraints equal always only number numbers`)
+	// listSymbols may stand between the names on one side of a relation.
+	listSymbols = set(", | + - · * /")
 	// nouns are variables only within a relation.
 	nouns = set("length size sum value values string line total weight answer")
 	// afterVariable words show that the "a" before them is no article.
@@ -71,7 +73,7 @@ func (v *Vocabulary) learnList(lexemes []Lexeme, from, step int) {
 			if inProse {
 				return
 			}
-		case l.Class == Numeral, l.Class == Symbol && strings.Contains(",|+-·*/", l.Text):
+		case l.Class == Numeral, l.Class == Symbol && listSymbols[l.Text]:
 		default:
 			return
 		}

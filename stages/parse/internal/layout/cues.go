@@ -41,8 +41,9 @@ var cues = new(prose.Table[cue]).
 	Add(further, "then", "after that|them|it", "next", "finally", "further", "afterward")
 
 var (
-	announcers = prose.Words("contain consist has hold is give given follow go come describe with specify provide include list written by as read receive start begin — - :")
-	caseNouns  = prose.Words("case test scenario testset")
+	announcers = prose.Words(`contain consist has hold is give given follow go come describe with specify provide
+		include list written by as read receive start begin — - :`)
+	caseNouns = prose.Words("case test scenario testset")
 	// lineAdjectives may stand between a count and "lines".
 	lineAdjectives = prose.Words("next following subsequent more consecutive further other additional input nonempty remaining last separate")
 	unitWords      = prose.Words("each every")

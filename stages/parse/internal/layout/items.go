@@ -66,13 +66,7 @@ func (d declaration) array(field func(*formula.Node) *Field, names []*formula.No
 // series reads names with an ellipsis: "k, a_1, a_2, ..., a_k" or "x_1, y_1, ..., x_n, y_n".
 func (d declaration) series(field func(*formula.Node) *Field) []item {
 	items := readSeries(d.names, field)
-	arrays := 0
-	for i := range items {
-		if items[i].array {
-			arrays++
-		}
-	}
-	if fixed, _ := d.quantity.Int(); len(items) == 1 && arrays == 1 && d.quantity != nil && fixed != 1 &&
+	if fixed, _ := d.quantity.Int(); len(items) == 1 && items[0].array && d.quantity != nil && fixed != 1 &&
 		(len(items[0].fields) == 1 || d.tuple > 0) {
 		items[0].count = d.quantity
 	}

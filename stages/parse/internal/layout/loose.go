@@ -55,11 +55,8 @@ func (sc *scanner) nameGroup(g *group, end Span) {
 }
 
 func fill(g *group, blanks []*Field, names []*formula.Node) {
-	if len(g.items) == 1 && g.items[0].array {
-		// An array's name shows a subscript, if any name does.
-		if i := slices.IndexFunc(names, (*formula.Node).Running); i > 0 {
-			names = names[i:]
-		}
+	if len(g.items) == 1 && g.items[0].array { // An array's name shows a subscript, if any name does.
+		names = names[max(0, slices.IndexFunc(names, (*formula.Node).Running)):]
 	}
 	for i, f := range blanks[:min(len(blanks), len(names))] {
 		f.Symbol = names[i]
@@ -109,14 +106,21 @@ func (sc *scanner) looseNames(start, end Span, boundedOnly bool) []*formula.Node
 	var names []*formula.Node
 	for _, name := range append(alone, related...) {
 		label := name.Label()
-		product := asProduct(name)
-		known := slices.Contains(measures, label) || len(name.Args) == 0 && product != nil && sc.knows(product) || sc.declared[label] || sc.declared[name.Spelling()] || len(name.Args) > 0 && !name.Running() && sc.declared[name.Text] ||
-			slices.ContainsFunc(names, func(n *formula.Node) bool { return n.Label() == label })
-		if name.Kind == formula.Name && !known && !indexLetters.Has(label) && (sc.bounded[label] || !boundedOnly) && len(names) < mostGroups {
+		seen := slices.Contains(measures, label) || slices.ContainsFunc(names, func(n *formula.Node) bool { return n.Label() == label })
+		if !seen && sc.isUndeclared(name) && (sc.bounded[label] || !boundedOnly) && len(names) < mostGroups {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// isUndeclared rules out indices, declared names, their elements and their products.
+func (sc *scanner) isUndeclared(name *formula.Node) bool {
+	if product := asProduct(name); product != nil && len(name.Args) == 0 && sc.knows(product) {
+		return false
+	}
+	element := len(name.Args) > 0 && !name.Running() && sc.declared[name.Text]
+	return name.Kind == formula.Name && !element && !indexLetters.Has(name.Label()) && !sc.declared[name.Label()] && !sc.declared[name.Spelling()]
 }
 
 // lookAhead is how many sentences after a declaration may still name its values.

@@ -79,7 +79,6 @@ func (m *menu) add(o option) {
 
 var (
 	optionLeadIns = prose.Words(": ; . , * or and form format as is — type like")
-	optionEnds    = prose.Words("— - : ( , . ; if mean denote")
 	signTags      = prose.Words("+ - ? ! = < >")
 )
 
@@ -109,13 +108,18 @@ func shownOption(s *prose.Sentence, at Span) (option, bool) {
 	default:
 		return option{}, false
 	}
-	next := s.At(at.To)
-	if len(names) == 0 && (!next.Is("—") && !next.Is("-") && !next.Is(":") || t.Kind == prose.Word || at.From > 0 && s.At(at.From-1).Kind != prose.Mark && t.Kind != prose.Quote) ||
-		t.Kind != prose.Quote && next.Kind != 0 && !next.In(optionEnds) && next.Plural {
+	if len(names) == 0 && !isBareOption(s, at) || t.Kind != prose.Quote && s.At(at.To).Plural { // "2 n lines"
 		return option{}, false
 	}
 	field := func(name *formula.Node) *Field { return &Field{Symbol: name, Declared: at} }
 	return option{tag: tag, items: readSeries(names, field), at: at}, tag != ""
+}
+
+// isBareOption recognises a tag without values, as in "; 3 — print the sum".
+func isBareOption(s *prose.Sentence, at Span) bool {
+	t := s.At(at.From)
+	leads := at.From == 0 || s.At(at.From-1).Kind == prose.Mark || t.Kind == prose.Quote
+	return leads && t.Kind != prose.Word && s.Between(at.To, at.To+1, "—", "-", ":")
 }
 
 func isVariableLike(tag string) bool {

@@ -86,7 +86,7 @@ func (p Pattern) match(s *Sentence, at int, values []*formula.Node) (int, []*for
 	}
 	fits := t.In(e.words) || e.anyWord && t.Kind == Word
 	if !fits && e.quantity && t.Quantity() != nil {
-		fits, taken = true, append(values[:len(values):len(values)], t.Quantity())
+		fits, taken = true, append(slices.Clip(taken), t.Quantity())
 	}
 	if fits {
 		if end, found := rest.match(s, at+1, taken); end >= 0 {

@@ -37,6 +37,8 @@ func bucket(word string) uint8 {
 }
 
 // variants maps each stem to the other ways of writing it. A variant that ends in + is a plural.
+//
+//nolint:misspell // These are the misspellings that statements have.
 var variants = map[string]string{
 	"is":          "are be been was were being it's there's",
 	"has":         "have having had",

@@ -92,7 +92,7 @@ func (s *sentence) series(c *formula.Chain, at int) ([]spec.Constraint, bool) {
 		}
 		if relation == "=" { // It fixes an end, which then bounds the rest.
 			exact, known := s.pair(left, relation, right, at)
-			stated, ok, relation = append(stated, exact...), ok && known, map[bool]string{true: "≤", false: "≥"}[order == "<" || order == "≤"]
+			stated, ok, relation = append(stated, exact...), ok && known, loosened(order)
 		}
 		if i+1 == first {
 			right = member
@@ -103,6 +103,17 @@ func (s *sentence) series(c *formula.Chain, at int) ([]spec.Constraint, bool) {
 		stated, ok = append(stated, bound...), ok && known
 	}
 	return stated, ok
+}
+
+// loosened returns the relation that also allows equality.
+func loosened(relation string) string {
+	switch relation {
+	case "<":
+		return "≤"
+	case ">":
+		return "≥"
+	}
+	return relation
 }
 
 // membership reads x ∈ {0, 1} and x ∈ [1, n].

@@ -59,7 +59,9 @@ func startsCharacters(s *prose.Sentence, at int) bool {
 		return t.In(alphabetWords) && !t.Is("character") || t.Is("first") && s.At(at+1).Quantity() != nil ||
 			t.Is("zero") && t.Plural || t.Is("one") && t.Plural || characterNames[t.Text] != "" && (t.Plural && s.At(at-1).In(listLeadIns) || s.At(at-2).Is("either"))
 	case prose.Math, prose.Mark:
-		return bareCharacter(t) != "" && s.At(at-1).In(listLeadIns) && (s.At(at+1).In(characterLinks) && !s.At(at+1).Is("of") || s.At(at+1).Is("if") && s.Find(characterNouns, 0, at) >= 0)
+		next := s.At(at + 1)
+		continues := next.In(characterLinks) && !next.Is("of") || next.Is("if") && s.Find(characterNouns, 0, at) >= 0
+		return continues && bareCharacter(t) != "" && s.At(at-1).In(listLeadIns)
 	default:
 		return false
 	}
@@ -67,7 +69,7 @@ func startsCharacters(s *prose.Sentence, at int) bool {
 
 // bareCharacter returns a digit, capital or sign that stands without quotes.
 func bareCharacter(t prose.Token) string {
-	if len(t.Raw) == 1 && (t.Kind == prose.Math || t.Kind == prose.Mark && strings.Contains("#.*?+_@", t.Raw)) {
+	if len(t.Raw) == 1 && (t.Kind == prose.Math || t.Kind == prose.Mark && strings.ContainsAny(t.Raw, "#.*?+_@")) {
 		return t.Raw
 	}
 	return ""

@@ -25,7 +25,8 @@ type claim struct {
 }
 
 const (
-	edgeWords   = "edge|road|route|path|street|connection|link|wire|bridge|tunnel|flight|railway|railroad|corridor|passage|channel|cable|friendship|track|highway|pipe|arc"
+	edgeWords = "edge|road|route|path|street|connection|link|wire|bridge|tunnel|flight|railway|" +
+		"railroad|corridor|passage|channel|cable|friendship|track|highway|pipe|arc"
 	denial      = "no|not|without|neither"
 	manyEdges   = "multiple|parallel|duplicate|repeated|double|multi " + edgeWords
 	everyPlace  = "any|every|each|all"
@@ -51,7 +52,8 @@ var graphPhrases = new(prose.Table[trait]).
 		travelWords+" ~ "+everyPlace+" ~ "+everyPlace+"|other|another", everyPlace+" ~ reached|reachable ~ from",
 		travelWords+" between "+everyPlace+" two|pair", everyPlace+" two|pair ~ path|route|way", "from "+everyPlace+" ~ to "+everyPlace+" other",
 		travelWords+" ~ from ~ to "+everyPlace, travelWords+" "+everyPlace+" ~ from").
-	Add(connected, "connected undirected|directed|weighted|unweighted|simple|,* graph", "graph|network|country|system ~ is guarantee? to? is? connected", "and is? connected")
+	Add(connected, "connected undirected|directed|weighted|unweighted|simple|,* graph",
+		"graph|network|country|system ~ is guarantee? to? is? connected", "and is? connected")
 
 // graphWords add nothing to what the phrases above say.
 var graphWords = prose.Words(`graph edge vertex node city town road pair between two other another from using use via along through

@@ -43,7 +43,8 @@ var predicates = new(prose.Table[predicate]).
 	Add(noTwoAlike,
 		"no two ~ coincide|same|equal|identical", "no ~ twice", "no ~ more than once", "no duplicate|repeated|equal|coinciding _").
 	Add(appearsOnce, "appear|occur|listed|given|mentioned ~ at most once", "appear|occur|listed|given|mentioned ~ no|not more than once").
-	Add(everyValueOnce, "each|every of? the? integer|number|element|value|index? from|between # to|and # ~ exactly once", "each|every integer|number from|in ~ exactly once").
+	Add(everyValueOnce, "each|every of? the? integer|number|element|value|index? from|between # to|and # ~ exactly once",
+		"each|every integer|number from|in ~ exactly once").
 	Add(isPermutation, "permutation").
 	Add(remainder(0), "even").
 	Add(remainder(1), "odd").
@@ -65,7 +66,8 @@ var predicates = new(prose.Table[predicate]).
 
 var (
 	// limitEnds may follow a bound; any other word would make the number count something.
-	limitEnds = prose.Words("and or inclusive in by for over across but each where which respectively with as consist long follow that is contain denote describe represent")
+	limitEnds = prose.Words(`and or inclusive in by for over across but each where which respectively with as
+		consist long follow that is contain denote describe represent`)
 	absolute  = prose.Compile("in|by the|its|their? absolute|modulus value?")
 	inclusive = prose.Compile(",|(? both? end? inclusive|included )?")
 	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit")

@@ -75,9 +75,10 @@ func (s *sentence) isQuantifier(at int) bool {
 			return false
 		}
 	}
-	return hasIndex && slices.ContainsFunc(s.At(at).Chain.Terms, func(term []*formula.Node) bool {
-		return term[0].Kind == formula.Name && len(term[0].Args) == 0 && indexLetters.Has(term[0].Text)
-	}) && !slices.ContainsFunc(s.At(at).Chain.Terms[1:len(s.At(at).Chain.Terms)-1], func(term []*formula.Node) bool { return term[0].Running() })
+	terms := s.At(at).Chain.Terms
+	isIndex := func(term []*formula.Node) bool { return len(term[0].Args) == 0 && indexLetters.Has(term[0].Text) }
+	isElement := func(term []*formula.Node) bool { return term[0].Running() }
+	return hasIndex && slices.ContainsFunc(terms, isIndex) && !slices.ContainsFunc(terms[1:len(terms)-1], isElement)
 }
 
 // isDefinition reports whether the relation at a position is a supposition or explains a meaning, and so demands nothing.

@@ -146,7 +146,7 @@ func (s *sentence) demanding(from, to int) bool {
 	explaining := false
 	for i := from; i < to; i++ {
 		t := s.At(i)
-		explaining = explaining || t.In(explainers) || t.Is("the") && (s.At(i-1).Is(",") || s.At(i-1).Is("is") || s.At(i-1).Is(":")) ||
+		explaining = explaining || t.In(explainers) && !s.opensCondition(i) || t.Is("the") && (s.At(i-1).Is(",") || s.At(i-1).Is("is") || s.At(i-1).Is(":")) ||
 			t.Is("of") && s.At(i-1).Is("number")
 		switch {
 		case !s.used[i] && !explaining && s.isStrayQuantity(i):
@@ -161,6 +161,11 @@ func (s *sentence) demanding(from, to int) bool {
 		}
 	}
 	return s.unusedBound(from, to)
+}
+
+// opensCondition recognises the "which" of "an integer n, which does not contain zeros".
+func (s *sentence) opensCondition(at int) bool {
+	return s.At(at).Is("which") && (s.At(at+1).In(demands) || s.At(at+2).In(demands) && !s.At(at+2).Is("must"))
 }
 
 // isStrayQuantity recognises a count that no rule took, as in "a string of n/2 zeros and n/2 ones".

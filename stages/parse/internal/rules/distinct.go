@@ -1,0 +1,102 @@
+package rules
+
+import (
+	"slices"
+
+	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+func distinct(s *sentence, m prose.Match) int {
+	u, ok := s.adjectiveSubject(m)
+	if !ok {
+		u, ok = s.givenArray(m.From)
+	}
+	if s.At(m.To).In(pointNouns) && len(u.variables) > 1 && len(s.declaredAt(m.From)) == 0 {
+		u.variables, u.tuple = coordinates(u.variables), true
+		m.To++
+	}
+	if s.At(m.To).In(characterNouns) || s.At(m.To).In(alphabetWords) || s.Find(characterNouns, u.from, m.From) >= 0 {
+		if ok && len(u.variables) == 1 && u.variables[0].IsString() {
+			return property(spec.DistinctLetters)(s, prose.Match{From: m.From, To: m.To})
+		}
+	}
+	if !ok || s.At(m.To).Is("from") && s.At(m.To+2).Kind != prose.Word {
+		return 0
+	}
+	return s.stateDistinct(u, m)
+}
+
+func (s *sentence) stateDistinct(u subject, m prose.Match) int {
+	if len(u.variables) == 0 || u.length || u.sum || len(u.formulas) > 0 {
+		return 0
+	}
+	first := u.variables[0]
+	together := !slices.ContainsFunc(u.variables, func(v *layout.Variable) bool { return v.Line != first.Line })
+	inArray := first.Repeated() && first.Innermost().InLine
+	pooled := slices.ContainsFunc(s.Tokens[u.from:m.From], func(t prose.Token) bool { return t.IsDots() || t.Is("all") })
+	switch {
+	case len(u.variables) == 1 && !first.Repeated() && len(first.Loops) == 0:
+		return 0
+	case len(u.variables) == 1 || u.tuple && len(first.Loops) > 0:
+		d := spec.Distinct{Names: names(u.variables), Tuples: len(u.variables) > 1}
+		if inArray && len(first.Loops) > 1 && !first.Loops[len(first.Loops)-2].Cases && !u.inLine && len(s.declaredAt(m.From)) == 0 {
+			d.Per = s.caseScope(first)
+		}
+		s.state(d)
+	case u.tuple:
+		return 0
+	case first.Repeated() && (pooled || inArray || !together):
+		s.state(spec.Distinct{Names: names(u.variables)})
+	default:
+		for i, v := range u.variables {
+			for _, other := range u.variables[:i] {
+				s.state(differ(other, v))
+			}
+		}
+	}
+	s.accept(u, m.From)
+	return m.To
+}
+
+func differ(a, b *layout.Variable) spec.Constraint {
+	if a.IsString() {
+		return spec.Distinct{Names: []string{a.Name, b.Name}}
+	}
+	return compare(valueOf(a), spec.NotEqual, valueOf(b))
+}
+
+var likenessWords = prose.Words(`two is has the a share occupy at in same equal identical coincide twice more than
+		once given listed appear occur will duplicate repeated coinciding located lie input of them`)
+
+// noTwoAlike reads "no two points coincide".
+func noTwoAlike(s *sentence, m prose.Match) int {
+	end := m.From + 1
+	for s.At(end).In(likenessWords) && end < m.To-1 {
+		end++
+	}
+	u, ok := s.readSubject(end, end+1)
+	for i := end + 1; i < m.To; i++ {
+		ok = ok && (s.At(i).In(likenessWords) || i == end+1 && s.At(i+1).Is("at")) // "stand at"
+	}
+	if s.At(m.To).In(pointNouns) && len(u.variables) > 0 {
+		if m.To++; len(u.variables) > 1 {
+			u.variables = coordinates(u.variables)
+		}
+	} else if s.At(m.To-1).Is("same") && len(u.variables) == 1 {
+		m.To++
+	}
+	if u.tuple, u.from = true, m.From; !ok {
+		return 0
+	}
+	return s.stateDistinct(u, m)
+}
+
+func appearsOnce(s *sentence, m prose.Match) int {
+	u, ok := s.subjectBefore(m.From)
+	if u.tuple = true; !ok {
+		return 0
+	}
+	return s.stateDistinct(u, m)
+}
