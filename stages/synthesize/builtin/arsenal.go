@@ -19,11 +19,11 @@ const (
 // Solutions are full of hash tables, sorts and scans whatever the task, so most turns do not wait for retrieval.
 var lineUps = map[catalog.Shape][turnsPerRound][]string{
 	catalog.Array: {
-		{"hash_table_collisions", "dict_and_set_collisions", "distinct_dict_collisions", "ascending_values"},
+		{"hash_table_collisions", "dict_and_set_collisions", "distinct_dict_collisions", "large_values", "unrepeated_large_values"},
 		{"shuffled_distinct", random},
 		{"all_maximal", "organ_pipe"},
 		{retrieved, "descending_values"},
-		{"large_values", "unrepeated_large_values", random},
+		{"large_values", "inward_zigzag"},
 	},
 	catalog.String:  {{"one_letter"}, {random}, {"alternating_letters"}, {retrieved, "two_runs"}, {"sorted_runs", random}},
 	catalog.Tree:    {{"path_tree"}, {"star_tree"}, {"broom_tree"}, {retrieved, "binary_tree"}, {"deep_random_tree"}},

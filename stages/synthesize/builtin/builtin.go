@@ -98,7 +98,7 @@ func Control(req Request, boundary int) (Generator, error) {
 
 func (req Request) samples() (compile.Samples, error) {
 	switch {
-	case req.Spec.Status == spec.Unknown || len(req.Spec.Format) == 0:
+	case req.Spec.Status == spec.Unknown || len(spec.Variables(req.Spec.Format)) == 0:
 		return nil, errors.New("the input format was not understood")
 	case len(req.Boundaries) == 0:
 		return nil, errors.New("there is no boundary")

@@ -78,11 +78,21 @@ var fillerTurns = []int{1, 2}
 func (p *portfolio) boundary(turn int) spec.Boundary {
 	const mostOthers = 2
 	first, others := p.req.Boundaries[0], p.req.Boundaries[1:]
+	if turn < turnsPerRound {
+		others = slices.DeleteFunc(slices.Clone(others), p.isLight)
+	}
 	fromEnd := turnsPerRound - 1 - turn%turnsPerRound
 	if fromEnd >= min(len(others), mostOthers) {
 		return first
 	}
 	return others[(turn/turnsPerRound*mostOthers+fromEnd)%len(others)]
+}
+
+// isLight reports whether a boundary splits the data into cases that are too few to cost more than they save.
+func (p *portfolio) isLight(b spec.Boundary) bool {
+	const leastCases = 1000
+	cases, ok := b.Value(spec.Variables(p.req.Spec.Format)[0].Name)
+	return b.Name == spec.MostCases && ok && cases.IsInt64() && cases.Int64() < leastCases
 }
 
 func (p *portfolio) describe(plan compile.Plan, program *compile.Program) Generator {

@@ -40,7 +40,7 @@ var (
 	valueAims     = []aim{nearTop, nearTop, top, middle, anywhere}
 	startAims     = []aim{nearBottom, anywhere, bottom, anywhere, nearBottom}
 	parameterAims = []aim{middle, top, squareRoot, bottom, anywhere}
-	scaleAims     = []aim{top, top, nearTop, bottom, nearTop}
+	scaleAims     = []aim{top, top, nearTop, middle, nearTop}
 )
 
 // aimOf says where an unknown should lie, given the domains of its table.
@@ -68,7 +68,7 @@ func (c *compiler) aimOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) aim 
 	case c.onlyScalars() && c.plan.Turn == 0:
 		return top
 	case c.plan.Turn == 1 && (c.onlyScalars() || t.flat && c.holdsCases(t)) && c.isLopsided(ref, domains):
-		return bottom
+		return anywhere
 	case c.onlyScalars() && !isParameter:
 		return nearTop
 	case scalar && isParameter:
@@ -79,7 +79,7 @@ func (c *compiler) aimOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) aim 
 	return schedule[c.plan.Turn%len(schedule)]
 }
 
-// isLopsided reports whether an unknown is the last of several, and so the one to make small beside large ones.
+// isLopsided reports whether an unknown is the last of several, and so the one to leave free beside large ones.
 func (c *compiler) isLopsided(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) bool {
 	row := c.drawOrder(c.tableOf(ref))
 	return len(row) > 1 && row[len(row)-1] == ref && !c.varies(c.tableOf(ref), spec.Refs(domains[ref].Lows...))

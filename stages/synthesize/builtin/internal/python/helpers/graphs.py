@@ -1,9 +1,9 @@
 """Draws trees and graphs. A generator holds only the functions that it calls."""
 
-import math
+import itertools
 import random
 
-from .integers import uniform_values, unrepeated_values
+from .integers import uniform_values
 
 
 def uniform_tree(rng: random.Random, n: int) -> list[int]:
@@ -23,11 +23,12 @@ def tree_edges(parents: list[int]) -> list[tuple[int, int, int]]:
 def uniform_graph(rng: random.Random, n: int, m: int, connected: bool) -> list[tuple[int, int, int]]:
     """Returns m edges of a random simple graph on 0..n-1."""
     pairs = dict.fromkeys((u, v) for u, v, _ in tree_edges(uniform_tree(rng, n if connected else 0)))
-    for code in unrepeated_values(rng, m, 0, n * (n - 1) // 2 - 1):
-        if len(pairs) < m:
-            v = (1 + math.isqrt(1 + 8 * code)) // 2
-            pairs[code - v * (v - 1) // 2, v] = None
-    edges = [(u, v, 0) for u, v in pairs]
+    if 8 * m > n * n:
+        pairs.update(dict.fromkeys(rng.sample(list(itertools.combinations(range(n), 2)), m)))
+    while len(pairs) < m:
+        ends = zip(uniform_values(rng, m - len(pairs), 0, n - 1), uniform_values(rng, m - len(pairs), 0, n - 1))
+        pairs.update(dict.fromkeys([(u, v) if u < v else (v, u) for u, v in ends if u != v]))
+    edges = [(u, v, 0) for u, v in itertools.islice(pairs, m)]
     rng.shuffle(edges)
     return edges
 

@@ -53,7 +53,7 @@ def small_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:
 
 
 def unrepeated_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:
-    if high - low < 2**62:
+    if high - low < 4 * n:
         return rng.sample(range(low, high + 1), n)
     found: dict[int, None] = {}
     while len(found) < n:
