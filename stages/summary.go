@@ -174,7 +174,7 @@ func writeScores(b *strings.Builder, scores []outputs.Score) error {
 func scoreCell(s outputs.Score) string {
 	switch {
 	case s.Metric == score.TimeLimitFinds:
-		return fmt.Sprintf("%.0f", s.Value)
+		return fmt.Sprint(outputs.OrZero(s.Hits)) // For all languages, the total says more than the mean.
 	case s.Metric == score.ASR && s.Low != nil && s.High != nil:
 		return fmt.Sprintf("%.3f (%.2f-%.2f)", s.Value, *s.Low, *s.High)
 	}

@@ -40,7 +40,7 @@ func synthesisFlags(f *pflag.FlagSet, c *stages.Config) {
 	f.StringVar(&c.Centroids, "centroids", "", "reuse this `file`, an earlier run's centroids.model, instead of fitting")
 	f.StringVar(&c.EmbedModel, "embed-model", "", "an embedding `model` on an OpenAI-compatible server (default: embedded tf-idf and SVD)")
 	f.StringVar(&c.EmbedURL, "embed-url", "", "that server's `URL` (default: --base-url)")
-	f.IntVar(&c.EmbedMaxBytes, "embed-max-bytes", 0, "cut statements to `N` bytes for that server (default: as much as it takes)")
+	f.IntVar(&c.EmbedMaxBytes, "embed-max-bytes", 0, "cut statements to `N` bytes for that server (default: 8000, and less if it refuses)")
 
 	f.StringVar(&c.Synth, "synth", "", "the `synthesizer`: builtin, llm or hybrid (default: builtin, or llm with --model)")
 	f.StringVar(&c.Model, "model", "", "a chat `model` on an OpenAI-compatible server; the key is read from OPENAI_API_KEY")
