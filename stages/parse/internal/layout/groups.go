@@ -5,6 +5,7 @@ import (
 
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
 )
 
 func (sc *scanner) areNew(names []*formula.Node) bool {
@@ -23,7 +24,7 @@ func (sc *scanner) accepts(s *prose.Sentence, d declaration) bool {
 	announcedHere := sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0
 	switch {
 	case d.noun == "string" && len(d.names) == 0 && s.At(d.to).Is("contain") && declaresIntegers(s, d.to+1), // It means a line.
-		sc.isSupposed(s, d.from), (before.Is(formula.Ordinal) || before.In(unitWords)) && !fresh,
+		sc.isSupposed(s, d.from), before.In(limitWords) && !fresh, (before.Is(formula.Ordinal) || before.In(unitWords)) && !fresh,
 		d.listed && d.quantity == nil && sc.next.rows != nil && before.In(summarizers),
 		!sc.advanced && (sc.menu.attached || sc.describesLast(d)):
 		return false
@@ -38,6 +39,7 @@ func (sc *scanner) accepts(s *prose.Sentence, d declaration) bool {
 
 var (
 	summarizers  = prose.Words("represent describe of")
+	limitWords   = prose.Words("most least than exceed")
 	suppositions = prose.Words("if when guarantee")
 )
 
@@ -62,6 +64,9 @@ func (sc *scanner) continuesLine(s *prose.Sentence, d declaration, fresh bool) b
 func (sc *scanner) declare(d declaration) int {
 	at := sc.here(d.from, d.to)
 	items, vague := d.items(at)
+	if vague && d.kind == spec.Word && sc.next.rows != nil { // "n lines contain strings"
+		items, vague = []item{scalar(&Field{Type: spec.Word, Noun: d.noun, Declared: at})}, false
+	}
 	for _, name := range d.names {
 		sc.declared[name.Label()] = true
 	}

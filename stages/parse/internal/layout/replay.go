@@ -34,6 +34,8 @@ type replay struct {
 	rows []row
 	// partial stops at the first pass over the last row, and lets that leave tokens over.
 	partial bool
+	// wholeRows makes a partial replay read every repetition of the last row.
+	wholeRows bool
 	// see, if set, is told of every token.
 	see func(*Field, string)
 
@@ -101,7 +103,7 @@ func (r *replay) block(b *block, from, to, depth int) bool {
 			return false
 		}
 	}
-	if r.partial && to == len(r.rows) {
+	if r.partial && to == len(r.rows) && (b.wide || !r.wholeRows) {
 		count = min(count, 1)
 	}
 	outer := r.pass

@@ -1,6 +1,8 @@
 package layout
 
 import (
+	"slices"
+
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/prose"
 )
@@ -111,6 +113,10 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 	if end := sc.countedThings(s, at); end > at {
 		return end
 	}
+	if name := s.At(at).Name(); name != nil && sc.describing && s.At(at-1).Is("and") && sc.isUndeclared(name) && boundsFollow(s, at) &&
+		!slices.ContainsFunc(sc.last().fields(), func(f *Field) bool { return f.Symbol == nil }) {
+		return sc.declare(declaration{names: []*formula.Node{name}, from: at, to: at + 1})
+	}
 	afterCue := sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0 && (at == sc.next.at.To || at == sc.next.at.To+1 && s.At(at-1).Is(","))
 	if sc.expecting && (s.At(at-1).In(announcers) || afterCue && sc.advanced && s.At(at).Name() != nil && s.Has(givenWords)) {
 		if names, to := readNames(s, at); len(names) > 0 && sc.areNew(names) && !s.At(at+1).Plural {
@@ -120,6 +126,12 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 		}
 	}
 	return at
+}
+
+// boundsFollow recognises the k of "n — the number of rows, and k (1 ≤ k ≤ n) — the number of moves".
+func boundsFollow(s *prose.Sentence, at int) bool {
+	end := skipAside(s, at+1)
+	return s.At(at+2).Kind == prose.Relation && end > at+1 && s.Between(end, end+1, "—", "-")
 }
 
 func (sc *scanner) last() *group {

@@ -96,6 +96,9 @@ func (s *search) extend(rows []row, index, budget int) bool {
 	if !ok {
 		return false
 	}
+	if blocks := lastBlocks(rows); len(blocks) > 0 && !blocks[len(blocks)-1].wide {
+		v = s.viewPastRows(rows, v)
+	}
 	g := s.groups[index]
 	for _, shape := range shapes(g, rows, v, budget) {
 		left := budget - shape.cost
@@ -109,6 +112,16 @@ func (s *search) extend(rows []row, index, budget int) bool {
 		return s.extend(rows, index+1, budget-cost)
 	}
 	return false
+}
+
+// viewPastRows looks at the line after all the repetitions of the last row, if they are complete as they stand.
+func (s *search) viewPastRows(rows []row, v view) view {
+	s.replay.wholeRows = true
+	defer func() { s.replay.wholeRows = false }()
+	if past, ok := s.fits(rows, true); ok && past.rest == nil {
+		v.next = past.next
+	}
+	return v
 }
 
 // finish accepts a whole reading, as it is or with a blank line after each case.

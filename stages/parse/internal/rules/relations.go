@@ -157,19 +157,20 @@ func (s *sentence) alternatives(at int) int {
 		values []*formula.Node
 	)
 	subject := s.At(at).Chain.Terms[0][0]
-	end := at
+	end, understood := at, true
 	for ; ; end += 2 {
 		c := s.At(end).Chain
 		if len(c.Relations) == 1 && c.Relations[0] == "=" && c.Terms[0][0].String() == subject.String() && c.Terms[1][0].Constant() {
 			values = append(values, c.Terms[1][0])
 		}
-		compares, _ := s.comparisons(end)
+		compares, whole := s.comparisons(end)
+		understood = understood && whole
 		anyOf.Alternatives = append(anyOf.Alternatives, compares)
 		if !s.At(end+1).Is("or") || s.At(end+2).Kind != prose.Relation {
 			break
 		}
 	}
-	stated, ok := []spec.Constraint{anyOf}, !slices.ContainsFunc(anyOf.Alternatives, func(c []spec.Compare) bool { return c == nil })
+	stated, ok := []spec.Constraint{anyOf}, understood
 	if len(values) == len(anyOf.Alternatives) {
 		stated, ok = s.membership(subject, &formula.Node{Kind: formula.Set, Args: values}, at)
 	}
