@@ -16,8 +16,8 @@ import (
 )
 
 var (
-	stride     = flag.Int("stride", 4, "take every `n`th train problem")
-	inputBytes = flag.Int64("input-bytes", 30_000, "saturate train problems up to this size")
+	stride     = flag.Int("stride", 5, "take every `n`th train problem")
+	inputBytes = flag.Int64("input-bytes", 8000, "saturate train problems up to this size")
 )
 
 // trainRequest reads a problem as the pipeline does. It reports false if an earlier stage fails.
