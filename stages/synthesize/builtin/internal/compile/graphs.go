@@ -10,6 +10,9 @@ import (
 	"stab/stages/synthesize/builtin/internal/python"
 )
 
+// mostListedVertices bounds the vertices that a generator lists. Of more, it uses only as many as the edges can touch.
+const mostListedVertices = 2_000_000
+
 // drawGraph fills the ends of edges that a Graph rule describes, and their weights.
 func (c *compiler) drawGraph(t *table, _, left []spec.Ref) []spec.Ref {
 	i := slices.IndexFunc(c.graphs, func(g spec.Graph) bool { return g.From == left[0].Name || g.To == left[0].Name })
@@ -45,7 +48,7 @@ func (c *compiler) drawPlainGraph(t *table, group, left []spec.Ref) []spec.Ref {
 		return nil
 	}
 	vertices, edges := float64(c.most(n)), float64(c.most(t.rows))
-	if edges > vertices*(vertices-1)/2 || edges < 2 {
+	if edges > vertices*(vertices-1)/2 || edges < 2 || vertices > mostListedVertices {
 		return nil
 	}
 	g := spec.Graph{From: u.Name, To: v.Name, Vertices: n, First: 1, NoLoops: true, NoMultiEdges: true}
@@ -64,6 +67,9 @@ func (c *compiler) drawEdges(t *table, g spec.Graph, left []spec.Ref) []spec.Ref
 	u, v := spec.Ref{Name: g.From}, spec.Ref{Name: g.To}
 	drawn := []spec.Ref{u, v}
 	order := c.endOrder(u, v)
+	if touched := 2*c.most(t.rows) + 2; !g.Connected && c.most(g.Vertices) > max(touched, mostListedVertices) {
+		g.Vertices = spec.Integer(touched)
+	}
 	if g.Acyclic && !g.Directed {
 		c.treeEdges(t, g)
 	} else if w, ok := c.simpleEdges(t, g, c.weightOf(t, drawn, left), order != 0); ok {
