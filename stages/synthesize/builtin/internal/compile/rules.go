@@ -44,16 +44,16 @@ func (c *compiler) readRules(all []spec.Rule) {
 		c.deriveLength(constraint)
 	}
 	for _, p := range c.loops {
-		if p.count = c.rewrite(p.count); p.table.rows == nil {
+		if p.count = c.size(p.count); p.table.rows == nil {
 			p.table.rows = p.count
 		} else if p.table.spread {
-			p.table.rows = c.rewrite(p.table.rows)
+			p.table.rows = c.size(p.table.rows)
 		}
 		c.require(bounds.AtMost(spec.Integer(0), p.count))
 	}
 	for _, v := range c.order {
 		if v.isString {
-			v.length = c.rewrite(v.length)
+			v.length = c.size(v.length)
 		}
 	}
 	for _, constraint := range constraints {
@@ -135,6 +135,9 @@ func (c *compiler) rewrite(e spec.Expr) spec.Expr {
 	}))
 }
 
+// size rewrites a count. It is whole, but n * (n - 1) / 2 must also be written so.
+func (c *compiler) size(e spec.Expr) spec.Expr { return bounds.Floor(c.rewrite(e)) }
+
 // indicator is 1 where the variable is the token, and 0 elsewhere.
 func (v *variable) indicator(token string) spec.Expr {
 	code, ok := v.code(token)
@@ -164,10 +167,10 @@ func (c *compiler) read(constraint spec.Constraint) {
 	case spec.Distinct:
 		c.readDistinct(k)
 	case spec.Graph:
-		k.Vertices = c.rewrite(k.Vertices)
+		k.Vertices = c.size(k.Vertices)
 		c.graphs = append(c.graphs, k)
 	case spec.Parents:
-		k.Vertices = c.rewrite(k.Vertices)
+		k.Vertices = c.size(k.Vertices)
 		c.parents = append(c.parents, k)
 	}
 }
