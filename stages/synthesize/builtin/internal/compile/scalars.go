@@ -12,6 +12,8 @@ import (
 
 const (
 	scalarAttempts = 60
+	// mostScalarBits keeps searches for primes and divisors quick.
+	mostScalarBits = 128
 	// scanReach is how far on each side of the aim a value is sought. It exceeds the gaps between 64-bit primes.
 	scanReach = 2000
 )
@@ -131,6 +133,9 @@ func (c *compiler) offerScalars(t *table, refs []spec.Ref) bool {
 		return false
 	}
 	shared := c.known[refs[0]]
+	if shared.High.Num().BitLen() > mostScalarBits {
+		return false
+	}
 	for _, ref := range refs {
 		v := c.variables[ref.Name]
 		if !c.isFree(ref) || v.places > 0 || c.isCeiling(ref) || c.fillsBudget(ref) || !c.isConstant(c.domains[ref].Low()) ||
