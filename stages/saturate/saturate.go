@@ -26,8 +26,8 @@ type Options struct {
 }
 
 // Saturate returns the boundaries of a spec. The first maximises the total data, then the largest
-// case, then the values. The most cases, and square, wide and tall products follow where they differ.
-// The result does not depend on the solver, apart from its name.
+// case, then the values. The most cases, square, wide and tall products, and counts at half of a
+// bound that they reach follow where they differ. The result does not depend on the solver, apart from its name.
 func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, error) {
 	if opts.MaxInputBytes <= 0 {
 		opts.MaxInputBytes = DefaultMaxInputBytes
@@ -55,8 +55,39 @@ func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, 
 		return nil, fmt.Errorf("%w on %s", ErrBudget, listNames(open))
 	case errors.Is(err, errInfeasible):
 		return nil, explainContradiction(ctx, s)
+	case err != nil:
+		return nil, err
 	}
-	return boundaries, err
+	return withHalf(ctx, s, boundaries, opts)
+}
+
+// withHalf adds the boundary of the halved spec, unless the other rules leave it no input.
+func withHalf(ctx context.Context, s spec.Spec, found []spec.Boundary, opts Options) ([]spec.Boundary, error) {
+	s, ok := halved(s, found[0])
+	if !ok {
+		return found, nil
+	}
+	problem, consistent, err := translate.Translate(s, opts.MaxInputBytes, model.Budget)
+	if err != nil || !consistent {
+		return found, err
+	}
+	b, err := newPlanner(problem, opts).boundary(ctx, shape{name: spec.Largest})
+	switch {
+	case problem.Model.Spent() || errors.Is(err, errInfeasible) || errors.Is(err, ErrBudget) || errors.Is(err, ErrTooLarge):
+		return found, nil
+	case err != nil:
+		return nil, err
+	}
+	b.Name = spec.Half
+	return addIfNew(found, b), nil
+}
+
+func addIfNew(found []spec.Boundary, b spec.Boundary) []spec.Boundary {
+	if slices.ContainsFunc(found, func(known spec.Boundary) bool { return sameValues(known, b) }) {
+		return found
+	}
+	b.Index = len(found)
+	return append(found, b)
 }
 
 func (p *planner) boundaries(ctx context.Context) ([]spec.Boundary, error) {
@@ -70,10 +101,7 @@ func (p *planner) boundaries(ctx context.Context) ([]spec.Boundary, error) {
 		if err != nil {
 			return nil, fmt.Errorf("boundary %s: %w", s.name, err)
 		}
-		if !slices.ContainsFunc(found, func(known spec.Boundary) bool { return sameValues(known, b) }) {
-			b.Index = len(found)
-			found = append(found, b)
-		}
+		found = addIfNew(found, b)
 	}
 	return found, nil
 }

@@ -59,6 +59,16 @@ func nodeDataAt(n Node, b Boundary) (amount float64, known bool) {
 }
 
 func (b Boundary) evaluate(e Expr) (float64, bool) {
+	value, ok := b.Eval(e)
+	if !ok {
+		return 0, false
+	}
+	approximate, _ := value.Float64()
+	return approximate, true
+}
+
+// Eval computes an expression from the boundary's values and lengths. It reports false if one is missing.
+func (b Boundary) Eval(e Expr) (*big.Rat, bool) {
 	value, err := Eval(e, func(ref Ref) (*big.Rat, bool) {
 		name := ref.Name
 		if ref.Aspect == Len {
@@ -70,9 +80,5 @@ func (b Boundary) evaluate(e Expr) (float64, bool) {
 		}
 		return new(big.Rat).SetInt(setting), true
 	})
-	if err != nil {
-		return 0, false
-	}
-	approximate, _ := value.Float64()
-	return approximate, true
+	return value, err == nil
 }

@@ -59,6 +59,7 @@ const (
 	Square    = "square"
 	Wide      = "wide"
 	Tall      = "tall"
+	Half      = "half"
 )
 
 // Boundary is one way to be as large as the constraints allow.
