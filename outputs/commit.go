@@ -56,7 +56,7 @@ func (d *Dir) recordParts(stage string) error {
 		return nil
 	}
 	record.Parts = map[string]int{}
-	for _, schema := range schemas {
+	for _, schema := range d.Manifest.Job.Schemas() {
 		parts, err := d.parts(schema.Name, stage)
 		if err != nil {
 			return err
@@ -125,7 +125,7 @@ func (d *Dir) recoverCommits() error {
 
 // Clear removes every part that a stage has written.
 func (d *Dir) Clear(stage string) error {
-	for _, schema := range schemas {
+	for _, schema := range d.Manifest.Job.Schemas() {
 		parts, err := d.parts(schema.Name, stage)
 		if err != nil {
 			return err
@@ -140,7 +140,7 @@ func (d *Dir) Clear(stage string) error {
 }
 
 func (d *Dir) typeEmptyTables() error {
-	for _, schema := range schemas {
+	for _, schema := range d.Manifest.Job.Schemas() {
 		if err := os.MkdirAll(d.path(schema.Name), 0o777); err != nil {
 			return err
 		}

@@ -37,7 +37,10 @@ func Open(path string) (*Dir, error) {
 
 // Create opens a run directory for writing, making it if need be, and completes any
 // commit that was interrupted. Only one process at a time can hold it, until Close.
-func Create(path string) (*Dir, error) {
+func Create(path string) (*Dir, error) { return CreateFor(RunJob, path) }
+
+// CreateFor is Create for any job. It refuses the directory of another.
+func CreateFor(job Job, path string) (*Dir, error) {
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, err
 	}
@@ -50,7 +53,7 @@ func Create(path string) (*Dir, error) {
 	} else if !locked {
 		return nil, fmt.Errorf("another stab process is writing to %s", path)
 	}
-	if err := d.prepare(); err != nil {
+	if err := d.prepare(job); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
@@ -74,17 +77,20 @@ func refuseForeign(path string) error {
 	return nil
 }
 
-func (d *Dir) prepare() error {
+func (d *Dir) prepare(job Job) error {
 	if err := os.MkdirAll(d.path(stagingDir), 0o777); err != nil {
 		return err
 	}
 	if err := d.readManifest(); errors.Is(err, fs.ErrNotExist) {
-		d.Manifest = Manifest{FormatVersion: FormatVersion, Stages: map[string]StageRecord{}}
+		d.Manifest = Manifest{FormatVersion: FormatVersion, Job: job, Stages: map[string]StageRecord{}}
 		if err := d.SaveManifest(); err != nil {
 			return err
 		}
 	} else if err != nil {
 		return err
+	}
+	if d.Manifest.Job != job {
+		return fmt.Errorf("%s holds the results of stab %s, not of stab %s; choose another --out", d.Path, d.Manifest.Job, job)
 	}
 	if err := d.recoverCommits(); err != nil {
 		return err

@@ -15,6 +15,8 @@ const manifestName = "manifest.json"
 // Manifest records how a run was made.
 type Manifest struct {
 	FormatVersion int `json:"format_version"`
+	// Job is the command that wrote the directory.
+	Job Job `json:"job"`
 	// Inputs are the data that the run read, under "data" and "train".
 	Inputs map[string]Input `json:"inputs,omitempty"`
 	// Stages has a record for each stage that has started.
@@ -55,7 +57,7 @@ func (d *Dir) readManifest() error {
 	if err != nil {
 		return err
 	}
-	var m Manifest
+	m := Manifest{Job: RunJob}
 	if err := json.Unmarshal(data, &m); err != nil {
 		return fmt.Errorf("%s is damaged: %w", path, err)
 	}

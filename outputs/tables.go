@@ -5,6 +5,7 @@ package outputs
 import (
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -28,8 +29,8 @@ var (
 	Slots          = define[Slot]("slots", "One measured solution against one test asked for. Every score is an aggregate of it.")
 	Finds          = define[Find]("time_limit_finds", "Accepted solutions that a valid test drove past the time limit.")
 	Scores         = define[Score]("scores", "The metrics, by language.")
-	Timings        = define[Timing]("timings", "The time of each problem in each stage that it entered.")
-	Failures       = define[Failure]("failures", "Problems that a stage gave up on.")
+	Timings        = defineFor[Timing](everyJob, "timings", "The time of each problem in each stage that it entered.")
+	Failures       = defineFor[Failure](everyJob, "failures", "Problems that a stage gave up on.")
 )
 
 // Table is a folder of Parquet parts whose rows are of type T.
@@ -40,7 +41,9 @@ type Table[T any] struct {
 // Schema describes a table for the data dictionary.
 type Schema struct {
 	Name, Doc string
-	Columns   []Column
+	// Job is the command whose directories have the table.
+	Job     Job
+	Columns []Column
 
 	writeEmpty func(io.Writer) error
 }
@@ -55,12 +58,39 @@ type Column struct {
 
 var schemas []Schema
 
-// Schemas describes every table, in the order of the pipeline.
-func Schemas() []Schema { return append([]Schema(nil), schemas...) }
+// Schemas describes every table of a run, in the order of the pipeline.
+func Schemas() []Schema { return RunJob.Schemas() }
 
-func define[T any](name, doc string) Table[T] {
-	schema := Schema{Name: name, Doc: doc, writeEmpty: rows[T](nil).write}
-	for field := range reflect.TypeFor[T]().Fields() {
+// Job is the command that writes a directory. Each has tables of its own.
+type Job string
+
+// The jobs.
+const (
+	RunJob    Job = "run"
+	AblateJob Job = "ablate"
+	SolveJob  Job = "solve"
+	GradeJob  Job = "grade"
+	DedupJob  Job = "dedup"
+	// everyJob marks the tables that all directories have.
+	everyJob Job = ""
+)
+
+// Jobs lists them.
+func Jobs() []Job { return []Job{RunJob, AblateJob, SolveJob, GradeJob, DedupJob} }
+
+// Schemas describes the tables of the job's directories.
+func (j Job) Schemas() []Schema {
+	return slices.DeleteFunc(slices.Clone(schemas), func(s Schema) bool { return s.Job != j && s.Job != everyJob })
+}
+
+func define[T any](name, doc string) Table[T] { return defineFor[T](RunJob, name, doc) }
+
+func defineFor[T any](job Job, name, doc string) Table[T] {
+	schema := Schema{Name: name, Doc: doc, Job: job, writeEmpty: rows[T](nil).write}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
+		if field.Anonymous {
+			continue
+		}
 		column := Column{Doc: field.Tag.Get("doc"), Nullable: field.Type.Kind() == reflect.Pointer}
 		column.Name, _, _ = strings.Cut(field.Tag.Get("parquet"), ",")
 		column.Type = strings.NewReplacer("*", "", "[]", "list of ").Replace(field.Type.String())
