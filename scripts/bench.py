@@ -3,26 +3,17 @@
 from __future__ import annotations
 
 import json
-import operator
 import os
-import shutil
 import subprocess
 import sys
-import time
 from pathlib import Path
 
-import duckdb
-
-ROOT = Path(__file__).resolve().parent.parent
-SHARED = Path(os.environ.get("STAB_SHARED", ROOT.parent / "shared"))
-CODECONTESTS = SHARED / "corpus" / "codecontests"
-RUNS = ROOT / "runs" / "bench"
-VALID = ["--data", str(CODECONTESTS), "--split", "valid"]
+import bench_tools
+from bench_tools import CODECONTESTS, ROOT, SHARED, VALID, number, stab_run, table
 
 # The uncapped run times every solution on every official test, so it takes only this many problems.
 CAPS_PROBLEMS = os.environ.get("STAB_CAPS_PROBLEMS", "20")
 
-COMPARE = {">=": operator.ge, "<=": operator.le}
 TARGETS = {
     "valid boundary_right": (">=", 0.98),
     "valid problems_covered": (">=", 0.92),
@@ -50,34 +41,7 @@ TARGETS = {
 
 
 def report(name: str, value: float | None) -> None:
-    if value is None:
-        return
-    verdict = ""
-    if name in TARGETS:
-        relation, target = TARGETS[name]
-        verdict = f"target {relation} {target}: {'met' if COMPARE[relation](value, target) else 'MISSED'}"
-    print(f"{name:<44} {round(value, 4):>10}   {verdict}".rstrip(), flush=True)
-
-
-def stab_run(name: str, *flags: str) -> tuple[Path, float]:
-    """Runs stab afresh, with an empty cache, and returns the run directory and the seconds taken."""
-    out, cache = RUNS / name, RUNS / f"{name}.cache"
-    for folder in (out, cache):
-        shutil.rmtree(folder, ignore_errors=True)
-    command = [str(ROOT / "bin" / "stab"), "run", "--out", str(out), "--cache-dir", str(cache), *flags]
-    start = time.monotonic()
-    subprocess.run(command, check=True, stdout=sys.stderr)
-    seconds = time.monotonic() - start
-    shutil.rmtree(cache, ignore_errors=True)
-    return out, seconds
-
-
-def table(run: Path, name: str) -> duckdb.DuckDBPyRelation:
-    return duckdb.read_parquet(str(run / name / "*.parquet"))
-
-
-def number(run: Path, name: str, aggregate: str) -> float:
-    return float(table(run, name).aggregate(f"coalesce({aggregate}, 0)").fetchall()[0][0])
+    bench_tools.report(name, value, TARGETS.get(name))
 
 
 def report_oracle(prefix: str, script: str, *arguments: str | Path) -> None:
