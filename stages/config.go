@@ -69,6 +69,8 @@ type Config struct {
 
 	// Progress receives progress and warnings.
 	Progress io.Writer
+
+	variation variation
 }
 
 // DefaultConfig runs the demo set, offline and quietly.
