@@ -21,8 +21,15 @@ type Problem struct {
 	Tags   []string
 	// Rating is Codeforces' rating; 0 when unknown.
 	Rating int
-	// Level is a named difficulty; empty when unknown.
+	// Level is a named difficulty, such as APPS' "interview"; empty when unknown.
 	Level string
+
+	// Function is what the tests of a call-based problem call. It is empty when programs read a text.
+	Function string
+	// StarterCode is the beginning of a program, given with the statement.
+	StarterCode string
+	// Faults says which parts of the problem were damaged, and are left empty. The rest can be used.
+	Faults []string
 
 	// TimeLimit and MemoryLimit, in bytes, are 0 where the data has none.
 	TimeLimit   time.Duration
@@ -38,6 +45,9 @@ type Problem struct {
 	Origin Origin
 }
 
+// CallBased reports whether the tests call a function, and give no text to read.
+func (p Problem) CallBased() bool { return p.Function != "" }
+
 // Origin holds the columns that no stage needs, so that an export can keep them.
 type Origin struct {
 	// ContestID, Index and Points place the problem in a Codeforces contest.
@@ -47,6 +57,8 @@ type Origin struct {
 	// Translated is set when the statement is a translation of Untranslated.
 	Translated   bool
 	Untranslated string
+	// URL is the problem's page at its judge.
+	URL string
 }
 
 // Columns selects the bulky parts of a Problem. The statement and the small fields are always read.
@@ -80,8 +92,10 @@ const (
 // Test is an official test.
 type Test struct {
 	// ID is its kind and its position from 0 among those, such as "public-000".
-	ID            string
-	Kind          TestKind
+	ID   string
+	Kind TestKind
+	// In a call-based problem, Input is the JSON array of the arguments and Output is the expected
+	// JSON value, which APPS often wraps in an array. Both are as the data wrote them, digit for digit.
 	Input, Output string
 }
 
