@@ -107,7 +107,10 @@ func (req Request) samples() (compile.Samples, error) {
 }
 
 func source(plan compile.Plan, program *compile.Program) string {
-	comments := []string{strings.TrimSuffix(fmt.Sprintf("Boundary %d, %s", plan.Boundary.Index, plan.Boundary.Name), ", ") + "."}
+	var comments []string
+	if b := plan.Boundary; b.Index >= 0 {
+		comments = append(comments, strings.TrimSuffix(fmt.Sprintf("Boundary %d, %s", b.Index, b.Name), ", ")+".")
+	}
 	if plan.Boundary.Name == spec.MostCases && !plan.Uniform {
 		comments = append(comments, "The most cases: slows work that is repeated for every case.")
 	}
