@@ -17,7 +17,7 @@ type Dataset struct {
 }
 
 // Open finds the splits at a location: a folder laid out as on the Hugging Face hub,
-// one Parquet file, or one JSON Lines file. It reads no file; Split does.
+// APPS' own folders, one Parquet file, or one JSON Lines file. It reads no file; Split does.
 func Open(location string) (*Dataset, error) {
 	if strings.HasPrefix(location, "hf:") {
 		return nil, fmt.Errorf("%s: reading from the hub is not supported; download the dataset and give its folder", location)
@@ -39,6 +39,9 @@ func Open(location string) (*Dataset, error) {
 }
 
 func openFolder(folder string) (*Dataset, error) {
+	if d := openAPPSFolders(folder); d != nil {
+		return d, nil
+	}
 	found, err := findShards(folder)
 	if err != nil {
 		return nil, err

@@ -56,7 +56,7 @@ func findShards(folder string) (map[string][]shard, error) {
 			return splits, nil
 		}
 	}
-	return nil, fmt.Errorf("%s holds no Parquet or JSON Lines file, such as data/test-00000-of-00001.parquet or test.jsonl", folder)
+	return nil, fmt.Errorf("%s holds no Parquet or JSON Lines file, such as data/test-00000-of-00001.parquet or test.jsonl, and no APPS problem, such as test/0000/question.txt", folder)
 }
 
 // listShards lists the data files in dir, and in its folders that are named after splits.

@@ -15,6 +15,8 @@ type Split struct {
 	Name  string
 	parts []part
 	names nameCounts
+	// apps is nil unless the split is APPS', whose problems come with their ids.
+	apps *appsIndex
 }
 
 // File is one of the files of a split.
@@ -54,6 +56,12 @@ func openSplit(name string, paths []string) (*Split, error) {
 }
 
 func (s *Split) addFile(path string, size int64) error {
+	if len(s.parts) == 0 && isAPPSFile(path) {
+		s.apps = newAPPSIndex()
+	}
+	if s.IsAPPS() {
+		return s.addAPPSFile(path, size)
+	}
 	file, err := batch.Open(path, schema(Everything), s.survey)
 	if err != nil {
 		return err
@@ -126,7 +134,9 @@ func (s *Split) Problems(ctx context.Context, columns Columns) iter.Seq2[Problem
 					yield(Problem{}, err)
 					return
 				}
-				p.ID, p.Split = ids.id(p), s.Name
+				if p.Split = s.Name; !s.IsAPPS() {
+					p.ID = ids.id(p)
+				}
 				if !yield(p, nil) {
 					return
 				}

@@ -1,0 +1,134 @@
+// Package apps decodes the JSON texts of the APPS benchmark: a problem's tests, solutions and metadata.
+// Numbers are never converted, so an integer of any length comes through digit for digit.
+package apps
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// Case is one test. If the problem calls a function, both are JSON; otherwise both are plain text.
+type Case struct{ Input, Output string }
+
+// Tests is the content of input_output.
+type Tests struct {
+	// Function is empty when programs read the standard input.
+	Function string
+	Cases    []Case
+}
+
+// DecodeTests reads input_output. A blank text holds no tests. After an error, Function may still be set.
+func DecodeTests(text string) (Tests, error) {
+	object, err := parseObject(text)
+	if err != nil {
+		return Tests{}, err
+	}
+	name := object["fn_name"]
+	if name.Type != gjson.Null && name.Type != gjson.String {
+		return Tests{}, fmt.Errorf("fn_name is %.40s, but must be a name", name.Raw)
+	}
+	tests := Tests{Function: strings.Clone(strings.TrimSpace(name.Str))}
+	for _, key := range []string{"inputs", "outputs"} {
+		if list := object[key]; list.Type != gjson.Null && !list.IsArray() {
+			return tests, fmt.Errorf("%s is %.40s, but must be a list", key, list.Raw)
+		}
+	}
+	inputs, outputs := object["inputs"].Array(), object["outputs"].Array()
+	if len(inputs) != len(outputs) {
+		return tests, fmt.Errorf("inputs has %d items, but outputs has %d", len(inputs), len(outputs))
+	}
+	for i := range inputs {
+		c := Case{inputs[i].Raw, outputs[i].Raw}
+		if tests.Function == "" {
+			c = Case{plainText(inputs[i], "\n"), plainText(outputs[i], "\n")}
+		}
+		tests.Cases = append(tests.Cases, c)
+	}
+	return tests, nil
+}
+
+// plainText spells a value out. A list is of lines, and a list inside it is of words.
+func plainText(value gjson.Result, separator string) string {
+	switch {
+	case value.Type == gjson.String, value.Type == gjson.Null:
+		return value.Str
+	case !value.IsArray():
+		return value.Raw
+	}
+	var parts []string
+	for _, item := range value.ForEach {
+		parts = append(parts, plainText(item, " "))
+	}
+	return strings.Join(parts, separator)
+}
+
+// DecodeSolutions reads a list of sources. A blank text holds none.
+func DecodeSolutions(text string) ([]string, error) {
+	list, err := parse(text)
+	if err != nil || list.Type == gjson.Null {
+		return nil, err
+	}
+	if !list.IsArray() {
+		return nil, fmt.Errorf("it is %.40s, but must be a list of programs", list.Raw)
+	}
+	var sources []string
+	for i, item := range list.Array() {
+		if item.Type != gjson.String {
+			return nil, fmt.Errorf("item %d is %.40s, but must be a program's text", i, item.Raw)
+		}
+		sources = append(sources, item.Str)
+	}
+	return sources, nil
+}
+
+// DecodeMetadata reads a problem folder's metadata.json.
+func DecodeMetadata(text string) (difficulty, address string, err error) {
+	object, err := parseObject(text)
+	return object["difficulty"].Str, object["url"].Str, err
+}
+
+// Judge returns the site of a problem's address, such as "codeforces"; "" if there is none.
+func Judge(address string) string {
+	parsed, err := url.Parse(strings.TrimSpace(address))
+	if err != nil {
+		return ""
+	}
+	labels := strings.Split(strings.ToLower(parsed.Hostname()), ".")
+	return labels[max(0, len(labels)-2)]
+}
+
+func parseObject(text string) (map[string]gjson.Result, error) {
+	value, err := parse(text)
+	if err == nil && value.Type != gjson.Null && !value.IsObject() {
+		err = fmt.Errorf("it is %.40s, but must be an object", value.Raw)
+	}
+	return value.Map(), err
+}
+
+// stringOrConstant finds, outside strings, the constants that Python writes though JSON has none.
+var stringOrConstant = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|Infinity`)
+
+func parse(text string) (gjson.Result, error) {
+	if strings.TrimSpace(text) == "" {
+		return gjson.Result{}, nil
+	}
+	if !json.Valid([]byte(text)) {
+		strict := stringOrConstant.ReplaceAllStringFunc(text, func(token string) string {
+			if token[0] == '"' {
+				return token
+			}
+			return strings.Repeat("1", len(token)) // as long, so that offsets hold
+		})
+		err := json.Unmarshal([]byte(strict), new(json.RawMessage))
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			return gjson.Result{}, fmt.Errorf("malformed JSON at byte %d: %w", syntax.Offset, err)
+		}
+	}
+	return gjson.Parse(text), nil
+}
