@@ -3,6 +3,7 @@ package stages
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,7 @@ func (r *runner) loadStage(ctx context.Context) (stage, error) {
 	if r.problems, err = selectProblems(ctx, split, r.Only, r.Limit); err != nil {
 		return stage{}, err
 	}
+	r.mentionRepeats(split)
 	r.inputs["data"] = describeInput(r.Data, split)
 	return stage{
 		settings: settings{
@@ -34,6 +36,20 @@ func (r *runner) loadStage(ctx context.Context) (stage, error) {
 	}, nil
 }
 
+func (s *services) mentionRepeats(split *dataset.Split) {
+	if repeats := split.Repeats(); repeats > 0 {
+		s.say("warning: rows of the split %s left out as exact copies of others, id included: %d", split.Name, repeats)
+	}
+}
+
+// damage is the failure of a problem that was only partly read; nil for a sound one.
+func damage(p dataset.Problem) error {
+	if len(p.Faults) == 0 {
+		return nil
+	}
+	return giveUp(errors.New(strings.Join(p.Faults, "; ")))
+}
+
 func loadProblem(_ context.Context, p dataset.Problem, rows *outputs.Batch) error {
 	outputs.Problems.Add(rows, outputs.Problem{
 		ProblemID: p.ID, Name: p.Name, Split: p.Split, Statement: p.Statement, Tags: p.Tags,
@@ -43,5 +59,5 @@ func loadProblem(_ context.Context, p dataset.Problem, rows *outputs.Batch) erro
 		MemoryLimitBytes:   cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit),
 		MemoryLimitAssumed: p.MemoryLimit == 0,
 	})
-	return nil
+	return damage(p)
 }

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,12 +13,17 @@ import (
 	"stab/stages/spec"
 )
 
+var errCallBased = errors.New("skipped: the problem is call-based, and efficiency tests are made for the standard input")
+
 func (r *runner) parseStage(context.Context) (stage, error) {
 	corrections, err := readOverrides(r.Overrides)
 	if err != nil {
 		return stage{}, err
 	}
 	task := func(_ context.Context, p dataset.Problem, rows *outputs.Batch) error {
+		if p.CallBased() {
+			return giveUp(errCallBased)
+		}
 		reading, err := readStatement(p, corrections[p.ID])
 		if err != nil {
 			return giveUp(err)

@@ -34,7 +34,7 @@ func (t tally) list(values ...string) string {
 
 // census is what a summary says.
 type census struct {
-	problems                                          int
+	problems, callBased                               int
 	formats, tests, official, answers, failures, lost tally
 	withValid, withFullSize                           map[string]bool
 	scores                                            []outputs.Score
@@ -67,11 +67,22 @@ func takeCensus(dir *outputs.Dir) (*census, error) {
 }
 
 func (c *census) addFailure(f outputs.Failure) {
+	if f.Reason == errCallBased.Error() {
+		c.callBased++
+		return
+	}
 	c.failures["in "+f.Stage]++
 	if f.Stage == Measure {
 		reason, _, _ := strings.Cut(f.Reason, "\n")
 		c.unmeasured[reason]++
 	}
+}
+
+func (c *census) describeProblems() string {
+	if c.callBased == 0 {
+		return fmt.Sprint(c.problems)
+	}
+	return fmt.Sprintf("%d, of which %d skipped as call-based", c.problems, c.callBased)
 }
 
 // caveats explain scores that are absent, or that rest on less than was asked for.
@@ -121,7 +132,7 @@ func Summary(path string) (string, error) {
 	}
 	var b strings.Builder
 	for _, line := range []struct{ stage, label, text string }{
-		{Load, "Problems", fmt.Sprint(c.problems)},
+		{Load, "Problems", c.describeProblems()},
 		{Parse, "Formats", c.formats.list(string(spec.Confirmed), string(spec.Guessed), string(spec.Unknown))},
 		{Generate, "Coverage", fmt.Sprintf("%d problems have a valid test, %d of them at full size", len(c.withValid), len(c.withFullSize))},
 		{Generate, "Generated tests", c.tests.list(validities...)},
