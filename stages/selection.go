@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,11 +22,20 @@ type selection struct {
 	limit int
 }
 
-func openDataset(location string) (*dataset.Dataset, error) {
+// openData opens a path, a location on the hub or, for the empty location, the demo set.
+func openData(ctx context.Context, location string, options dataset.Options) (*dataset.Dataset, error) {
 	if location == "" {
 		return dataset.Demo(), nil
 	}
-	return dataset.Open(location)
+	return dataset.OpenWith(ctx, location, options)
+}
+
+func (c Config) dataOptions() dataset.Options {
+	return dataset.Options{Progress: c.Progress, CacheDir: c.CacheDir}
+}
+
+func openDataset(location string) (*dataset.Dataset, error) {
+	return openData(context.TODO(), location, dataset.Options{})
 }
 
 func selectProblems(ctx context.Context, split *dataset.Split, only []string, limit int) (*selection, error) {
@@ -86,10 +94,7 @@ func (s *selection) stream(ctx context.Context, columns dataset.Columns) iter.Se
 
 // describeInput records a split for the manifest.
 func describeInput(location string, split *dataset.Split) outputs.Input {
-	input := outputs.Input{Location: location, Split: split.Name}
-	if absolute, err := filepath.Abs(location); err == nil && location != "" {
-		input.Location = absolute
-	}
+	input := outputs.Input{Location: dataset.Absolute(location), Split: split.Name}
 	for _, f := range split.Files() {
 		input.Files = append(input.Files, outputs.InputFile{Path: f.Path, Bytes: f.Bytes, Hash: f.Fingerprint})
 	}

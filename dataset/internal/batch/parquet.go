@@ -13,6 +13,8 @@ import (
 
 const (
 	parquetMagic = "PAR1"
+	// trailerBytes end a file: the length of its footer, and the magic.
+	trailerBytes = 8
 	// hashedTail is how much of a file's end its fingerprint covers, if the footer is shorter.
 	hashedTail = 1 << 20
 )
@@ -54,15 +56,15 @@ func hashTail(source *os.File) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	var end [8]byte
+	var end [trailerBytes]byte
 	size := info.Size()
-	if _, err := source.ReadAt(end[:], max(0, size-8)); err != nil && !errors.Is(err, io.EOF) {
+	if _, err := source.ReadAt(end[:], max(0, size-trailerBytes)); err != nil && !errors.Is(err, io.EOF) {
 		return "", err
 	}
 	if string(end[4:]) != parquetMagic {
 		return "", fmt.Errorf("truncated Parquet file: its %d bytes end without a footer; download it again", size)
 	}
-	tail := min(size, max(hashedTail, 8+int64(binary.LittleEndian.Uint32(end[:]))))
+	tail := min(size, max(hashedTail, trailerBytes+int64(binary.LittleEndian.Uint32(end[:]))))
 	hash := sha256.New()
 	fmt.Fprintln(hash, size)
 	if _, err := io.Copy(hash, io.NewSectionReader(source, size-tail, tail)); err != nil {

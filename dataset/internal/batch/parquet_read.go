@@ -2,7 +2,6 @@ package batch
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
@@ -21,7 +20,7 @@ type parquetReader struct {
 	rows   int
 }
 
-func newParquetReader(source *os.File, columns []Column) (*parquetReader, error) {
+func newParquetReader(source parquet.ReaderAtSeeker, columns []Column) (*parquetReader, error) {
 	r := &parquetReader{}
 	err := guard(func() error { return r.readFooter(source) })
 	if err != nil {
@@ -31,7 +30,7 @@ func newParquetReader(source *os.File, columns []Column) (*parquetReader, error)
 	return r, err
 }
 
-func (r *parquetReader) readFooter(source *os.File) (err error) {
+func (r *parquetReader) readFooter(source parquet.ReaderAtSeeker) (err error) {
 	properties := parquet.NewReaderProperties(cappedAllocator{memory.NewGoAllocator()})
 	properties.BufferedStreamEnabled = true // or whole column chunks are held in memory
 	if r.file, err = file.NewParquetReader(source, file.WithReadProps(properties)); err != nil {

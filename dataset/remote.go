@@ -1,0 +1,112 @@
+package dataset
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"stab/dataset/hub"
+	"stab/dataset/internal/batch"
+)
+
+// remote is a dataset on the hub.
+type remote struct {
+	snapshot *hub.Snapshot
+	options  Options
+}
+
+func openHub(ctx context.Context, location string, options Options) (*Dataset, error) {
+	repo, err := hub.ParseLocation(location)
+	if err != nil {
+		return nil, err
+	}
+	client, err := hub.FromEnvironment(os.Getenv, options.Progress)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := client.Snapshot(ctx, repo)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", location, err)
+	}
+	d := &Dataset{location, map[string]func() (*Split, error){}}
+	for name, shards := range groupShards(snapshot.Paths()) {
+		d.splits[name] = func() (*Split, error) {
+			split, err := remote{snapshot, options}.open(ctx, name, shards)
+			if err != nil {
+				return nil, fmt.Errorf("%s: split %s: %w", location, name, err)
+			}
+			return split, nil
+		}
+	}
+	if len(d.splits) == 0 {
+		return nil, fmt.Errorf("%s has no Parquet or JSON Lines file, in data/ or at its top", location)
+	}
+	return d, nil
+}
+
+// groupShards is findShards for a repository's list of files.
+func groupShards(paths []string) map[string][]shard {
+	splits := map[string][]shard{}
+	for _, top := range []string{"data/", ""} {
+		for _, whole := range paths {
+			rest, under := strings.CutPrefix(whole, top)
+			folder := strings.TrimPrefix(path.Dir(rest), ".")
+			if s := parseShard(whole); under && s.isData() && (folder == "" || usualSplit.MatchString(folder)) {
+				s.split = cmp.Or(folder, s.split)
+				splits[s.split] = append(splits[s.split], s)
+			}
+		}
+		if len(splits) > 0 {
+			break
+		}
+	}
+	return splits
+}
+
+func (r remote) open(ctx context.Context, name string, shards []shard) (*Split, error) {
+	paths, err := orderShards(shards)
+	if err != nil {
+		return nil, err
+	}
+	notParquet := func(file string) bool { return !strings.EqualFold(path.Ext(file), ".parquet") }
+	if r.options.StatementsOnly && !slices.ContainsFunc(paths, notParquet) {
+		return r.openStatements(ctx, name, paths)
+	}
+	if err := r.snapshot.Fetch(ctx, paths); err != nil {
+		return nil, err
+	}
+	local := make([]string, len(paths))
+	for i, file := range paths {
+		local[i] = r.snapshot.LocalPath(file)
+	}
+	return openSplit(name, local)
+}
+
+// openStatements fetches only the columns of StatementOnly.
+func (r remote) openStatements(ctx context.Context, name string, paths []string) (*Split, error) {
+	local, err := r.snapshot.FetchExcerpts(ctx, paths, hub.Excerpt{
+		Name: "statements-1.parquet",
+		Write: func(path string, source io.ReaderAt, size int64) error {
+			return batch.WriteExcerpt(path, source, size, schema(StatementOnly))
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	split, err := openSplit(name, local)
+	if err != nil {
+		return nil, err
+	}
+	// A file is described as the hub has it, so that fetching the rest of it later changes nothing.
+	for i, file := range paths {
+		described := &split.parts[i].File
+		described.Path, described.Bytes = r.snapshot.LocalPath(file), r.snapshot.Size(file)
+		described.Fingerprint = cmp.Or(r.snapshot.Hash(file), described.Fingerprint)
+	}
+	return split, nil
+}
