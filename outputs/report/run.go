@@ -1,0 +1,132 @@
+package report
+
+import (
+	"errors"
+	"io"
+	"maps"
+	"slices"
+
+	"stab/outputs"
+)
+
+// runPage is what run.html shows.
+type runPage struct {
+	heading
+	// Unfinished names the first stage that is not complete, if there is one.
+	Unfinished string
+	Funnel     Funnel
+	Scores     scores
+	Stages     []stageTime
+	Groupings  []*grouping
+	Entries    []entry
+	Details    *chunks
+
+	slotFates, unusable, failures, retrieved tally
+	overBaseline, overControl                histograms
+}
+
+// histograms has one for each language.
+type histograms map[string]*histogram
+
+func (all histograms) of(language string) *histogram {
+	if all[language] == nil {
+		all[language] = &histogram{Language: language}
+	}
+	return all[language]
+}
+
+func (all histograms) list() []*histogram {
+	list := pluck(slices.Sorted(maps.Keys(all)), all.of)
+	return slices.DeleteFunc(list, func(h *histogram) bool { return h.Slots() == 0 })
+}
+
+func (page *runPage) OverBaseline() []*histogram { return page.overBaseline.list() }
+func (page *runPage) OverControl() []*histogram  { return page.overControl.list() }
+func (page *runPage) SlotFates() []counted       { return page.slotFates.commonest() }
+func (page *runPage) Unusable() []counted        { return page.unusable.commonest() }
+func (page *runPage) Failures() []counted        { return page.failures.commonest() }
+func (page *runPage) Retrieved() []counted       { return page.retrieved.commonest() }
+
+// StepLabels names the funnel's steps for the page's script.
+func (page *runPage) StepLabels() []string {
+	return pluck(page.Funnel, func(s Step) string { return s.Label })
+}
+
+// WriteRun writes the page of a run, however far the run has gone, and returns its funnel.
+func WriteRun(w io.Writer, dir *outputs.Dir, origin Origin) (Funnel, error) {
+	page, err := readRun(dir, origin)
+	if err != nil {
+		return nil, err
+	}
+	return page.Funnel, render(w, "run.html", page)
+}
+
+func readRun(dir *outputs.Dir, origin Origin) (*runPage, error) {
+	page := &runPage{
+		Funnel: newFunnel(dir.Manifest), Entries: []entry{}, Details: &chunks{},
+		Groupings: []*grouping{
+			{Key: "scenario", namesOf: scenariosOf, groups: map[string]*group{}},
+			{Key: "construction", namesOf: constructionsOf, groups: map[string]*group{}},
+		},
+		slotFates: tally{}, unusable: tally{}, failures: tally{}, retrieved: tally{},
+		overBaseline: histograms{}, overControl: histograms{},
+	}
+	if i := slices.IndexFunc(pipeline, func(stage string) bool { return !dir.Manifest.Stages[stage].Complete }); i >= 0 {
+		page.Unfinished = pipeline[i]
+	}
+	var headingErr, timingsErr error
+	page.heading, headingErr = newHeading(dir, origin)
+	page.Stages, timingsErr = readTimings(dir)
+	return page, errors.Join(headingErr, timingsErr, page.readProblems(dir),
+		outputs.Scores.Each(dir, func(s outputs.Score) { page.Scores = append(page.Scores, s) }))
+}
+
+func (page *runPage) readProblems(dir *outputs.Dir) error {
+	tables, err := newReader(dir)
+	if err != nil {
+		return err
+	}
+	for row, err := range outputs.Problems.Rows(dir) {
+		if err != nil {
+			return err
+		}
+		p, err := tables.join(row)
+		if err != nil {
+			return err
+		}
+		page.add(p, func(stage string) bool {
+			return !dir.Manifest.Stages[stage].Complete && !tables.ledgers[stage].Has(p.ProblemID)
+		})
+		if err := page.Details.add(newDetail(p)); err != nil {
+			return err
+		}
+	}
+	return page.Details.flush()
+}
+
+func (page *runPage) add(p *problem, pending func(stage string) bool) {
+	e := newEntry(p)
+	e.Passed, e.Loss = page.Funnel.add(p, pending)
+	e.Scenarios, e.Constructions = page.Groupings[0].add(p), page.Groupings[1].add(p)
+	page.Entries = append(page.Entries, e)
+
+	for _, m := range p.matches {
+		page.retrieved[m.Scenario]++
+	}
+	for _, f := range p.failures {
+		page.failures[f.Stage+": "+kindOf(f.Reason)]++
+	}
+	for _, s := range p.solutions {
+		if cause := outputs.OrZero(s.Cause); cause != "" && cause != notACandidate {
+			page.unusable[cause]++
+		}
+	}
+	for _, s := range p.slots {
+		page.slotFates[slotFate(s)]++
+		overBaseline, overControl := page.overBaseline.of(s.Language), page.overControl.of(s.Language)
+		overBaseline.real.add(s.MedianMs, s.BaselineMs)
+		overBaseline.noise.add(s.NullMedianMs, s.BaselineMs)
+		overControl.real.add(s.MedianMs, s.ControlMs)
+		overControl.noise.add(s.ControlNullMs, s.ControlMs)
+	}
+}

@@ -1,0 +1,170 @@
+package stages
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"stab/outputs"
+	"stab/outputs/report"
+	"stab/stages/internal/atomicfile"
+)
+
+// stampWithin is how far into a page its stamp is looked for.
+const stampWithin = 512
+
+// Report writes report.html and views.sql for a run, or for an ablation and each of its variants,
+// and returns the page's path. It takes no lock, so it can show a run that is still going.
+func Report(dir string) (path string, err error) {
+	r, err := openReported(dir)
+	if err != nil {
+		return "", err
+	}
+	_, err = r.write()
+	return r.page(), err
+}
+
+// RefreshReport is Report, but reads no table if the page already shows the directory as it is.
+func RefreshReport(dir string) (path string, err error) {
+	r, err := openReported(dir)
+	if err != nil {
+		return "", err
+	}
+	if !r.current() {
+		_, err = r.write()
+	}
+	return r.page(), err
+}
+
+// reported is a directory to report on.
+type reported struct {
+	dir    *outputs.Dir
+	views  string
+	origin report.Origin
+	// shared and variants are an ablation's.
+	shared   *outputs.Dir
+	variants map[string]*reported
+}
+
+func openReported(path string) (*reported, error) {
+	dir, err := outputs.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	r := &reported{dir: dir}
+	switch job := dir.Manifest.Job; job {
+	case outputs.RunJob:
+	case outputs.AblateJob:
+		err = r.openVariants()
+	default:
+		err = fmt.Errorf("%s holds the results of stab %s; a report is of stab run or stab ablate", path, job)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if r.views, err = dir.Views(); err != nil {
+		return nil, err
+	}
+	// Any work on a directory changes its manifest, and a move changes its views.
+	state := []any{Version(), dir.Manifest, r.views, r.shared}
+	for _, name := range slices.Sorted(maps.Keys(r.variants)) {
+		state = append(state, r.variants[name].origin)
+	}
+	hash := sha256.New()
+	err = json.NewEncoder(hash).Encode(state)
+	r.origin = report.Origin{Version: Version(), Stamp: hex.EncodeToString(hash.Sum(nil))}
+	return r, err
+}
+
+func (r *reported) openVariants() error {
+	names, err := outputs.VariantNames(r.dir.Path)
+	if err != nil {
+		return err
+	}
+	r.variants = map[string]*reported{}
+	for _, name := range names {
+		if r.variants[name], err = openReported(outputs.VariantPath(r.dir.Path, name)); err != nil {
+			return err
+		}
+	}
+	shared := outputs.SharedPath(r.dir.Path)
+	if _, err = os.Stat(shared); err == nil {
+		r.shared, err = outputs.Open(shared)
+	} else if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func (r *reported) page() string      { return filepath.Join(r.dir.Path, report.Name) }
+func (r *reported) viewsFile() string { return filepath.Join(r.dir.Path, outputs.ViewsName) }
+
+func (r *reported) current() bool {
+	for _, variant := range r.variants {
+		if !variant.current() {
+			return false
+		}
+	}
+	if views, err := os.ReadFile(r.viewsFile()); err != nil || string(views) != r.views {
+		return false
+	}
+	page, err := os.Open(r.page())
+	if err != nil {
+		return false
+	}
+	defer page.Close()
+	start, err := io.ReadAll(io.LimitReader(page, stampWithin))
+	return err == nil && bytes.Contains(start, []byte(r.origin.Stamp))
+}
+
+// write returns a run's funnel, which an ablation's page repeats.
+func (r *reported) write() (funnel report.Funnel, err error) {
+	if err := r.checkWhole(); err != nil {
+		return nil, err
+	}
+	var page bytes.Buffer
+	if r.dir.Manifest.Job == outputs.AblateJob {
+		err = r.writeAblation(&page)
+	} else {
+		funnel, err = report.WriteRun(&page, r.dir, r.origin)
+	}
+	if err == nil {
+		err = errors.Join(atomicfile.Write(r.viewsFile(), []byte(r.views)), atomicfile.Write(r.page(), page.Bytes()))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("writing %s: %w", r.page(), err)
+	}
+	return funnel, nil
+}
+
+func (r *reported) writeAblation(page io.Writer) (err error) {
+	ablation := report.Ablation{Dir: r.dir, Shared: r.shared, Funnels: map[string]report.Funnel{}}
+	for name, variant := range r.variants {
+		if ablation.Funnels[name], err = variant.write(); err != nil {
+			return err
+		}
+	}
+	return report.WriteAblation(page, ablation, r.origin)
+}
+
+// checkWhole refuses to pass off what is left of a table as the results.
+func (r *reported) checkWhole() error {
+	for _, stage := range slices.Sorted(maps.Keys(r.dir.Manifest.Stages)) {
+		lost, err := r.dir.LostTables(stage)
+		if err != nil {
+			return err
+		}
+		if len(lost) > 0 {
+			return fmt.Errorf("the table %s of %s has lost rows; the command that made it will make them again", lost[0], r.dir.Path)
+		}
+	}
+	return nil
+}
