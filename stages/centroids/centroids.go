@@ -52,22 +52,31 @@ type Options struct {
 	Embedder embed.Embedder
 }
 
-// Fit learns from the statements and tags of train, which it reads once. If train is nil or
-// empty, the catalog's own text stands for each scenario.
+// sampleSize is the most statements that are in memory at once, and that the embedded embedder
+// is fitted on. All of CodeContests is fewer.
+const sampleSize = 15_000
+
+// Fit learns from the statements and tags of train. It reads them once, or twice if there are more
+// than 15,000. If train is nil or empty, the catalog's own text stands for each scenario.
 func Fit(ctx context.Context, train iter.Seq2[dataset.Problem, error], options Options) (*Model, error) {
+	return fit(ctx, train, options, sampleSize)
+}
+
+func fit(ctx context.Context, train iter.Seq2[dataset.Problem, error], options Options, sampleSize int) (*Model, error) {
 	if options.Catalog == nil || len(options.Catalog.Scenarios) == 0 {
 		return nil, errors.New("cannot fit centroids: the catalog has no scenarios")
 	}
 	scenarios := options.Catalog.Scenarios
-	examples, err := readExamples(ctx, train, scenarios)
-	if err != nil {
-		return nil, fmt.Errorf("reading the train split: %w", err)
-	}
-	labels, err := chooseLabels(options.Labels, examples)
+	examples := readExamples(ctx, train, scenarios)
+	seen, err := takeSurvey(examples, sampleSize)
 	if err != nil {
 		return nil, err
 	}
-	embedder, vectors, err := embedAll(ctx, examples, options)
+	labels, err := chooseLabels(options.Labels, seen)
+	if err != nil {
+		return nil, err
+	}
+	embedder, vectors, err := embedAll(ctx, seen.sample, options)
 	if err != nil {
 		return nil, fmt.Errorf("embedding the train split: %w", err)
 	}
@@ -76,82 +85,46 @@ func Fit(ctx context.Context, train iter.Seq2[dataset.Problem, error], options O
 		Catalog:  topics.Fingerprint(scenarios),
 		Labels:   string(labels),
 		Space:    topics.NewSpace(vectors),
+		Hashes:   slices.Sorted(slices.Values(seen.hashes)),
 	}
-	for i := range examples {
-		examples[i].vector = vectors[i]
-		model.Hashes = append(model.Hashes, examples[i].hash)
+	learner := &learner{
+		scenarios: scenarios, lexicon: topics.NewLexicon(scenarios), labels: labels,
+		space: model.Space, described: vectors[len(seen.sample):],
 	}
-	slices.Sort(model.Hashes)
-	learner := learner{scenarios, labels, model.Space, vectors[len(examples):]}
-	if model.Whole, model.Without, err = learner.views(examples); err != nil {
+	learner.learn(seen.sample, vectors)
+	err = seen.eachOutside(examples, func(batch []example) error {
+		vectors, err := embedder.Embed(ctx, proseOf(batch))
+		if err != nil {
+			return fmt.Errorf("embedding the train split: %w", err)
+		}
+		learner.learn(batch, vectors)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	if model.Whole, model.Without, err = learner.views(); err != nil {
 		return nil, err
 	}
 	return model, nil
 }
 
-// example is a train statement. Its slices follow the order of the scenarios.
-type example struct {
-	prose    string
-	hash     uint64
-	mentions []topics.Mentions
-	tagged   []bool
-	vector   []float32
-}
-
-func (e example) hasTag() bool { return slices.Contains(e.tagged, true) }
-
-func readExamples(ctx context.Context, train iter.Seq2[dataset.Problem, error], scenarios []catalog.Scenario) ([]example, error) {
-	if train == nil {
-		return nil, nil
-	}
-	lexicon := topics.NewLexicon(scenarios)
-	var examples []example
-	for problem, err := range train {
-		if err := errors.Join(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		// The copy lets go of the rest of the statement, and of the batch that it came in.
-		if prose := strings.Clone(topics.Prose(problem.Statement)); prose != "" {
-			examples = append(examples, example{
-				prose:    prose,
-				hash:     topics.Hash(prose),
-				mentions: lexicon.Find(prose),
-				tagged:   taggedScenarios(problem.Tags, scenarios),
-			})
-		}
-	}
-	return examples, nil
-}
-
-func taggedScenarios(tags []string, scenarios []catalog.Scenario) []bool {
-	tagged := make([]bool, len(scenarios))
-	for i, scenario := range scenarios {
-		tagged[i] = slices.ContainsFunc(tags, func(tag string) bool {
-			return tag == scenario.ID || slices.Contains(scenario.Tags, strings.ToLower(tag))
-		})
-	}
-	return tagged
-}
-
-func chooseLabels(asked Labels, examples []example) (Labels, error) {
+func chooseLabels(asked Labels, seen survey) (Labels, error) {
 	labels, err := ParseLabels(string(asked))
 	switch {
 	case err != nil || labels == Keywords:
 		return labels, err
-	case slices.ContainsFunc(examples, example.hasTag):
+	case seen.hasTags:
 		return Tags, nil
 	case labels == Tags:
-		return "", fmt.Errorf("cannot label by tags: none of the %d train statements has a tag that the catalog knows", len(examples))
+		return "", fmt.Errorf("cannot label by tags: none of the %d train statements has a tag that the catalog knows", len(seen.hashes))
 	}
 	return Keywords, nil
 }
 
 // embedAll returns the vectors of the examples, followed by those of the scenarios' own texts.
 func embedAll(ctx context.Context, examples []example, options Options) (embed.Embedder, [][]float32, error) {
-	var texts []string
-	for _, e := range examples {
-		texts = append(texts, e.prose)
-	}
+	texts := proseOf(examples)
 	for _, scenario := range options.Catalog.Scenarios {
 		texts = append(texts, describe(scenario))
 	}

@@ -20,10 +20,13 @@ const ridgePenalty = 5
 // the examples, so each fold is summed once, and leaving one out costs one small solve.
 type learner struct {
 	scenarios []catalog.Scenario
+	lexicon   *topics.Lexicon
 	labels    Labels
 	space     topics.Space
 	// described holds the vector of the catalog's text on each scenario.
 	described [][]float32
+	// folds sum what has been learnt, and are nil before that.
+	folds []sums
 }
 
 // sums are the sufficient statistics of some examples.
@@ -37,7 +40,7 @@ type sums struct {
 	moments *mat.Dense
 }
 
-func (l learner) newSums() sums {
+func (l *learner) newSums() sums {
 	scenarios := len(l.scenarios)
 	width := l.space.Width(scenarios)
 	return sums{
@@ -48,17 +51,30 @@ func (l learner) newSums() sums {
 	}
 }
 
-// views returns the view of all examples, and those that leave out each fold.
-func (l learner) views(examples []example) (whole topics.View, without []topics.View, err error) {
+// learn adds examples, which have these vectors, to their folds.
+func (l *learner) learn(examples []example, vectors [][]float32) {
 	if len(examples) == 0 {
-		whole, err = l.view(l.newSums())
-		return whole, nil, err
+		return
 	}
 	folds := make([][]example, topics.Folds)
-	for _, e := range examples {
+	for i, e := range examples {
+		e.vector = vectors[i]
 		folds[e.hash%topics.Folds] = append(folds[e.hash%topics.Folds], e)
 	}
 	parts := iter.Map(folds, func(fold *[]example) sums { return l.sum(*fold) })
+	for f, earlier := range l.folds {
+		parts[f] = l.total([]sums{earlier, parts[f]})
+	}
+	l.folds = parts
+}
+
+// views returns the view of all examples, and those that leave out each fold.
+func (l *learner) views() (whole topics.View, without []topics.View, err error) {
+	parts := l.folds
+	if parts == nil {
+		whole, err = l.view(l.newSums())
+		return whole, nil, err
+	}
 	var subsets [][]sums
 	for f := range parts {
 		// Subtracting a fold from the total would leave a trace of it in the rounding.
@@ -73,18 +89,19 @@ func (l learner) views(examples []example) (whole topics.View, without []topics.
 	return views[topics.Folds], views[:topics.Folds], nil
 }
 
-func (l learner) byTags(scenario int) bool {
+func (l *learner) byTags(scenario int) bool {
 	return l.labels == Tags && len(l.scenarios[scenario].Tags) > 0
 }
 
-func (l learner) isAnchor(e example, scenario int) bool {
+func (l *learner) isAnchor(e example, scenario int) bool {
 	return e.tagged[scenario] && l.labels == Tags || !l.byTags(scenario) && len(e.mentions[scenario].Keywords) > 0
 }
 
-func (l learner) sum(examples []example) sums {
+func (l *learner) sum(examples []example) sums {
 	s := l.newSums()
 	var features, residuals []float64
 	for _, e := range examples {
+		e.mentions = l.lexicon.Find(e.prose)
 		for scenario := range l.scenarios {
 			if l.isAnchor(e, scenario) {
 				s.anchors[scenario]++
@@ -118,7 +135,7 @@ func (e example) residuals() []float64 {
 	return residuals
 }
 
-func (l learner) total(parts []sums) sums {
+func (l *learner) total(parts []sums) sums {
 	total := l.newSums()
 	for _, part := range parts {
 		for scenario, anchors := range part.anchors {
@@ -132,7 +149,7 @@ func (l learner) total(parts []sums) sums {
 }
 
 // view turns sums, which it overwrites, into centroids and weights.
-func (l learner) view(s sums) (topics.View, error) {
+func (l *learner) view(s sums) (topics.View, error) {
 	view := topics.View{Weights: make([][]float32, len(l.scenarios))}
 	for i, scenario := range l.scenarios {
 		vector := l.described[i]

@@ -113,7 +113,12 @@ func power(base, exponent *big.Rat) (*big.Rat, error) {
 	if bits := int64(bitLen(base)); bits > 1 && (times.BitLen() > 31 || times.Int64()*bits > maxBits) {
 		return nil, ErrTooLarge
 	}
-	result := new(big.Rat).SetInt(new(big.Int).Exp(base.Num(), times, nil))
+	result := new(big.Rat)
+	if n := base.Num(); n.IsInt64() && n.Int64() == 10 {
+		result.SetInt(PowerOfTen(int(times.Int64())))
+	} else {
+		result.SetInt(new(big.Int).Exp(n, times, nil))
+	}
 	if !base.IsInt() {
 		result.SetFrac(result.Num(), new(big.Int).Exp(base.Denom(), times, nil))
 	}

@@ -106,7 +106,7 @@ func renderRound(n *big.Int) (text string, level int, ok bool) {
 	// That spares writing out all the digits of a number such as 10^100000.
 	const mostTwos = 6
 	zeros := max(0, int(n.TrailingZeroBits())-mostTwos)
-	rest, remainder := new(big.Int).QuoRem(n, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(zeros)), nil), new(big.Int))
+	rest, remainder := new(big.Int).QuoRem(n, PowerOfTen(zeros), new(big.Int))
 	if remainder.Sign() != 0 || !rest.IsInt64() {
 		return "", 0, false
 	}

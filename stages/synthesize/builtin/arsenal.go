@@ -47,7 +47,7 @@ var cautiousLineUps = map[catalog.Shape][turnsPerRound][]string{
 }
 
 // own are the compiler's helpers that count as constructions.
-var own = []catalog.Construction{
+var own = []*catalog.Construction{
 	{ID: "large_values", Shape: catalog.Array, MinRange: 64, Attacks: "reading, arithmetic and loops whose length is a value"},
 	{ID: "unrepeated_large_values", Shape: catalog.Array, Distinct: true, Attacks: "reading, arithmetic and work for each distinct value"},
 }
@@ -55,7 +55,7 @@ var own = []catalog.Construction{
 // An arsenal holds the constructions that a request may use.
 type arsenal struct {
 	// usable are in order of preference: those of the retrieved scenarios first.
-	usable    []catalog.Construction
+	usable    []*catalog.Construction
 	retrieved int
 	// scenarios names the best scenario of each construction.
 	scenarios map[string]string
@@ -84,8 +84,13 @@ func newArsenal(req Request) arsenal {
 func (a *arsenal) add(c *catalog.Catalog, scenario catalog.Scenario) {
 	for _, implementation := range scenario.Implementations {
 		for _, id := range implementation.Constructions {
-			if construction, ok := c.Construction(id); ok && a.scenarios[id] == "" {
-				a.usable, a.scenarios[id] = append(a.usable, construction), scenario.ID
+			if a.scenarios[id] != "" {
+				continue
+			}
+			for i := range c.Constructions {
+				if c.Constructions[i].ID == id {
+					a.usable, a.scenarios[id] = append(a.usable, &c.Constructions[i]), scenario.ID
+				}
 			}
 		}
 	}
@@ -94,6 +99,7 @@ func (a *arsenal) add(c *catalog.Catalog, scenario catalog.Scenario) {
 // choose returns a turn's construction for a part. No two turns of a round get the same one.
 func (a *arsenal) choose(part compile.Part, turn int) (catalog.Construction, bool) {
 	var chosen [turnsPerRound]string
+	fitting := slices.DeleteFunc(slices.Clone(a.usable), func(c *catalog.Construction) bool { return !fits(c, part) })
 	lineUp, repeats := cautiousLineUps[part.Shape]
 	if repeats = repeats && a.cautious; !repeats {
 		lineUp = lineUps[part.Shape]
@@ -102,50 +108,49 @@ func (a *arsenal) choose(part compile.Part, turn int) (catalog.Construction, boo
 	for _, named := range []bool{true, false} {
 		for t, candidates := range lineUp {
 			if repeats {
-				chosen[t] = a.first(part, candidates, nil)
+				chosen[t] = a.first(part, fitting, candidates, nil)
 			} else if chosen[t] == "" && slices.Contains(candidates, retrieved) != named {
-				chosen[t] = a.first(part, candidates, chosen[:])
+				chosen[t] = a.first(part, fitting, candidates, chosen[:])
 			}
 		}
 	}
 	id := random
 	if turn < turnsPerRound {
 		id = chosen[turn]
-	} else if rest := a.fitting(part, a.usable, chosen[:]); len(rest) > 0 && turn%turnsPerRound != 0 {
+	} else if rest := slices.DeleteFunc(fitting, func(c *catalog.Construction) bool { return slices.Contains(chosen[:], c.ID) }); len(rest) > 0 && turn%turnsPerRound != 0 {
 		id = rest[(turn-turnsPerRound)%len(rest)].ID
 	}
-	if i := slices.IndexFunc(a.usable, func(c catalog.Construction) bool { return c.ID == id }); i >= 0 {
-		return a.usable[i], true
+	if i := slices.IndexFunc(a.usable, func(c *catalog.Construction) bool { return c.ID == id }); i >= 0 {
+		return *a.usable[i], true
 	}
 	return catalog.Construction{}, false
 }
 
-func (a *arsenal) first(part compile.Part, candidates, taken []string) string {
-	fitting := a.fitting(part, a.usable, taken)
+// first picks from the constructions that fit the part, which keep the order of a.usable.
+func (a *arsenal) first(part compile.Part, fitting []*catalog.Construction, candidates, taken []string) string {
+	best := slices.IndexFunc(fitting, func(c *catalog.Construction) bool { return !slices.Contains(taken, c.ID) })
+	bestIsRetrieved := best >= 0 && slices.Contains(a.usable[:a.retrieved], fitting[best])
 	for _, id := range candidates {
-		if id == random || slices.ContainsFunc(fitting, func(c catalog.Construction) bool { return c.ID == id }) {
+		if id == random || !slices.Contains(taken, id) && slices.ContainsFunc(fitting, func(c *catalog.Construction) bool { return c.ID == id }) {
 			return id
 		}
-		if best := a.fitting(part, a.usable[:a.retrieved], taken); id == retrieved && len(best) > 0 && (part.Shape != catalog.Array || part.Range >= 8) {
-			return best[0].ID
+		if id == retrieved && bestIsRetrieved && (part.Shape != catalog.Array || part.Range >= 8) {
+			return fitting[best].ID
 		}
 	}
-	if best := a.fitting(part, a.usable[:a.retrieved], taken); len(best) > 0 && a.retrieved == len(a.usable) {
-		return best[0].ID
+	if bestIsRetrieved && a.retrieved == len(a.usable) {
+		return fitting[best].ID
 	}
 	return random
 }
 
-func (a *arsenal) fitting(part compile.Part, among []catalog.Construction, taken []string) []catalog.Construction {
-	var found []catalog.Construction
-	for _, c := range among {
-		least := leastParts[c.ID]
-		if c.Shape == part.Shape && part.Size >= max(c.MinSize, least.Size) && part.Range >= max(c.MinRange, least.Range, leastRange[c.Shape]) &&
-			(c.Distinct || !part.Distinct) && !slices.Contains(taken, c.ID) && suits(c, part) {
-			found = append(found, c)
-		}
+func fits(c *catalog.Construction, part compile.Part) bool {
+	if c.Shape != part.Shape {
+		return false
 	}
-	return found
+	least := leastParts[c.ID]
+	return part.Size >= max(c.MinSize, least.Size) && part.Range >= max(c.MinRange, least.Range, leastRange[c.Shape]) &&
+		(c.Distinct || !part.Distinct) && suits(c, part)
 }
 
 // leastParts holds the smallest part on which a construction differs from what other turns give.
@@ -158,7 +163,7 @@ var leastRange = map[catalog.Shape]int64{
 
 // suits rules out constructions of distinct values that would have no room, or would differ only
 // in an order that is about to be lost.
-func suits(c catalog.Construction, part compile.Part) bool {
+func suits(c *catalog.Construction, part compile.Part) bool {
 	isOwn := len(c.Source) == 0
 	switch {
 	case !c.Distinct:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"stab/catalog"
 	"stab/stages/spec"
@@ -22,10 +23,19 @@ type portfolio struct {
 	arsenal  arsenal
 	hints    []spec.Rule
 	reserved []string
+	// filled is the first boundary with room made for tiny cases, or nil if there is no room.
+	filled func() (large, tiny *spec.Boundary)
 }
 
 func newPortfolio(req Request, samples compile.Samples) *portfolio {
 	p := &portfolio{req: req, samples: samples, arsenal: newArsenal(req)}
+	p.filled = sync.OnceValues(func() (_, _ *spec.Boundary) {
+		first := req.Boundaries[slices.IndexFunc(req.Boundaries, func(b spec.Boundary) bool { return b.Index == 0 })]
+		if large, tiny, ok := compile.WithFiller(req.Spec, samples, first); ok {
+			return &large, &tiny
+		}
+		return nil, nil
+	})
 	if len(req.Spec.Unread) > 0 {
 		p.hints = hints(req.Spec, samples)
 	}
@@ -59,9 +69,9 @@ func (p *portfolio) compile(turn int) (compile.Plan, *compile.Program, error) {
 		}
 	}
 	if plan.Boundary.Index == 0 && slices.Contains(fillerTurns, turn%turnsPerRound) {
-		if large, tiny, ok := compile.WithFiller(s, p.samples, plan.Boundary); ok {
+		if large, tiny := p.filled(); large != nil {
 			filled := plan
-			filled.Boundary, filled.Filler = large, &tiny
+			filled.Boundary, filled.Filler = *large, tiny
 			if program, err := compile.Compile(s, p.samples, filled); err == nil {
 				return filled, program, nil
 			}

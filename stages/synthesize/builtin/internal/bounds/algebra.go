@@ -31,7 +31,11 @@ func Floor(e spec.Expr) spec.Expr { return Simplify(spec.Call{Func: spec.Floor, 
 func Ceil(e spec.Expr) spec.Expr { return Simplify(spec.Call{Func: spec.Ceil, Args: []spec.Expr{e}}) }
 
 // Number returns n as a constant.
-func Number(n *big.Int) spec.Num { return spec.Num{Value: new(big.Rat).SetInt(n)} }
+func Number(n *big.Int) spec.Num {
+	value, numerator := newInteger()
+	numerator.Set(n)
+	return spec.Num{Value: value}
+}
 
 // AtMost returns the comparison a <= b.
 func AtMost(a, b spec.Expr) spec.Compare {
@@ -55,7 +59,26 @@ func Is(e spec.Expr, n int64) bool {
 
 // Mentions reports whether an expression uses the unknown.
 func Mentions(unknown spec.Ref, exprs ...spec.Expr) bool {
-	return slices.Contains(spec.Refs(exprs...), unknown)
+	return anyRef(func(r spec.Ref) bool { return r == unknown }, exprs...)
+}
+
+// anyRef searches the references of expressions without listing them.
+func anyRef(matches func(spec.Ref) bool, exprs ...spec.Expr) bool {
+	for _, e := range exprs {
+		found := false
+		switch e := e.(type) {
+		case spec.Ref:
+			found = matches(e)
+		case spec.Binary:
+			found = anyRef(matches, e.Left, e.Right)
+		case spec.Call:
+			found = anyRef(matches, e.Args...)
+		}
+		if found {
+			return true
+		}
+	}
+	return false
 }
 
 // Same reports whether two expressions are written alike.
@@ -88,14 +111,8 @@ type term struct {
 	atom   spec.Expr
 }
 
-var (
-	zero     = new(big.Rat)
-	one      = big.NewRat(1, 1)
-	minusOne = big.NewRat(-1, 1)
-)
-
-func flatten(e spec.Expr) sum {
-	switch e := e.(type) {
+func flatten(whole spec.Expr) sum {
+	switch e := whole.(type) {
 	case spec.Num:
 		return sum{constant: e.Value}
 	case spec.Binary:
@@ -110,7 +127,7 @@ func flatten(e spec.Expr) sum {
 		}
 		return atom(spec.Call{Func: e.Func, Args: args})
 	}
-	return atom(e)
+	return atom(whole)
 }
 
 func flattenBinary(op byte, left, right sum) sum {
@@ -123,6 +140,8 @@ func flattenBinary(op byte, left, right sum) sum {
 		return right.times(left.constant)
 	case op == '*' && len(right.terms) == 0:
 		return left.times(right.constant)
+	case op == '/' && len(right.terms) == 0 && isOne(right.constant):
+		return left
 	case op == '/' && len(right.terms) == 0 && right.constant.Sign() != 0:
 		return left.times(new(big.Rat).Inv(right.constant))
 	}
@@ -130,7 +149,7 @@ func flattenBinary(op byte, left, right sum) sum {
 }
 
 func atom(e spec.Expr) sum {
-	if len(spec.Refs(e)) == 0 {
+	if !anyRef(func(spec.Ref) bool { return true }, e) {
 		if value, ok := spec.Constant(e); ok {
 			return sum{constant: value}
 		}
@@ -149,7 +168,13 @@ func (s sum) times(factor *big.Rat) sum {
 }
 
 func (s sum) plus(other sum) sum {
-	terms := slices.Clone(s.terms)
+	switch {
+	case len(other.terms) == 0:
+		return sum{s.terms, add(s.constant, other.constant)}
+	case len(s.terms) == 0:
+		return sum{other.terms, add(s.constant, other.constant)}
+	}
+	terms := append(make([]term, 0, len(s.terms)+len(other.terms)), s.terms...)
 	for _, t := range other.terms {
 		if i := slices.IndexFunc(terms, func(u term) bool { return Same(u.atom, t.atom) }); i >= 0 {
 			terms[i].factor = add(terms[i].factor, t.factor)
@@ -164,9 +189,12 @@ func (s sum) plus(other sum) sum {
 // expr writes what is added before what is subtracted, as people do.
 func (s sum) expr() spec.Expr {
 	var e spec.Expr
-	terms := append(slices.Clone(s.terms), term{factor: s.constant})
 	for _, sign := range []int{1, -1} {
-		for _, t := range terms {
+		for i := range len(s.terms) + 1 {
+			t := term{factor: s.constant}
+			if i < len(s.terms) {
+				t = s.terms[i]
+			}
 			switch {
 			case t.factor.Sign() != sign:
 			case e == nil:
@@ -174,7 +202,7 @@ func (s sum) expr() spec.Expr {
 			case sign > 0:
 				e = spec.Binary{Op: '+', Left: e, Right: t.expr()}
 			default:
-				e = spec.Binary{Op: '-', Left: e, Right: term{new(big.Rat).Neg(t.factor), t.atom}.expr()}
+				e = spec.Binary{Op: '-', Left: e, Right: term{multiply(t.factor, minusOne), t.atom}.expr()}
 			}
 		}
 	}
@@ -189,6 +217,9 @@ func (t term) expr() spec.Expr {
 		return spec.Num{Value: t.factor}
 	}
 	e := t.atom
+	if isOne(t.factor) {
+		return e
+	}
 	if numerator := Number(t.factor.Num()); !Is(numerator, 1) {
 		e = spec.Binary{Op: '*', Left: numerator, Right: e}
 	}
@@ -263,27 +294,4 @@ func linear(e spec.Expr, unknown spec.Ref) (slope, rest spec.Expr, ok bool) {
 		return Times(leftSlope, rightRest), Times(leftRest, rightRest), true
 	}
 	return nil, nil, false
-}
-
-// The next three skip big.Rat's normalisation for integers, which nearly all numbers here are.
-
-func add(a, b *big.Rat) *big.Rat {
-	if a.IsInt() && b.IsInt() {
-		return new(big.Rat).SetInt(new(big.Int).Add(a.Num(), b.Num()))
-	}
-	return new(big.Rat).Add(a, b)
-}
-
-func multiply(a, b *big.Rat) *big.Rat {
-	if a.IsInt() && b.IsInt() {
-		return new(big.Rat).SetInt(new(big.Int).Mul(a.Num(), b.Num()))
-	}
-	return new(big.Rat).Mul(a, b)
-}
-
-func compare(a, b *big.Rat) int {
-	if a.IsInt() && b.IsInt() {
-		return a.Num().Cmp(b.Num())
-	}
-	return a.Cmp(b)
 }

@@ -14,7 +14,7 @@ type Interval struct {
 
 // Point returns the interval that holds n alone.
 func Point(n *big.Int) Interval {
-	value := new(big.Rat).SetInt(n)
+	value := Number(n).Value
 	return Interval{value, value}
 }
 
@@ -70,10 +70,14 @@ func (k Known) Range(e spec.Expr) Interval {
 
 // Decide reports whether a comparison holds for all values within the intervals, or for none.
 func (k Known) Decide(c spec.Compare) (always, never bool) {
-	gap := k.Range(Minus(c.Right, c.Left))
+	return decide(c.Relation, k.Range(Minus(c.Right, c.Left)))
+}
+
+// decide takes the range of a comparison's right side less its left.
+func decide(relation spec.Relation, gap Interval) (always, never bool) {
 	negative := gap.High != nil && gap.High.Sign() < 0
 	level := gap.Fixed() && gap.Low.Sign() == 0
-	switch c.Relation {
+	switch relation {
 	case spec.Less:
 		return gap.positive(), gap.High != nil && gap.High.Sign() <= 0
 	case spec.AtMost:
@@ -112,6 +116,9 @@ func binaryRange(op byte, a, b Interval) Interval {
 
 func productRange(a, b Interval) Interval {
 	switch {
+	case a.Bounded() && a.Low == a.High && b.Bounded():
+		low, high := multiply(a.Low, b.Low), multiply(a.Low, b.High)
+		return Interval{smaller(low, high), larger(low, high)}
 	case a.Bounded() && b.Bounded():
 		corners := []*big.Rat{multiply(a.Low, b.Low), multiply(a.Low, b.High), multiply(a.High, b.Low), multiply(a.High, b.High)}
 		return Interval{slices.MinFunc(corners, compare), slices.MaxFunc(corners, compare)}

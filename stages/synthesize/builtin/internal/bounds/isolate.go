@@ -10,7 +10,7 @@ import (
 // abs(x) <= min(a, b) becomes four, and x <= floor(y) loses its rounding.
 func Split(c spec.Compare) []spec.Compare {
 	c.Left, c.Right = Simplify(c.Left), Simplify(c.Right)
-	if c.Relation == spec.Equal || c.Relation == spec.NotEqual {
+	if c.Relation == spec.Equal || c.Relation == spec.NotEqual || c.Relation == spec.AtMost && !hasCall(c.Left) && !hasCall(c.Right) {
 		return []spec.Compare{c}
 	}
 	if c.Relation == spec.Less && integral(c.Left) && integral(c.Right) {
@@ -32,6 +32,14 @@ func Split(c spec.Compare) []spec.Compare {
 	return []spec.Compare{c}
 }
 
+func hasCall(e spec.Expr) bool {
+	if b, ok := e.(spec.Binary); ok {
+		return hasCall(b.Left) || hasCall(b.Right)
+	}
+	_, ok := e.(spec.Call)
+	return ok
+}
+
 // standIns lists expressions that may all take the place of a call in "term + rest <= 0".
 func standIns(t term, dropRounding bool) []spec.Expr {
 	c, ok := t.atom.(spec.Call)
@@ -49,6 +57,33 @@ func standIns(t term, dropRounding bool) []spec.Expr {
 
 // Isolate solves a comparison for an unknown. Unless exact, the comparison must still be checked.
 func (k Known) Isolate(c spec.Compare, unknown spec.Ref) (low, high spec.Expr, exact bool) {
+	switch {
+	case c.Relation != spec.AtMost:
+	case isRef(c.Left, unknown) && isPlainBound(c.Right, unknown):
+		return nil, c.Right, true
+	case isRef(c.Right, unknown) && isPlainBound(c.Left, unknown):
+		return c.Left, nil, true
+	}
+	return k.rearrange(c, unknown)
+}
+
+func isRef(e spec.Expr, ref spec.Ref) bool {
+	r, ok := e.(spec.Ref)
+	return ok && r == ref
+}
+
+// isPlainBound reports whether e is an integer or another unknown, as most bounds are.
+func isPlainBound(e spec.Expr, unknown spec.Ref) bool {
+	switch e := e.(type) {
+	case spec.Num:
+		return e.Value.IsInt()
+	case spec.Ref:
+		return e != unknown
+	}
+	return false
+}
+
+func (k Known) rearrange(c spec.Compare, unknown spec.Ref) (low, high spec.Expr, exact bool) {
 	gap, denominator := Fraction(Minus(c.Left, c.Right))
 	if c.Relation == spec.NotEqual || !k.Range(denominator).positive() || !integral(gap) {
 		return nil, nil, false

@@ -51,22 +51,30 @@ func Extreme(f spec.Func, exprs []spec.Expr) spec.Expr {
 
 // LooksBack reports whether an expression uses a previous value, and so has none in a first row.
 func LooksBack(exprs ...spec.Expr) bool {
-	return slices.ContainsFunc(spec.Refs(exprs...), func(r spec.Ref) bool { return r.Aspect == spec.Prev })
+	return anyRef(func(r spec.Ref) bool { return r.Aspect == spec.Prev }, exprs...)
 }
 
 // Narrow shrinks the intervals of the unknowns by the rules, which must be Split.
 func (k Known) Narrow(unknowns []spec.Ref, rules []spec.Compare) {
+	type step struct {
+		unknown spec.Ref
+		rule    *spec.Compare
+	}
+	steps := make([]step, 0, 2*len(rules))
+	for i, c := range rules {
+		if !LooksBack(c.Left, c.Right) {
+			anyRef(func(ref spec.Ref) bool {
+				if slices.Contains(unknowns, ref) {
+					steps = append(steps, step{ref, &rules[i]})
+				}
+				return false
+			}, c.Left, c.Right)
+		}
+	}
 	for round, changed := 0, true; changed && round < narrowingRounds; round++ {
 		changed = false
-		for _, c := range rules {
-			if LooksBack(c.Left, c.Right) {
-				continue
-			}
-			for _, ref := range spec.Refs(c.Left, c.Right) {
-				if slices.Contains(unknowns, ref) && k.narrow(ref, c) {
-					changed = true
-				}
-			}
+		for _, s := range steps {
+			changed = k.narrow(s.unknown, *s.rule) || changed
 		}
 	}
 }
@@ -97,9 +105,10 @@ func (k Known) shave(unknown spec.Ref, c spec.Compare) Interval {
 	if whole.Low == nil || whole.Fixed() {
 		return whole
 	}
+	gap := Minus(c.Right, c.Left)
 	hopeless := func(i Interval) bool {
 		k[unknown] = i
-		_, never := k.Decide(c)
+		_, never := decide(c.Relation, k.Range(gap))
 		return never
 	}
 	kept := whole
@@ -124,7 +133,8 @@ const maxBisectedBits = 256
 // bisect returns the last integer on the way from good to bad that is not found bad.
 func bisect(good, bad *big.Rat, isBad func(*big.Rat) bool) *big.Rat {
 	for {
-		middle := new(big.Rat).SetInt(new(big.Int).Rsh(add(good, bad).Num(), 1))
+		middle, numerator := newInteger()
+		numerator.Rsh(add(good, bad).Num(), 1)
 		switch {
 		case compare(middle, good) == 0 || compare(middle, bad) == 0:
 			return good

@@ -52,8 +52,11 @@ func (c *compiler) aimOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) aim 
 	})
 	isParameter := len(spec.Refs(domains[ref].Highs...)) > 0
 	schedule := valueAims
+	isSize := ref.Aspect == spec.Len || slices.Contains(c.sizes(), ref) || c.isCeiling(ref)
 	switch {
-	case ref.Aspect == spec.Len || slices.Contains(c.sizes(), ref) || c.isCeiling(ref):
+	case c.plan.Boundary.Index < 0 && (isSize || c.plan.Uniform || c.fillsBudget(ref) || c.onlyScalars()):
+		return anywhere // With no boundary, nothing says how large to be.
+	case isSize:
 		return top
 	case c.fillsBudget(ref) && (c.plan.Uniform || c.plan.Turn == 0):
 		return top

@@ -30,10 +30,14 @@ func WithFiller(s spec.Spec, samples Samples, b spec.Boundary) (large, tiny spec
 	if given == nil || least == nil || len(sums) == 0 || c.known[cases].High == nil {
 		return b, b, false
 	}
+	var choices []bounds.Known
+	for step := range int64(2 * (100 - leastPercent)) {
+		choices = append(choices, c.shrink(given, sums, 100-step/2, step%2))
+	}
 	for count := clamp(c.known[cases].High) - clamp(given[cases].Low); count >= leastFiller; count = count * 2 / 3 {
 		least[cases] = bounds.Point(big.NewInt(count))
-		for step := range int64(2 * (100 - leastPercent)) {
-			if shrunk := c.shrink(given, sums, 100-step/2, step%2); c.holds(shrunk) && c.sumsHold(sums, shrunk, least) {
+		for _, shrunk := range choices {
+			if c.sumsHold(sums, shrunk, least) && c.holds(shrunk) {
 				return withSettings(b, shrunk), withSettings(b, least), true
 			}
 		}

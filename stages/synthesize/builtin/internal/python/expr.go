@@ -112,9 +112,8 @@ func integer(n *big.Int) (string, int) {
 		return "-" + text, signed
 	}
 	if n.BitLen() > plainBits {
-		exponent := int64(math.Round(float64(n.BitLen()) * math.Log10(2)))
-		offset := new(big.Int).Exp(big.NewInt(10), big.NewInt(exponent), nil)
-		switch offset.Sub(n, offset); {
+		exponent := int(math.Round(float64(n.BitLen()) * math.Log10(2)))
+		switch offset := new(big.Int).Sub(n, spec.PowerOfTen(exponent)); {
 		case offset.Sign() == 0:
 			return fmt.Sprintf("10**%d", exponent), power
 		case offset.CmpAbs(big.NewInt(smallOffset)) < 0:

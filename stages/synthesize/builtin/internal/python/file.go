@@ -43,8 +43,6 @@ var (
 	definition = regexp.MustCompile(`(?m)^(?:def |class )?(\w+)(?:\(| =|:)`)
 	// encodingMark would make Python take a comment for the name of the file's encoding.
 	encodingMark = regexp.MustCompile(`coding[:=]`)
-	// word matches identifiers and, so that they can be skipped, attributes, strings and comments.
-	word = regexp.MustCompile(`""".*"""|\bf"|"(?:[^"\\\n]|\\.)*"|#.*|\.?[A-Za-z_]\w*`)
 )
 
 // modules are the standard modules that helpers and bodies use.
@@ -90,7 +88,7 @@ func (f *File) Body() string { return strings.Join(f.body, "\n") }
 // Source returns the whole file. The body appends to "lines" and may draw from "rng".
 func (f *File) Source(comments []string, seed uint64) string {
 	body := f.Body()
-	if slices.Contains(identifiers(body), "rng") {
+	if uses(body, "rng") {
 		body = fmt.Sprintf("    rng = random.Random(%d)\n%s", seed, body)
 	}
 	blocks := append(f.withHelpers(body),
@@ -98,7 +96,8 @@ func (f *File) Source(comments []string, seed uint64) string {
 		"if __name__ == \"__main__\":\n    print(generate(), end=\"\")")
 
 	statements := slices.Clone(f.imports)
-	for _, name := range identifiers(strings.Join(blocks, "\n")) {
+	code := strings.Join(blocks, "\n\n\n")
+	for name := range identifiers(code) {
 		if slices.Contains(modules, name) {
 			statements = append(statements, "import "+name)
 		}
@@ -111,14 +110,14 @@ func (f *File) Source(comments []string, seed uint64) string {
 		head.WriteString("# " + encodingMark.ReplaceAllString(strings.Map(printable, comment), "coding ") + "\n")
 	}
 	head.WriteString(strings.Join(slices.Compact(statements), "\n"))
-	return strings.TrimSpace(head.String()) + "\n\n\n" + strings.Join(blocks, "\n\n\n") + "\n"
+	return strings.TrimSpace(head.String()) + "\n\n\n" + code + "\n"
 }
 
 // withHelpers returns the included blocks, then the helpers that the code needs.
 func (f *File) withHelpers(code string) []string {
 	needed := map[string]bool{}
 	for queue := []string{code}; len(queue) > 0; queue = queue[1:] {
-		for _, name := range identifiers(queue[0]) {
+		for name := range identifiers(queue[0]) {
 			if source, ok := helpers()[name]; ok && !needed[name] {
 				needed[name] = true
 				queue = append(queue, source)
@@ -132,7 +131,14 @@ func (f *File) withHelpers(code string) []string {
 	return blocks
 }
 
-func identifiers(code string) []string { return word.FindAllString(code, -1) }
+func uses(code, name string) bool {
+	for used := range identifiers(code) {
+		if used == name {
+			return true
+		}
+	}
+	return false
+}
 
 // printable keeps a comment on its line.
 func printable(r rune) rune {
@@ -143,7 +149,7 @@ func printable(r rune) rune {
 }
 
 // Imported lists the words of an import statement, among which are the names that it binds.
-func Imported(statement string) []string { return identifiers(statement) }
+func Imported(statement string) []string { return slices.Collect(identifiers(statement)) }
 
 // IsHelper reports whether a helper function has the name.
 func IsHelper(name string) bool { return helpers()[name] != "" }

@@ -13,18 +13,13 @@ var reserved = strings.Fields(`False None True and as assert async await break c
 
 // Names hands out identifiers that clash with nothing else in a generator.
 type Names struct {
+	avoid []string
 	taken map[string]bool
 }
 
 // NewNames returns Names that also avoid the given ones.
 func NewNames(avoid []string) Names {
-	n := Names{taken: map[string]bool{}}
-	for _, names := range [][]string{reserved, avoid} {
-		for _, name := range names {
-			n.taken[name] = true
-		}
-	}
-	return n
+	return Names{avoid: avoid, taken: map[string]bool{}}
 }
 
 // New returns a fresh identifier that is as like the wish as is safe.
@@ -38,7 +33,7 @@ func (n Names) New(wish string) string {
 	if name == "" || name[0] <= '9' {
 		name = "v" + name
 	}
-	for n.taken[name] || IsHelper(name) || slices.Contains(modules, name) {
+	for n.taken[name] || IsHelper(name) || slices.Contains(modules, name) || slices.Contains(reserved, name) || slices.Contains(n.avoid, name) {
 		name += "_"
 	}
 	n.taken[name] = true
