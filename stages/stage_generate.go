@@ -11,6 +11,9 @@ import (
 )
 
 func (r *runner) generateStage(ctx context.Context) (stage, error) {
+	if r.variation.shared != nil {
+		return r.borrowStage(Generate, r.borrowTests)
+	}
 	tools, err := r.toolchains(ctx)
 	if err != nil {
 		return stage{}, err

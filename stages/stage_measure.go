@@ -21,10 +21,14 @@ func (c Config) measureOptions() measure.Options {
 	options.Seed, options.Tests, options.TimeMultiplier = c.Seed, c.Tests, c.TimeMultiplier
 	options.MaxCandidates, options.MaxOfficialTests = c.MaxCandidates, c.MaxOfficialTests
 	options.InvalidOfficialTests = c.InvalidOfficialTests
+	options.TimeAll = c.variation.pooled != nil
 	return options
 }
 
 func (r *runner) measureStage(ctx context.Context) (stage, error) {
+	if r.variation.shared != nil {
+		return r.borrowStage(Measure, r.borrowRuns)
+	}
 	s := stage{settings: settings{
 		"--judge": r.Judge, "--seed": fmt.Sprint(r.Seed), "--time-multiplier": fmt.Sprint(r.TimeMultiplier),
 		"--max-candidates": fmt.Sprint(r.MaxCandidates), "--max-official-tests": fmt.Sprint(r.MaxOfficialTests),

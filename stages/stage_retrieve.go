@@ -112,7 +112,7 @@ func (r *runner) centroidsStage(context.Context) (stage, error) {
 			return nil
 		}
 		start := time.Now()
-		model, err := source.get(ctx)
+		model, err := r.variation.common.model(ctx, source)
 		if err != nil {
 			return err
 		}

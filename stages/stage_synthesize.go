@@ -32,6 +32,9 @@ func (s *services) author(ctx context.Context) (*author, error) {
 		options:  synthesize.Options{Mode: synthesize.Mode(s.synth()), Catalog: scenarios, Seed: s.Seed, Tests: s.Tests},
 		settings: settings{"--synth": s.synth(), "--seed": fmt.Sprint(s.Seed), "--tests": fmt.Sprint(s.Tests)},
 	}
+	if a.options.Ablation = s.variation.Ablation; a.options.Ablation != (synthesize.Ablation{}) {
+		a.settings["the variant"] = fmt.Sprintf("%+v", a.options.Ablation)
+	}
 	switch {
 	case s.Generators != "":
 		err = a.useLibrary()
@@ -60,6 +63,12 @@ func (a *author) useModel(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("--model: %w", err)
 	}
+	if common := a.variation.common; common != nil {
+		a.onClose(func() error {
+			common.spent += client.Spent()
+			return nil
+		})
+	}
 	a.options.Client, a.options.Repairs, a.options.MaxTokens = client, a.Repairs, a.MaxTokens
 	if a.Temperature >= 0 {
 		a.options.Temperature = new(a.Temperature)
@@ -74,6 +83,9 @@ func (a *author) useModel(ctx context.Context) error {
 type brokenSandbox struct{ error }
 
 func (a *author) tryFor(p synthesize.Problem) synthesize.Try {
+	if a.options.NoSaturator {
+		p.Boundaries = nil // No repair may speak of the size that it found.
+	}
 	return func(ctx context.Context, source string) (spec.Trial, error) {
 		bench, err := a.bench(ctx, p.Spec, p.Boundaries)
 		if err != nil {
@@ -112,7 +124,7 @@ func (a *author) recall(e *earlier, p dataset.Problem) (synthesize.Problem, erro
 	boundaries, boundariesErr := e.boundaries(p.ID)
 	scenarios, scenariosErr := e.scenarios(p.ID)
 	if err = errors.Join(boundariesErr, scenariosErr); err == nil &&
-		(reading.Task.Interactive || len(boundaries) == 0 && a.options.Mode == synthesize.Builtin) {
+		(reading.Task.Interactive || len(boundaries) == 0 && a.options.Mode == synthesize.Builtin && !a.options.NoSaturator) {
 		err = errPassedOver
 	}
 	return synthesize.Problem{
@@ -121,6 +133,9 @@ func (a *author) recall(e *earlier, p dataset.Problem) (synthesize.Problem, erro
 }
 
 func (r *runner) synthesizeStage(ctx context.Context) (stage, error) {
+	if r.variation.pooled != nil {
+		return r.poolStage(), nil
+	}
 	a, err := r.author(ctx)
 	if err != nil {
 		return stage{}, err

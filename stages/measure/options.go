@@ -15,6 +15,8 @@ type Options struct {
 	Seed uint64
 	// Tests is the number of tests asked for, which is the number of slots that a solution has.
 	Tests int
+	// TimeAll times every generated test, even beyond Tests. The slot of a test is its position by id.
+	TimeAll bool
 	// MaxCandidates caps the passing solutions in each language among which five are chosen; 0 lifts the cap.
 	MaxCandidates int
 	// MaxOfficialTests caps the official tests that are timed; 0 lifts the cap.

@@ -60,6 +60,9 @@ func (m *measurement) runRound(ctx context.Context, c *candidate, due []*series,
 func (m *measurement) generated() []Test {
 	tests := slices.DeleteFunc(slices.Clone(m.problem.Made), func(t Test) bool { return t.Control })
 	slices.SortFunc(tests, func(a, b Test) int { return cmp.Compare(a.ID, b.ID) })
+	if m.opts.TimeAll {
+		return tests
+	}
 	return tests[:min(len(tests), m.opts.Tests)]
 }
 

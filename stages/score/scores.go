@@ -56,7 +56,7 @@ type sample struct {
 	problems [][]share
 }
 
-func (t *Tally) sample(m metric, languages []string) sample {
+func (t *Tally) shares(m metric, languages []string) map[string][]share {
 	byProblem := map[string][]share{}
 	for i, language := range languages {
 		for id, s := range t.byLanguage[language] {
@@ -70,7 +70,11 @@ func (t *Tally) sample(m metric, languages []string) sample {
 			byProblem[id][i] = part
 		}
 	}
-	s := sample{form: m.form}
+	return byProblem
+}
+
+func (t *Tally) sample(m metric, languages []string) sample {
+	byProblem, s := t.shares(m, languages), sample{form: m.form}
 	for _, id := range slices.Sorted(maps.Keys(byProblem)) {
 		s.problems = append(s.problems, byProblem[id])
 	}
@@ -84,17 +88,24 @@ func (s sample) score(random *rand.Rand) outputs.Score {
 	if s.form != geometricMean {
 		score.Hits = new(int64(sum))
 	}
+	score.Low, score.High = bootstrap(n, random, func(draw func(int) int) float64 {
+		value, _ := s.estimate(draw)
+		return value
+	})
+	return score
+}
+
+// bootstrap returns the interval of an estimate over n problems, or none for one problem.
+func bootstrap(n int, random *rand.Rand, estimate func(draw func(i int) int) float64) (low, high *float64) {
 	if n == 1 {
-		return score
+		return nil, nil
 	}
 	values := make([]float64, resamples)
 	for i := range values {
-		values[i], _ = s.estimate(func(int) int { return random.IntN(n) })
+		values[i] = estimate(func(int) int { return random.IntN(n) })
 	}
 	slices.Sort(values)
-	score.Low = new(stat.Quantile(tail, stat.Empirical, values, nil))
-	score.High = new(stat.Quantile(1-tail, stat.Empirical, values, nil))
-	return score
+	return new(stat.Quantile(tail, stat.Empirical, values, nil)), new(stat.Quantile(1-tail, stat.Empirical, values, nil))
 }
 
 // estimate draws as many problems as there are, and returns the mean over the languages

@@ -37,7 +37,8 @@ func newRequest(options Options, s specification, f feedback, attempt int) (llm.
 	err := promptTemplate.Execute(&prompt, struct {
 		specification
 		feedback
-	}{s, f})
+		Ablation
+	}{s, f, options.Ablation})
 	if err != nil {
 		return llm.Request{}, fmt.Errorf("writing the prompt: %w", err)
 	}

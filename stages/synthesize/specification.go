@@ -53,6 +53,9 @@ func (s *Synthesizer) specify(p Problem) specification {
 		ProblemID: p.ID, Statement: p.Statement, Example: unshownExample(p), Tests: s.options.Tests,
 		Constraints: []string{}, Boundaries: []boundarySpecified{}, Scenarios: []scenarioSpecified{},
 	}
+	if s.options.NoSaturator {
+		p.Spec.Rules, p.Boundaries = nil, nil
+	}
 	for _, rule := range p.Spec.Rules {
 		out.Constraints = append(out.Constraints, rule.Constraint.String())
 	}

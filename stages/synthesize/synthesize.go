@@ -49,6 +49,18 @@ const (
 	DefaultRepairs = 2
 )
 
+// Ablation takes parts of the method away. The zero value takes none.
+type Ablation struct {
+	// RetrievedOnly keeps the built-in synthesizer to the constructions of the retrieved scenarios.
+	RetrievedOnly bool
+	// NoSaturator withholds the constraint records and boundaries. Controls still use them.
+	NoSaturator bool
+	// NoInjector withholds the catalog, and leaves the built-in synthesizer only uniformly random choices.
+	NoInjector bool
+	// LargestOnly keeps the built-in synthesizer to boundary 0.
+	LargestOnly bool
+}
+
 // Options hold for a whole run.
 type Options struct {
 	Mode    Mode
@@ -56,8 +68,7 @@ type Options struct {
 	Seed    uint64
 	// Tests is the most generators for a problem, controls aside; 0 means DefaultTests.
 	Tests int
-	// RetrievedOnly keeps the built-in synthesizer to the constructions of the retrieved scenarios.
-	RetrievedOnly bool
+	Ablation
 
 	// Client is needed when Mode.NeedsModel.
 	Client *llm.Client
@@ -144,7 +155,9 @@ func New(options Options) (*Synthesizer, error) {
 	case options.Mode == Imported && options.Library == nil:
 		return nil, errors.New("the imported synthesizer needs a path to generators")
 	}
-	options.Tests = cmp.Or(options.Tests, DefaultTests)
+	if options.Tests = cmp.Or(options.Tests, DefaultTests); options.NoInjector {
+		options.Catalog = nil
+	}
 	return &Synthesizer{options}, nil
 }
 
@@ -198,7 +211,17 @@ func (s *Synthesizer) request(p Problem) builtin.Request {
 }
 
 func (s *Synthesizer) builtinTests(p Problem) ([]Generator, error) {
-	made, err := builtin.Synthesize(s.request(p))
+	request, write := s.request(p), builtin.Synthesize
+	if s.options.NoInjector {
+		write = builtin.Unshaped
+	}
+	switch {
+	case s.options.NoSaturator:
+		request = request.Unsaturated()
+	case s.options.LargestOnly:
+		request.Boundaries = p.Boundaries[:min(1, len(p.Boundaries))]
+	}
+	made, err := write(request)
 	if err != nil {
 		return nil, err
 	}
@@ -207,7 +230,9 @@ func (s *Synthesizer) builtinTests(p Problem) ([]Generator, error) {
 	}
 	tests := make([]Generator, len(made))
 	for i, g := range made {
-		tests[i] = fromBuiltin(g)
+		if tests[i] = fromBuiltin(g); s.options.NoSaturator {
+			tests[i].Boundary = p.firstBoundary()
+		}
 	}
 	return tests, nil
 }
@@ -235,7 +260,7 @@ func (s *Synthesizer) controls(p Problem, tests []Generator) (controls []Generat
 	return controls, missing
 }
 
-// firstBoundary is what a model's or a user's generator is taken to aim at.
+// firstBoundary is what a generator is taken to aim at, unless it was compiled for a boundary.
 func (p Problem) firstBoundary() int {
 	if len(p.Boundaries) == 0 {
 		return NoBoundary

@@ -1,0 +1,114 @@
+package stages
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"stab/outputs"
+	"stab/stages/retrieve"
+	"stab/stages/score"
+)
+
+// arm is what the comparison needs of one variant's run.
+type arm struct {
+	name      string
+	retrieved retrieve.Retrieved
+	inputs    []madeInput
+	slots     score.Tally
+	scores    []outputs.Score
+}
+
+// madeInput has no hash where the generator failed.
+type madeInput struct{ problem, hash string }
+
+func readArm(name string, dir *outputs.Dir) (*arm, error) {
+	a := &arm{name: name, retrieved: retrieve.Retrieved{}}
+	err := errors.Join(
+		outputs.Matches.Each(dir, func(m outputs.Match) { a.retrieved[m.ProblemID] = append(a.retrieved[m.ProblemID], m.Scenario) }),
+		outputs.Tests.Each(dir, func(t outputs.Test) {
+			if t.Kind == outputs.KindGenerated && t.SHA256 != nil {
+				a.inputs = append(a.inputs, madeInput{t.ProblemID, *t.SHA256})
+			}
+		}),
+		outputs.Slots.Each(dir, func(s outputs.Slot) { a.slots.Add(s) }),
+		outputs.Scores.Each(dir, func(s outputs.Score) { a.scores = append(a.scores, s) }),
+	)
+	return a, err
+}
+
+// compare writes the tables that set the variants side by side.
+func (a *ablation) compare(dir *outputs.Dir) error {
+	var state []string
+	dirs := make([]*outputs.Dir, len(a.variants))
+	for i, v := range a.variants {
+		var err error
+		if dirs[i], err = outputs.Open(v.config.Out); err != nil {
+			return err
+		}
+		state = append(state, v.name, fmt.Sprint(dirs[i].Manifest.Stages))
+	}
+	return replaceRows(dir, "compare", digest(state...), func() (rows outputs.Batch, err error) {
+		arms := make([]*arm, len(dirs))
+		for i, v := range a.variants {
+			if arms[i], err = readArm(v.name, dirs[i]); err != nil {
+				return rows, err
+			}
+		}
+		a.compareScores(&rows, arms)
+		return rows, a.compareMatchers(&rows, dirs, arms)
+	})
+}
+
+func (a *ablation) compareScores(rows *outputs.Batch, arms []*arm) {
+	base := arms[slices.IndexFunc(arms, func(x *arm) bool { return x.name == a.reference().name })]
+	known := map[madeInput]bool{}
+	for _, input := range base.inputs {
+		known[input] = true
+	}
+	for _, x := range arms {
+		var differing *float64
+		if n := len(x.inputs); n > 0 {
+			differing = new(float64(len(slices.DeleteFunc(slices.Clone(x.inputs), func(in madeInput) bool { return known[in] }))) / float64(n))
+		}
+		for _, s := range x.scores {
+			row := outputs.Comparison{Score: s}
+			if x != base {
+				row = x.slots.Compare(&base.slots, s, a.Seed)
+			}
+			row.Variant, row.InputsDiffer = x.name, differing
+			outputs.Ablation.Add(rows, row)
+		}
+	}
+}
+
+func (a *ablation) compareMatchers(rows *outputs.Batch, dirs []*outputs.Dir, arms []*arm) error {
+	scenarios, err := a.catalog()
+	if err != nil {
+		return err
+	}
+	tags := map[string][]string{}
+	if err := outputs.Problems.Each(dirs[0], func(p outputs.Problem) { tags[p.ProblemID] = p.Tags }); err != nil {
+		return err
+	}
+	var matchers []*arm
+	for i, x := range arms {
+		if dirs[i].Manifest.Stages[Retrieve].Complete && a.variants[i].config.Match != string(retrieve.None) {
+			matchers = append(matchers, x)
+		}
+	}
+	for _, x := range matchers {
+		add := func(other *string, figures []retrieve.Figure) {
+			for _, f := range figures {
+				outputs.Matchers.Add(rows, outputs.Matcher{Variant: x.name, Metric: f.Name, Other: other, Value: f.Value, Problems: int64(f.Problems)})
+			}
+		}
+		add(nil, x.retrieved.Quality(scenarios, tags))
+		for _, other := range matchers {
+			if other != x {
+				add(&other.name, x.retrieved.Agreement(other.retrieved))
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+package stages
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"stab/catalog"
+	"stab/outputs"
+)
+
+func TestVariantsShareTheirRuns(t *testing.T) {
+	c := testConfig(t, Score)
+	c.Data, c.Tests, c.MaxInputBytes = pythonProblems(t), 2, 2<<10
+	variants := []string{"full", "full+name=twin", "random"}
+	must(t, Ablate(t.Context(), c, variants))
+
+	timed := map[string]int{}
+	for _, run := range allRows(t, outputs.Runs, outputs.SharedPath(c.Out)) {
+		timed[fmt.Sprint(run.ProblemID, run.Sequence, run.CPUMs)]++
+	}
+	for _, name := range []string{"full", "twin", "random"} {
+		path := outputs.VariantPath(c.Out, name)
+		for _, run := range allRows(t, outputs.Runs, path) {
+			if timed[fmt.Sprint(run.ProblemID, run.Sequence, run.CPUMs)] != 1 {
+				t.Fatalf("%s has a run that the shared directory lacks: %+v", name, run)
+			}
+		}
+		slots := allRows(t, outputs.Slots, path)
+		for _, slot := range slots {
+			if slot.FirstMs == nil || slot.ControlMs == nil || slot.NullFirstMs == nil || slot.BaselineMs == nil {
+				t.Errorf("%s lacks a time: %+v", name, slot)
+			}
+		}
+		dir, err := outputs.Open(path)
+		must(t, err)
+		answers := allRows(t, outputs.Answers, path)
+		for _, answer := range answers {
+			_, err := dir.ExpectedOutputs().Get(*answer.SHA256)
+			must(t, err)
+		}
+		if len(slots) != 4 || len(answers) != 4 {
+			t.Errorf("%s has %d slots and %d answers, want 2 for each of 2 problems", name, len(slots), len(answers))
+		}
+	}
+	for _, g := range allRows(t, outputs.Generators, outputs.SharedPath(c.Out)) {
+		if strings.HasPrefix(g.TestID, "twin/") {
+			t.Errorf("%s repeats the work of full", g.TestID)
+		}
+	}
+
+	rows := allRows(t, outputs.Ablation, c.Out)
+	seen := map[string]int{}
+	for _, row := range rows {
+		switch seen[row.Variant]++; row.Variant {
+		case "full":
+			if row.Difference != nil {
+				t.Errorf("the reference differs from itself: %+v", row)
+			}
+		case "twin":
+			if *row.Difference != 0 || *row.DifferenceLow != 0 || *row.DifferenceHigh != 0 || *row.InputsDiffer != 0 {
+				t.Errorf("the same inputs show a gap in %s", row.Metric)
+			}
+		case "random":
+			if *row.InputsDiffer == 0 {
+				t.Error("random has the inputs of full")
+			}
+		}
+	}
+	if diff := cmp.Diff(map[string]int{"full": 16, "twin": 16, "random": 16}, seen); diff != "" {
+		t.Errorf("rows by variant:\n%s", diff)
+	}
+
+	must(t, Ablate(t.Context(), c, variants))
+	if diff := cmp.Diff(rows, allRows(t, outputs.Ablation, c.Out)); diff != "" {
+		t.Errorf("a rerun changed the table:\n%s", diff)
+	}
+	for _, other := range [][]string{variants[:2], append(slices.Clone(variants), "base")} {
+		if err := Ablate(t.Context(), c, other); err == nil || !strings.Contains(err.Error(), "compared") {
+			t.Errorf("%v on the same directory gave %v", other, err)
+		}
+	}
+	if c.Seed++; !strings.Contains(fmt.Sprint(Ablate(t.Context(), c, variants)), "--overwrite") {
+		t.Error("another seed discarded the timings")
+	}
+}
+
+// pythonProblems writes a dataset that needs no compiler.
+func pythonProblems(t *testing.T) string {
+	t.Helper()
+	const row = `{"name": "%d", "description": "Add up the array.\n\nInput\n\nThe first line contains an integer n (1 <= n <= %d). ` +
+		`The second line contains n integers a_1, ..., a_n (1 <= a_i <= 1000).\n\nOutput\n\nPrint the sum.", ` +
+		`"public_tests": {"input": ["2\n1 2\n"], "output": ["3\n"]}, ` +
+		`"solutions": {"language": [3], "solution": ["input()\nprint(sum(map(int, input().split())))"]}}` + "\n"
+	path := t.TempDir() + "/problems.jsonl"
+	must(t, os.WriteFile(path, fmt.Appendf(nil, row+row, 1, 100, 2, 200), 0o666))
+	return path
+}
+
+func TestBuiltinVariantsUseOnlyWhatTheyAreGiven(t *testing.T) {
+	c := testConfig(t, Synthesize)
+	must(t, Ablate(t.Context(), c, DefaultVariants()))
+	known, err := catalog.Load("")
+	must(t, err)
+	for _, name := range DefaultVariants() {
+		path := outputs.VariantPath(c.Out, name)
+		allowed := map[string][]string{}
+		for _, match := range allRows(t, outputs.Matches, path) {
+			scenario, _ := known.Scenario(match.Scenario)
+			for _, implementation := range scenario.Implementations {
+				allowed[match.ProblemID] = append(allowed[match.ProblemID], implementation.Constructions...)
+			}
+		}
+		var bounded, shaped, unretrieved bool
+		for _, g := range allRows(t, outputs.Generators, path) {
+			if g.Kind == outputs.KindGenerated {
+				bounded, shaped = bounded || strings.Contains(g.Source, "Boundary"), shaped || *g.Construction != "uniform"
+				for id := range strings.SplitSeq(*g.Construction, "+") {
+					_, listed := known.Construction(id)
+					unretrieved = unretrieved || listed && !slices.Contains(allowed[g.ProblemID], id)
+				}
+			}
+		}
+		among := func(names ...string) bool { return slices.Contains(names, name) }
+		if bounded == among("no-saturator", "base") || shaped == among("no-injector", "base", "random") || unretrieved != among("full", "no-saturator") {
+			t.Errorf("%s: boundaries %v, constructions %v, beyond those retrieved %v", name, bounded, shaped, unretrieved)
+		}
+	}
+	if len(allRows(t, outputs.Matchers, c.Out)) == 0 || len(allRows(t, outputs.Ablation, c.Out)) > 0 {
+		t.Error("without judging there should be matchers and no scores")
+	}
+}
+
+func TestRemovedModulesLeaveNoTraceInPrompts(t *testing.T) {
+	c, _ := modelConfig(t, "sk-the-right-key")
+	c.Until, c.Limit = Synthesize, 1
+	sections := map[string][2]bool{"full": {true, true}, "no-saturator": {false, true}, "no-injector": {true, false}, "base": {false, false}}
+	must(t, Ablate(t.Context(), c, []string{"full", "no-saturator", "no-injector", "base", "random"}))
+	for name, want := range sections {
+		calls := allRows(t, outputs.LLMCalls, outputs.VariantPath(c.Out, name))
+		for _, call := range calls {
+			prompt := strings.ToLower(call.Prompt)
+			if got := [2]bool{strings.Contains(prompt, "boundary"), strings.Contains(prompt, "likely algorithms")}; got != want {
+				t.Errorf("%s: boundary and scenarios in the prompt are %v, want %v", name, got, want)
+			}
+		}
+		if len(calls) != 2 {
+			t.Errorf("%s made %d calls, want a call and a repair", name, len(calls))
+		}
+	}
+	if calls := allRows(t, outputs.LLMCalls, outputs.VariantPath(c.Out, "random")); len(calls) > 0 {
+		t.Error("random asked the model")
+	}
+}
+
+func TestVariantNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"knn+top-k=3":         "knn-top-k-3",
+		"full+model=org/m:8b": "full-model-org-m-8b",
+		"full+model=m+base-url=http://user:secret@localhost/v1": "full-model-m",
+		"base+name=../plain": "..-plain",
+	} {
+		if got, err := parseVariants(DefaultConfig(), []string{text}); err != nil || got[0].name != want || strings.Contains(got[0].changes, "secret") {
+			t.Errorf("%s gave %+v, %v; want %s", text, got, err, want)
+		}
+	}
+	for texts, want := range map[string]string{
+		"fulll": "unknown variant", "knn,KNN": "unknown variant", "knn,knn": "two are called", "full+seed=1": "must share",
+		"knn+top-k=many": "whole number", "knn+top-k=0": "at least 1", "full+model": "needs a value", "random+model=m": "no model",
+	} {
+		_, err := parseVariants(DefaultConfig(), strings.Split(texts, ","))
+		if !errors.As(err, new(*UsageError)) || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v, want %q", texts, err, want)
+		}
+	}
+}
