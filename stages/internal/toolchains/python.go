@@ -91,7 +91,11 @@ func (p *python) compile(ctx context.Context, source, dir string) (build, error)
 }
 
 func (p *python) command(program Program, limits Limits) (sandbox.Command, Limits) {
-	c := p.interpreter(runScript, append([]string{program.dir}, p.packages...)...)
+	driver := program.driver
+	if driver == nil {
+		driver = []string{runScript}
+	}
+	c := p.interpreter(driver[0], slices.Concat(driver[1:], []string{program.dir}, p.packages)...)
 	c.Read = slices.Concat(c.Read, p.packages, []string{program.dir})
 	return c, limits
 }

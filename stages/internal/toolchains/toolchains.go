@@ -55,6 +55,15 @@ type Program struct {
 	dir string
 	// entry is Java's main class.
 	entry string
+	// driver is a Python script and its arguments; see DrivenBy.
+	driver []string
+}
+
+// DrivenBy returns a Python program that is started by a script of the caller's. The script is given args, then the
+// folder that holds the marshalled solution.code, then the site-packages folders. Other languages ignore it.
+func (p Program) DrivenBy(script string, args ...string) Program {
+	p.driver = append([]string{script}, args...)
+	return p
 }
 
 // ErrUnavailable is wrapped by Compile's error for a language that has no usable tool.

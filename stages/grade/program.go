@@ -1,0 +1,132 @@
+package grade
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"stab/dataset"
+	"stab/outputs"
+	"stab/stages/internal/toolchains"
+)
+
+//go:embed scripts/run_candidate.py
+var driver string
+
+// loadedMark starts the output of a wrapped or called program once it has loaded.
+const loadedMark = "\x00"
+
+// refusal says why a candidate reaches no test.
+type refusal struct{ verdict, reason string }
+
+func (r *refusal) Error() string { return r.reason }
+
+// program is a compiled candidate.
+type program struct {
+	tools    *toolchains.Toolchains
+	compiled toolchains.Program
+	// marksLoading is set when it writes loadedMark, and called when a returned value follows.
+	marksLoading, called bool
+}
+
+// compile returns a *refusal for a fault of the candidate.
+func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (program, error) {
+	python := c.Language == dataset.Python
+	wrapped := python && g.Comparer == APPS && !p.CallBased()
+	source := strings.TrimPrefix(c.Source, "\uFEFF")
+	var (
+		compiled toolchains.Program
+		err      error
+	)
+	if wrapped {
+		compiled, err = g.compileWrapped(ctx, source)
+	} else {
+		compiled, err = g.Tools.Compile(ctx, c.Language, source)
+	}
+	if fault, ok := errors.AsType[*toolchains.CompileError](err); ok {
+		err = &refusal{outputs.VerdictSyntaxError, fault.Message}
+	} else if err == nil && p.CallBased() && !python {
+		err = &refusal{outputs.VerdictLoadError, "a call-based problem needs a Python program"}
+	}
+	withPreamble := p.FromAPPS || g.Comparer == APPS
+	compiled = compiled.DrivenBy(driver, string(g.Comparer), strconv.FormatBool(withPreamble), p.Function)
+	return program{tools: g.Tools, compiled: compiled, marksLoading: wrapped || p.CallBased(), called: p.CallBased()}, err
+}
+
+// compileWrapped does not blame the syntax of a program that only the wrapping breaks.
+func (g Grader) compileWrapped(ctx context.Context, source string) (toolchains.Program, error) {
+	compiled, err := g.Tools.Compile(ctx, dataset.Python, wrap(source))
+	if fault, ok := errors.AsType[*toolchains.CompileError](err); ok {
+		if _, err = g.Tools.Compile(ctx, dataset.Python, source); err == nil {
+			err = &refusal{outputs.VerdictLoadError, "once wrapped in a function: " + fault.Message}
+		}
+	}
+	return compiled, err
+}
+
+var leadingLine = regexp.MustCompile(`^(import |from |\s*(#|$))`)
+
+// wrap puts all but a program's leading imports into the function "code", as APPS does.
+func wrap(source string) string {
+	var b strings.Builder
+	indent := ""
+	for line := range strings.SplitSeq(source, "\n") {
+		if indent == "" && !leadingLine.MatchString(line) {
+			b.WriteString("def code():\n")
+			indent = "\t"
+		}
+		b.WriteString(indent + line + "\n")
+	}
+	if indent == "" {
+		b.WriteString("def code(): pass\n")
+	}
+	return b.String()
+}
+
+// execution is one run of a program.
+type execution struct {
+	toolchains.Result
+	// loaded is false when it ended in its imports, or before its function was called.
+	loaded bool
+}
+
+var importError = regexp.MustCompile(`^exit status 1: (ModuleNotFound|Import)Error`)
+
+func (p program) run(ctx context.Context, input []byte, limits toolchains.Limits) (e execution, err error) {
+	stdin, err := toolchains.NewInput(input)
+	if err != nil {
+		return execution{}, err
+	}
+	defer func() { err = errors.Join(err, stdin.Close()) }()
+	e.Result, err = p.tools.Run(ctx, p.compiled, stdin, limits)
+	// The clock is there for sleepers. A program that it stopped at work was kept waiting by a busy machine.
+	const sleeperShare, patience = 50, 10
+	if err == nil && e.WallLimited && e.CPU > e.Wall/sleeperShare {
+		limits.Wall = patience * limits.WithDefaults().Wall
+		e.Result, err = p.tools.Run(ctx, p.compiled, stdin, limits)
+	}
+	if e.loaded = !importError.MatchString(e.Reason); p.marksLoading {
+		e.Stdout, e.loaded = bytes.CutPrefix(e.Stdout, []byte(loadedMark))
+	}
+	if e.Status == toolchains.OK && (!e.loaded || p.called && len(e.Stdout) == 0) {
+		e.Status, e.Reason = toolchains.RuntimeError, "the program exited before its function returned"
+	}
+	return e, err
+}
+
+var noModule = regexp.MustCompile(`ModuleNotFoundError: No module named '(\w+)`)
+
+// missingModule names the module whose absence a failure's reason shows, if any.
+func missingModule(reason string) string {
+	if match := noModule.FindStringSubmatch(reason); match != nil {
+		return match[1]
+	}
+	if strings.Contains(reason, "NameError: name 'np' is not defined") {
+		return "numpy"
+	}
+	return ""
+}
