@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"stab/outputs"
 	"stab/stages/centroids"
@@ -41,31 +39,43 @@ type ablation struct {
 	common   common
 }
 
-// Ablate runs variants of the method on the same problems, and compares them. Each writes its own
-// generators; one shared run then makes and times them all, against the same solutions and baselines.
-func Ablate(ctx context.Context, config Config, variants []string) (err error) {
-	if err := config.check(); err != nil {
-		return err
-	}
-	a := &ablation{services: &services{Config: config}, common: common{models: map[string]*centroids.Model{}}}
-	if a.variants, err = parseVariants(config, variants); err != nil {
-		return err
+// Ablate runs variants of the method on the same problems, compares them, writes the report and returns
+// a summary. Each variant writes its own generators; one shared run then makes and times them all,
+// against the same solutions and baselines.
+func Ablate(ctx context.Context, config Config, variants []string) (summary string, err error) {
+	a, err := newAblation(config, variants)
+	if err != nil {
+		return "", err
 	}
 	if err := a.checkSetUp(ctx); err != nil {
-		return err
+		return "", err
 	}
-	dir, err := outputs.CreateFor(outputs.AblateJob, config.Out)
+	dir, err := outputs.CreateShard(outputs.AblateJob, config.Out, config.Shard)
 	if err != nil {
-		return err
+		return "", err
 	}
 	defer func() { err = errors.Join(err, dir.Close()) }()
 	if err := a.recordVariants(dir); err != nil {
-		return err
+		return "", err
 	}
 	if err := a.runAll(ctx); err != nil {
-		return err
+		return "", err
 	}
-	return a.compare(dir)
+	if !a.IsShard() {
+		if err := a.compare(dir); err != nil {
+			return "", err
+		}
+	}
+	return a.finish(dir, ablationSummary)
+}
+
+func newAblation(config Config, variants []string) (*ablation, error) {
+	a := &ablation{services: &services{Config: config}, common: common{models: map[string]*centroids.Model{}}}
+	err := config.check()
+	if err == nil {
+		a.variants, err = parseVariants(config, variants)
+	}
+	return a, err
 }
 
 func (c Config) reaches(stage string) bool {
@@ -97,87 +107,22 @@ func (a *ablation) checkSetUp(ctx context.Context) error {
 }
 
 // ablationRuns gives the settings of each run directory of an ablation, as it is last run.
-func ablationRuns(config Config, texts []string) ([]Config, error) {
-	variants, err := parseVariants(config, texts)
+func ablationRuns(config Config, variants []string) ([]Config, error) {
+	a, err := newAblation(config, variants)
 	if err != nil {
 		return nil, err
 	}
 	var configs []Config
-	for _, v := range variants {
-		configs = append(configs, v.config)
+	for i, v := range a.variants {
+		if dir, err := outputs.Open(v.config.Out); err == nil {
+			a.variants[i].key = settingsKey(dir, Synthesize)
+		}
+		configs = append(configs, a.borrowingConfig(v))
 	}
-	if a := (ablation{services: &services{Config: config}, variants: variants}); a.reaches(Generate) {
+	if a.reaches(Generate) {
 		configs = append(configs, a.sharedConfig())
 	}
 	return configs, nil
-}
-
-// recordVariants keeps the directory to one set of variants, since only those timed together can be compared.
-func (a *ablation) recordVariants(dir *outputs.Dir) error {
-	present, err := outputs.VariantNames(dir.Path)
-	if err != nil {
-		return err
-	}
-	var rows outputs.Batch
-	var listing []string
-	for _, v := range a.variants {
-		present = slices.DeleteFunc(present, func(name string) bool { return name == v.name })
-		listing = append(listing, v.name, v.changes)
-		outputs.Variants.Add(&rows, outputs.Variant{Variant: v.name, Changes: v.changes, Reference: v.name == a.reference().name})
-	}
-	if !a.Overwrite {
-		if err := a.checkComparable(dir, present); err != nil {
-			return err
-		}
-	}
-	for _, name := range present {
-		if err := os.RemoveAll(outputs.VariantPath(dir.Path, name)); err != nil {
-			return err
-		}
-	}
-	return replaceRows(dir, "variants", digest(listing...), func() (outputs.Batch, error) { return rows, nil })
-}
-
-func (a *ablation) checkComparable(dir *outputs.Dir, leftOut []string) error {
-	const remedy = "name the same --variants as before, choose another --out, or pass --overwrite"
-	if len(leftOut) > 0 {
-		return fmt.Errorf("%s also holds %s, which could not be compared with these variants; %s", dir.Path, strings.Join(leftOut, ", "), remedy)
-	}
-	shared, err := outputs.Open(outputs.SharedPath(dir.Path))
-	if err != nil || len(shared.Manifest.Stages[Measure].Parts) == 0 {
-		return nil //nolint:nilerr // Nothing is timed yet, or the shared run will name the damage.
-	}
-	for _, v := range a.variants {
-		if shared.Manifest.Stages[Synthesize].Settings[v.setting()] == "" {
-			return fmt.Errorf("%s was timed without %s, and only variants timed together can be compared; %s", dir.Path, v.name, remedy)
-		}
-	}
-	return nil
-}
-
-// replaceRows makes the rows of a step anew, unless it has already made them from the same key.
-func replaceRows(dir *outputs.Dir, step, key string, work func() (outputs.Batch, error)) error {
-	lost, err := dir.LostTables(step)
-	if record := dir.Manifest.Stages[step]; err != nil || record.Complete && record.Settings["key"] == key && len(lost) == 0 {
-		return err
-	}
-	start := time.Now()
-	rows, err := work()
-	if err != nil {
-		return err
-	}
-	outputs.Timings.Add(&rows, outputs.Timing{Stage: step, WallMs: milliseconds(time.Since(start))})
-	dir.Manifest.Stages[step] = outputs.StageRecord{Settings: settings{"key": key}, Tools: map[string]string{"stab": Version()}}
-	if err := errors.Join(dir.SaveManifest(), dir.Clear(step)); err != nil {
-		return err
-	}
-	if err := dir.Commit(step, rows); err != nil {
-		return err
-	}
-	record := dir.Manifest.Stages[step]
-	record.Complete, record.WallSeconds = true, time.Since(start).Seconds()
-	dir.Manifest.Stages[step] = record
-	return dir.SaveManifest()
 }
 
 func (a *ablation) reference() variant {
@@ -194,17 +139,20 @@ func (a *ablation) runAll(ctx context.Context) (err error) {
 	if !a.reaches(Generate) {
 		return nil
 	}
-	shared := &sharedRun{path: outputs.SharedPath(a.Out)}
 	if _, err = a.runPart(ctx, "all variants", a.sharedConfig()); err != nil {
 		return err
 	}
 	for _, v := range a.variants {
-		v.config.variation.shared = shared
-		if _, err := a.runPart(ctx, "variant "+v.name, v.config); err != nil {
+		if _, err := a.runPart(ctx, "variant "+v.name, a.borrowingConfig(v)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (a *ablation) borrowingConfig(v variant) Config {
+	v.config.variation.shared = outputs.SharedPath(a.Out)
+	return v.config
 }
 
 func (a *ablation) sharedConfig() Config {
@@ -240,12 +188,12 @@ func settingsKey(dir *outputs.Dir, stage string) string {
 
 // EstimateAblation is Estimate for each variant that asks a model.
 func EstimateAblation(ctx context.Context, config Config, texts []string) (string, error) {
-	variants, err := parseVariants(config, texts)
+	a, err := newAblation(config, texts)
 	if err != nil {
 		return "", err
 	}
 	var text strings.Builder
-	for _, v := range variants {
+	for _, v := range a.variants {
 		if v.config.usesModel() {
 			estimate, err := Estimate(ctx, v.config)
 			if err != nil {

@@ -68,9 +68,6 @@ func addToPool(pool []outputs.Generator, variant string, generators []outputs.Ge
 	return pool
 }
 
-// sharedRun is where the inputs of all variants were made and timed.
-type sharedRun struct{ path string }
-
 // lender reads the shared run for a variant's stage.
 type lender struct {
 	*earlier
@@ -81,7 +78,7 @@ type borrowing func(shared lender, own *earlier, id string, rows *outputs.Batch)
 
 // borrowStage stands in for a variant's generate or measure, with its part of the shared run's results.
 func (r *runner) borrowStage(name string, borrow borrowing) (stage, error) {
-	dir, err := outputs.Open(r.variation.shared.path)
+	dir, err := outputs.Open(r.variation.shared)
 	if err != nil {
 		return stage{}, err
 	}

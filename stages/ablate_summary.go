@@ -12,8 +12,8 @@ import (
 	"stab/stages/score"
 )
 
-// AblationSummary sets the variants of an ablation side by side.
-func AblationSummary(path string) (string, error) {
+// ablationSummary sets the variants of an ablation side by side.
+func ablationSummary(path string) (string, error) {
 	dir, err := outputs.Open(path)
 	if err != nil {
 		return "", err

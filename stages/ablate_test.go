@@ -14,11 +14,20 @@ import (
 	"stab/outputs"
 )
 
+func ablate(t *testing.T, c Config, variants []string) error {
+	t.Helper()
+	_, err := Ablate(t.Context(), c, variants)
+	return err
+}
+
 func TestVariantsShareTheirRuns(t *testing.T) {
 	c := testConfig(t, Score)
 	c.Data, c.Tests, c.MaxInputBytes = pythonProblems(t), 2, 2<<10
 	variants := []string{"full", "full+name=twin", "random"}
-	must(t, Ablate(t.Context(), c, variants))
+	for _, shard := range []outputs.Shard{outputs.Preparation, {Index: 1, Count: 2}, {}} {
+		c.Shard = shard
+		must(t, ablate(t, c, variants))
+	}
 
 	timed := map[string]int{}
 	for _, run := range allRows(t, outputs.Runs, outputs.SharedPath(c.Out)) {
@@ -76,16 +85,16 @@ func TestVariantsShareTheirRuns(t *testing.T) {
 		t.Errorf("rows by variant:\n%s", diff)
 	}
 
-	must(t, Ablate(t.Context(), c, variants))
+	must(t, ablate(t, c, variants))
 	if diff := cmp.Diff(rows, allRows(t, outputs.Ablation, c.Out)); diff != "" {
 		t.Errorf("a rerun changed the table:\n%s", diff)
 	}
 	for _, other := range [][]string{variants[:2], append(slices.Clone(variants), "base")} {
-		if err := Ablate(t.Context(), c, other); err == nil || !strings.Contains(err.Error(), "compared") {
+		if err := ablate(t, c, other); err == nil || !strings.Contains(err.Error(), "compared") {
 			t.Errorf("%v on the same directory gave %v", other, err)
 		}
 	}
-	if c.Seed++; !strings.Contains(fmt.Sprint(Ablate(t.Context(), c, variants)), "--overwrite") {
+	if c.Seed++; !strings.Contains(fmt.Sprint(ablate(t, c, variants)), "--overwrite") {
 		t.Error("another seed discarded the timings")
 	}
 }
@@ -104,7 +113,7 @@ func pythonProblems(t *testing.T) string {
 
 func TestBuiltinVariantsUseOnlyWhatTheyAreGiven(t *testing.T) {
 	c := testConfig(t, Synthesize)
-	must(t, Ablate(t.Context(), c, DefaultVariants()))
+	must(t, ablate(t, c, DefaultVariants()))
 	known, err := catalog.Load("")
 	must(t, err)
 	for _, name := range DefaultVariants() {
@@ -140,7 +149,7 @@ func TestRemovedModulesLeaveNoTraceInPrompts(t *testing.T) {
 	c, _ := modelConfig(t, "sk-the-right-key")
 	c.Until, c.Limit = Synthesize, 1
 	sections := map[string][2]bool{"full": {true, true}, "no-saturator": {false, true}, "no-injector": {true, false}, "base": {false, false}}
-	must(t, Ablate(t.Context(), c, []string{"full", "no-saturator", "no-injector", "base", "random"}))
+	must(t, ablate(t, c, []string{"full", "no-saturator", "no-injector", "base", "random"}))
 	for name, want := range sections {
 		calls := allRows(t, outputs.LLMCalls, outputs.VariantPath(c.Out, name))
 		for _, call := range calls {

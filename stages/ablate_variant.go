@@ -16,8 +16,8 @@ type variation struct {
 	synthesize.Ablation
 	// pooled makes this the shared run, which takes the generators of these variants.
 	pooled []variant
-	// shared is set once the shared run has made the tests and timings that this run borrows.
-	shared *sharedRun
+	// shared is the path of the shared run, once that has made the tests and timings that this run borrows.
+	shared string
 	// common is nil outside an ablation.
 	common *common
 }

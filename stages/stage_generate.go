@@ -11,7 +11,7 @@ import (
 )
 
 func (r *runner) generateStage(ctx context.Context) (stage, error) {
-	if r.variation.shared != nil {
+	if r.variation.shared != "" {
 		return r.borrowStage(Generate, r.borrowTests)
 	}
 	tools, err := r.toolchains(ctx)

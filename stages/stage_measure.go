@@ -26,7 +26,7 @@ func (c Config) measureOptions() measure.Options {
 }
 
 func (r *runner) measureStage(ctx context.Context) (stage, error) {
-	if r.variation.shared != nil {
+	if r.variation.shared != "" {
 		return r.borrowStage(Measure, r.borrowRuns)
 	}
 	s := stage{settings: settings{

@@ -79,7 +79,7 @@ func addBoundary(rows *outputs.Batch, id string, b spec.Boundary) {
 		if _, taken := b.Value(plain); !taken {
 			row.Variable = plain
 		}
-		row.Value, row.ValueText = nil, setting.Value.String()
+		row.Value, row.ValueText = nil, spec.Digits(setting.Value)
 		if setting.Value.IsInt64() {
 			row.Value = new(setting.Value.Int64())
 		}

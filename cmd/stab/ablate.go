@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"stab/stages"
@@ -36,7 +34,8 @@ func ablateCommand() *cobra.Command {
 				cmd.Print(estimate)
 				return err
 			}
-			return ablate(cmd, config, variants)
+			summary, err := stages.Ablate(cmd.Context(), config, variants)
+			return conclude(cmd, summary, err)
 		},
 	}
 	flags := cmd.Flags()
@@ -48,16 +47,4 @@ func ablateCommand() *cobra.Command {
 	synthesisFlags(flags, &config)
 	judgeFlags(flags, &config)
 	return cmd
-}
-
-func ablate(cmd *cobra.Command, config stages.Config, variants []string) error {
-	if err := stages.Ablate(cmd.Context(), config, variants); err != nil {
-		if cmd.Context().Err() != nil {
-			return errors.New("interrupted; the same command goes on from here")
-		}
-		return err
-	}
-	summary, err := stages.AblationSummary(config.Out)
-	cmd.Print("\n", summary)
-	return err
 }

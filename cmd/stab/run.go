@@ -2,8 +2,10 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -36,7 +38,8 @@ func runCommand() *cobra.Command {
 				cmd.Print(estimate)
 				return err
 			}
-			return run(cmd, config)
+			summary, err := stages.RunAndReport(cmd.Context(), config)
+			return conclude(cmd, summary, err)
 		},
 	}
 	flags := cmd.Flags()
@@ -49,15 +52,16 @@ func runCommand() *cobra.Command {
 	return cmd
 }
 
-func run(cmd *cobra.Command, config stages.Config) error {
-	if err := stages.Run(cmd.Context(), config); err != nil {
-		if cmd.Context().Err() != nil {
-			return errors.New("interrupted; the same command goes on from here")
-		}
-		return err
+// conclude prints the summary of a job that can be resumed, or says how to resume it.
+func conclude(cmd *cobra.Command, summary string, err error) error {
+	switch {
+	case err == nil:
+		cmd.Print("\n", summary)
+	case cmd.Context().Err() != nil:
+		return errors.New("interrupted; the same command goes on from here")
+	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT):
+		return fmt.Errorf("%w; make room, and the same command goes on from here", err)
 	}
-	summary, err := stages.Summary(config.Out)
-	cmd.Print("\n", summary)
 	return err
 }
 

@@ -84,7 +84,7 @@ func unshownExample(p Problem) string {
 func specifyBoundary(b spec.Boundary) boundarySpecified {
 	values := make([]settingSpecified, len(b.Values))
 	for i, setting := range b.Values {
-		values[i] = settingSpecified{setting.Variable, setting.Value.String()}
+		values[i] = settingSpecified{setting.Variable, spec.Digits(setting.Value)}
 	}
 	return boundarySpecified{b.Index, b.Name, b.Capped, values}
 }
