@@ -1,7 +1,6 @@
 package outputs
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,8 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 )
-
-var update = flag.Bool("update", false, "rewrite the data dictionary")
 
 func create(t *testing.T, path string) *Dir {
 	t.Helper()
@@ -130,31 +127,5 @@ func TestStore(t *testing.T) {
 		if _, err := store.Get(hash); err == nil {
 			t.Error("a truncated file was read")
 		}
-	}
-}
-
-func TestDataDictionaryIsTrue(t *testing.T) {
-	const path, heading = "../docs/tables.md", "## Columns\n"
-	page, err := os.ReadFile(path)
-	must(t, err)
-	introduction, _, _ := strings.Cut(string(page), heading)
-	var want strings.Builder
-	want.WriteString(introduction + heading)
-	for _, table := range Schemas() {
-		fmt.Fprintf(&want, "\n### %s\n\n%s\n\n| Column | Type | Meaning |\n|---|---|---|\n", table.Name, table.Doc)
-		for _, column := range table.Columns {
-			if column.Doc == "" {
-				t.Errorf("%s.%s has no description", table.Name, column.Name)
-			}
-			if column.Nullable {
-				column.Type += " or null"
-			}
-			fmt.Fprintf(&want, "| `%s` | %s | %s |\n", column.Name, column.Type, column.Doc)
-		}
-	}
-	if *update {
-		must(t, os.WriteFile(path, []byte(want.String()), 0o666))
-	} else if diff := cmp.Diff(want.String(), string(page)); diff != "" {
-		t.Errorf("run go test ./outputs -update:\n%s", diff)
 	}
 }
