@@ -33,11 +33,15 @@ def report(name: str, value: float | None, target: tuple[str, float] | None = No
 
 
 def stab_run(name: str, *flags: str) -> tuple[Path, float]:
+    return stab("run", name, *flags)
+
+
+def stab(job: str, name: str, *flags: str) -> tuple[Path, float]:
     """Runs stab afresh, with an empty cache, and returns the run directory and the seconds taken."""
     out, cache = RUNS / name, RUNS / f"{name}.cache"
     for folder in (out, cache):
         shutil.rmtree(folder, ignore_errors=True)
-    command = [str(STAB), "run", "--out", str(out), "--cache-dir", str(cache), *flags]
+    command = [str(STAB), job, "--out", str(out), "--cache-dir", str(cache), *flags]
     start = time.monotonic()
     subprocess.run(command, check=True, stdout=sys.stderr)
     seconds = time.monotonic() - start
