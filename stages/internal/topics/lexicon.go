@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"stab/catalog"
 )
@@ -78,15 +79,21 @@ func (l *Lexicon) Find(text string) []Mentions {
 	return mentions
 }
 
-// fullStops makes a word of a sentence's end, so that no phrase is found across it.
-var fullStops = strings.NewReplacer(".", " . ", "?", " . ", "!", " . ")
-
+// singularWords makes a word "." of a sentence's end, so that no phrase is found across it.
 func singularWords(text string) []string {
-	words := strings.FieldsFunc(fullStops.Replace(strings.ToLower(text)), func(r rune) bool {
-		return r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-	for i, word := range words {
-		words[i] = singular(word)
+	const bytesPerWord = 4
+	text = strings.ToLower(text)
+	words, start := make([]string, 0, len(text)/bytesPerWord), 0
+	for at, r := range text + " " {
+		if 'a' <= r && r <= 'z' || unicode.IsLetter(r) || unicode.IsDigit(r) {
+			continue
+		}
+		if start < at {
+			words = append(words, singular(text[start:at]))
+		}
+		if start = at + utf8.RuneLen(r); r == '.' || r == '?' || r == '!' {
+			words = append(words, ".")
+		}
 	}
 	return words
 }

@@ -25,6 +25,10 @@ func Prose(statement string) string {
 
 // Hash identifies the prose of a statement, however it is spaced.
 func Hash(prose string) uint64 {
-	sum := sha256.Sum256([]byte(strings.Join(strings.Fields(prose), " ")))
+	spaced := make([]byte, 0, len(prose)+1)
+	for word := range strings.FieldsSeq(prose) {
+		spaced = append(append(spaced, word...), ' ')
+	}
+	sum := sha256.Sum256(spaced[:max(0, len(spaced)-1)])
 	return binary.BigEndian.Uint64(sum[:])
 }

@@ -57,15 +57,15 @@ func LooksBack(exprs ...spec.Expr) bool {
 // Narrow shrinks the intervals of the unknowns by the rules, which must be Split.
 func (k Known) Narrow(unknowns []spec.Ref, rules []spec.Compare) {
 	type step struct {
-		unknown spec.Ref
+		unknown *spec.Ref
 		rule    *spec.Compare
 	}
 	steps := make([]step, 0, 2*len(rules))
 	for i, c := range rules {
 		if !LooksBack(c.Left, c.Right) {
 			anyRef(func(ref spec.Ref) bool {
-				if slices.Contains(unknowns, ref) {
-					steps = append(steps, step{ref, &rules[i]})
+				if at := slices.Index(unknowns, ref); at >= 0 {
+					steps = append(steps, step{&unknowns[at], &rules[i]})
 				}
 				return false
 			}, c.Left, c.Right)
@@ -74,7 +74,7 @@ func (k Known) Narrow(unknowns []spec.Ref, rules []spec.Compare) {
 	for round, changed := 0, true; changed && round < narrowingRounds; round++ {
 		changed = false
 		for _, s := range steps {
-			changed = k.narrow(s.unknown, *s.rule) || changed
+			changed = k.narrow(*s.unknown, *s.rule) || changed
 		}
 	}
 }
@@ -153,7 +153,7 @@ func (k Known) Solve(unknowns []spec.Ref, rules []spec.Compare) (map[spec.Ref]*D
 	domains := make(map[spec.Ref]*Domain, len(unknowns))
 	for _, unknown := range slices.Backward(unknowns) {
 		d := &Domain{}
-		var earlier []spec.Compare
+		earlier := make([]spec.Compare, 0, len(rules))
 		for _, c := range rules {
 			if Mentions(unknown, c.Left, c.Right) {
 				k.constrain(d, unknown, c)

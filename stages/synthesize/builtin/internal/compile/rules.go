@@ -128,7 +128,7 @@ func (c *compiler) rewrite(e spec.Expr) spec.Expr {
 			return c.rewrite(v.length)
 		case ref.Aspect == spec.Count && !v.isString:
 			return v.indicator(ref.Text)
-		case ref.Aspect == spec.Value || ref.Aspect == spec.Prev:
+		case v.places != 0 && (ref.Aspect == spec.Value || ref.Aspect == spec.Prev):
 			return bounds.Over(ref, powerOfTen(spec.Integer(v.places)))
 		}
 		return ref

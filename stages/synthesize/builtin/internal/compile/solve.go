@@ -84,7 +84,7 @@ func (c *compiler) varies(t *table, refs []spec.Ref) bool {
 
 // unknowns lists the variables' unknowns that are not constant.
 func (c *compiler) unknowns(variables []*variable) []spec.Ref {
-	var refs []spec.Ref
+	refs := make([]spec.Ref, 0, len(variables))
 	for _, v := range variables {
 		refs = append(refs, v.unknowns()...)
 	}

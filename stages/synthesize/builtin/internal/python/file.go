@@ -7,7 +7,6 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,9 +17,16 @@ import (
 //go:embed helpers/*.py
 var helperFiles embed.FS
 
-// helpers holds the source of each helper function by name.
-var helpers = sync.OnceValue(func() map[string]string {
-	found := map[string]string{}
+// A helper is a function that generators may call.
+type helper struct {
+	source string
+	// needs are the helpers and modules that it names.
+	needs []string
+}
+
+// helpers holds the helpers by name.
+var helpers = sync.OnceValue(func() map[string]*helper {
+	found := map[string]*helper{}
 	files, err := fs.Glob(helperFiles, "helpers/*.py")
 	if err != nil {
 		panic(err)
@@ -32,7 +38,14 @@ var helpers = sync.OnceValue(func() map[string]string {
 		}
 		for block := range strings.SplitSeq(string(source), "\n\n\n") {
 			if m := definition.FindStringSubmatch(block); m != nil {
-				found[m[1]] = strings.TrimSpace(block)
+				found[m[1]] = &helper{source: strings.TrimSpace(block)}
+			}
+		}
+	}
+	for _, h := range found {
+		for name := range identifiers(h.source) {
+			if found[name] != nil || slices.Contains(modules, name) {
+				h.needs = append(h.needs, name)
 			}
 		}
 	}
@@ -91,17 +104,16 @@ func (f *File) Source(comments []string, seed uint64) string {
 	if uses(body, "rng") {
 		body = fmt.Sprintf("    rng = random.Random(%d)\n%s", seed, body)
 	}
-	blocks := append(f.withHelpers(body),
-		"def generate() -> str:\n    lines: list[str] = []\n"+body+"\n    return \"\\n\".join(lines) + \"\\n\"",
-		"if __name__ == \"__main__\":\n    print(generate(), end=\"\")")
-
-	statements := slices.Clone(f.imports)
-	code := strings.Join(blocks, "\n\n\n")
-	for name := range identifiers(code) {
-		if slices.Contains(modules, name) {
+	main := "def generate() -> str:\n    lines: list[str] = []\n" + body + "\n    return \"\\n\".join(lines) + \"\\n\""
+	blocks, statements := slices.Clone(f.blocks), slices.Clone(f.imports)
+	for _, name := range f.needs(body) {
+		if h := helpers()[name]; h != nil {
+			blocks = append(blocks, h.source)
+		} else {
 			statements = append(statements, "import "+name)
 		}
 	}
+	blocks = append(blocks, main, "if __name__ == \"__main__\":\n    print(generate(), end=\"\")")
 	// "import" statements go before "from" statements.
 	slices.SortFunc(statements, func(a, b string) int { return cmp.Or(cmp.Compare(b[0], a[0]), cmp.Compare(a, b)) })
 
@@ -110,25 +122,34 @@ func (f *File) Source(comments []string, seed uint64) string {
 		head.WriteString("# " + encodingMark.ReplaceAllString(strings.Map(printable, comment), "coding ") + "\n")
 	}
 	head.WriteString(strings.Join(slices.Compact(statements), "\n"))
-	return strings.TrimSpace(head.String()) + "\n\n\n" + code + "\n"
+	return strings.TrimSpace(head.String()) + "\n\n\n" + strings.Join(blocks, "\n\n\n") + "\n"
 }
 
-// withHelpers returns the included blocks, then the helpers that the code needs.
-func (f *File) withHelpers(code string) []string {
-	needed := map[string]bool{}
-	for queue := []string{code}; len(queue) > 0; queue = queue[1:] {
-		for name := range identifiers(queue[0]) {
-			if source, ok := helpers()[name]; ok && !needed[name] {
-				needed[name] = true
-				queue = append(queue, source)
+// needs lists, in order of name, the helpers that the body calls, directly or not, and the
+// modules that the file uses.
+func (f *File) needs(body string) []string {
+	var needed []string
+	need := func(name string) {
+		if !slices.Contains(needed, name) {
+			needed = append(needed, name)
+		}
+	}
+	for i, code := range append([]string{body}, f.blocks...) {
+		for name := range identifiers(code) {
+			if slices.Contains(modules, name) || i == 0 && IsHelper(name) {
+				need(name)
 			}
 		}
 	}
-	blocks := slices.Clone(f.blocks)
-	for _, name := range slices.Sorted(maps.Keys(needed)) {
-		blocks = append(blocks, helpers()[name])
+	for i := 0; i < len(needed); i++ {
+		if h := helpers()[needed[i]]; h != nil {
+			for _, name := range h.needs {
+				need(name)
+			}
+		}
 	}
-	return blocks
+	slices.Sort(needed)
+	return needed
 }
 
 func uses(code, name string) bool {
@@ -152,4 +173,4 @@ func printable(r rune) rune {
 func Imported(statement string) []string { return slices.Collect(identifiers(statement)) }
 
 // IsHelper reports whether a helper function has the name.
-func IsHelper(name string) bool { return helpers()[name] != "" }
+func IsHelper(name string) bool { return helpers()[name] != nil }
