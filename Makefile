@@ -1,6 +1,7 @@
 PYTHON ?= python3
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 GOLANGCI_LINT ?= golangci-lint
+PREFIX ?= /usr/local
 
 VENV := .venv
 TOOLS := $(VENV)/.installed
@@ -8,13 +9,24 @@ TOOLS := $(VENV)/.installed
 export CGO_ENABLED := 0
 export STAB_TEST_PYTHON := $(CURDIR)/$(VENV)/bin/python
 
-.PHONY: build run test lint bench test-live fuzz clean
+.PHONY: build run install uninstall dist test lint bench test-live test-slurm fuzz clean
 
 build:
 	go build -ldflags '-X stab/stages.version=$(VERSION)' -o bin/stab ./cmd/stab
 
 run: build
 	bin/stab run
+
+install: build
+	install -d "$(DESTDIR)$(PREFIX)/bin"
+	install -m 755 bin/stab "$(DESTDIR)$(PREFIX)/bin/stab"
+
+uninstall:
+	rm -f "$(DESTDIR)$(PREFIX)/bin/stab"
+
+# PLATFORMS picks some of: linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+dist:
+	scripts/dist.sh $(VERSION) $(PLATFORMS)
 
 test: $(TOOLS)
 	go test ./...
@@ -26,19 +38,22 @@ lint: $(TOOLS)
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 
-# PARTS picks some of: go demo quality valid java caps
+# PARTS picks some of the parts that docs/results.md lists; the default is all of them.
 bench: build $(TOOLS)
 	$(VENV)/bin/python scripts/bench.py $(PARTS)
 
 test-live: build
 	scripts/test-live.sh
 
+test-slurm: build
+	scripts/test-slurm.sh
+
 FUZZTIME ?= 30s
 fuzz:
 	scripts/fuzz.sh $(FUZZTIME)
 
 clean:
-	rm -rf bin $(VENV) .tools
+	rm -rf bin dist $(VENV) .tools
 
 $(TOOLS): scripts/requirements.txt
 	$(PYTHON) -m venv $(VENV)
