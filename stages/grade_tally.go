@@ -53,6 +53,9 @@ func (g *grading) tally() (string, error) {
 		}
 		return g.dir.WriteFile(resultsFile, func(w io.Writer) error { return g.writeResults(w, book.problems) })
 	})
+	if err == nil {
+		err = g.dir.WriteViews()
+	}
 	if err != nil {
 		return "", err
 	}

@@ -39,7 +39,7 @@ func readValue(r gjson.Result, tagged bool, depth int) any {
 		return opaque{}
 	case r.IsArray():
 		items := list{}
-		for _, item := range r.Array() {
+		for _, item := range r.ForEach { // Array and Map would drop NaN and Infinity.
 			items = append(items, readValue(item, tagged, depth+1))
 		}
 		return items
@@ -47,8 +47,8 @@ func readValue(r gjson.Result, tagged bool, depth int) any {
 		return readTag(r, depth)
 	case r.IsObject():
 		entries := dict{}
-		for name, item := range r.Map() {
-			entries[key{name, true}] = readValue(item, false, depth+1)
+		for name, item := range r.ForEach {
+			entries[key{name.Str, true}] = readValue(item, false, depth+1)
 		}
 		return entries
 	case r.IsBool():
@@ -73,7 +73,7 @@ func readTag(r gjson.Result, depth int) any {
 		return opaque{}
 	}
 	entries := dict{}
-	for _, pair := range pairs.Array() {
+	for _, pair := range pairs.ForEach {
 		k := key{text: pair.Get("0").Raw}
 		if name := pair.Get("0"); name.Type == gjson.String {
 			k = key{name.Str, true}
