@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"stab/dataset/hub"
 )
 
 // Dataset is a set of named splits.
@@ -19,8 +22,14 @@ type Dataset struct {
 // Open finds the splits at a location: a folder laid out as on the Hugging Face hub,
 // APPS' own folders, one Parquet file, or one JSON Lines file. It reads no file; Split does.
 func Open(location string) (*Dataset, error) {
-	if strings.HasPrefix(location, "hf:") {
-		return nil, fmt.Errorf("%s: reading from the hub is not supported; download the dataset and give its folder", location)
+	return OpenWith(context.Background(), location, Options{})
+}
+
+// OpenWith is Open with options. The location may also be hf:OWNER/NAME, whose files
+// Split downloads. ctx bounds the work of Split too.
+func OpenWith(ctx context.Context, location string, options Options) (*Dataset, error) {
+	if hub.IsLocation(location) {
+		return openHub(ctx, location, options)
 	}
 	info, err := os.Stat(location)
 	switch {
@@ -29,16 +38,16 @@ func Open(location string) (*Dataset, error) {
 	case err != nil:
 		return nil, err
 	case info.IsDir():
-		return openFolder(location)
+		return openFolder(ctx, location, options)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: a dataset is read more than once, so it must be a file or a folder, not a pipe or a device", location)
 	}
 	name := parseShard(location).split
-	open := func() (*Split, error) { return openSplit(name, []string{location}) }
+	open := func() (*Split, error) { return options.openSplit(ctx, name, []string{location}) }
 	return &Dataset{location, map[string]func() (*Split, error){name: open}}, nil
 }
 
-func openFolder(folder string) (*Dataset, error) {
+func openFolder(ctx context.Context, folder string, options Options) (*Dataset, error) {
 	if d := openAPPSFolders(folder); d != nil {
 		return d, nil
 	}
@@ -53,7 +62,7 @@ func openFolder(folder string) (*Dataset, error) {
 			if err != nil {
 				return nil, fmt.Errorf("%s: split %s: %w", folder, name, err)
 			}
-			return openSplit(name, paths)
+			return options.openSplit(ctx, name, paths)
 		}
 	}
 	return d, nil

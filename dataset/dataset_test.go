@@ -133,7 +133,7 @@ func TestBadLayouts(t *testing.T) {
 		_, err := open(dir, c.split)
 		failsWith(t, err, dir, c.cause)
 	}
-	for location, cause := range map[string]string{"no/such": `no dataset at "no/such"`, "hf:a/b": "not supported", os.DevNull: "not a pipe or a device"} {
+	for location, cause := range map[string]string{"no/such": `no dataset at "no/such"`, "hf:no-owner": "hf:OWNER/NAME", os.DevNull: "not a pipe or a device"} {
 		_, err := dataset.Open(location)
 		failsWith(t, err, cause)
 	}

@@ -1,7 +1,6 @@
 package dataset
 
 import (
-	"context"
 	"io"
 	"path/filepath"
 
@@ -16,15 +15,6 @@ type Options struct {
 	CacheDir string
 	// StatementsOnly promises that only StatementOnly will be read, so that less is downloaded.
 	StatementsOnly bool
-}
-
-// OpenWith is Open for any location, hf:OWNER/NAME included. Split downloads the files
-// of a split, until ctx ends.
-func OpenWith(ctx context.Context, location string, options Options) (*Dataset, error) {
-	if hub.IsLocation(location) {
-		return openHub(ctx, location, options)
-	}
-	return Open(location)
 }
 
 // Absolute returns a location that means the same from any working directory.

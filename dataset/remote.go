@@ -73,7 +73,7 @@ func (r remote) open(ctx context.Context, name string, shards []shard) (*Split, 
 	if err != nil {
 		return nil, err
 	}
-	notParquet := func(file string) bool { return !strings.EqualFold(path.Ext(file), ".parquet") }
+	notParquet := func(file string) bool { return !isParquet(file) }
 	if r.options.StatementsOnly && !slices.ContainsFunc(paths, notParquet) {
 		return r.openStatements(ctx, name, paths)
 	}
@@ -84,7 +84,7 @@ func (r remote) open(ctx context.Context, name string, shards []shard) (*Split, 
 	for i, file := range paths {
 		local[i] = r.snapshot.LocalPath(file)
 	}
-	return openSplit(name, local)
+	return r.options.openSplit(ctx, name, local)
 }
 
 // openStatements fetches only the columns of StatementOnly.

@@ -17,6 +17,8 @@ type Split struct {
 	names nameCounts
 	// apps is nil unless the split is APPS', whose problems come with their ids.
 	apps *appsIndex
+	// outline, if there is one, gives the problems in place of the parts.
+	outline *outline
 }
 
 // File is one of the files of a split.
@@ -122,6 +124,9 @@ func (s *Split) Files() []File {
 // Problems streams the problems in the order of the files, reading only the columns asked for.
 // It yields Len problems, or ends with an error. Each pass reads the files anew and gives the same ids.
 func (s *Split) Problems(ctx context.Context, columns Columns) iter.Seq2[Problem, error] {
+	if s.outline != nil {
+		return s.outline.problems(ctx, s.Files(), columns)
+	}
 	return func(yield func(Problem, error) bool) {
 		ids := identifier{s.names, map[string]int{}}
 		for _, part := range s.parts {

@@ -31,7 +31,7 @@ func Export(ctx context.Context, c ExportConfig) (tests, problems int, err error
 		return 0, 0, usagef("--format: %v", err)
 	}
 	x := exporter{ExportConfig: c}
-	split, err := x.open()
+	split, err := x.open(ctx)
 	if err != nil {
 		return 0, 0, err
 	}
@@ -63,7 +63,7 @@ type exporter struct {
 }
 
 // open opens the run, and returns the split that it was made from.
-func (x *exporter) open() (split *dataset.Split, err error) {
+func (x *exporter) open(ctx context.Context) (split *dataset.Split, err error) {
 	if x.dir, err = outputs.Open(x.Dir); err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func (x *exporter) open() (split *dataset.Split, err error) {
 	if x.Data != "" {
 		input.Location = x.Data
 	}
-	data, err := openDataset(input.Location)
+	data, err := openData(ctx, input.Location, dataset.Options{Progress: x.Notes})
 	if err == nil {
 		split, err = data.Split(input.Split)
 	}

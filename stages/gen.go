@@ -114,7 +114,7 @@ func (s *services) showBoundaries(ctx context.Context, reading parse.Result) ([]
 }
 
 func (s *services) showScenarios(ctx context.Context, statement string) ([]string, error) {
-	source, err := s.modelSource()
+	source, err := s.modelSource(ctx)
 	var model *centroids.Model
 	if err == nil && source.get != nil {
 		model, err = source.get(ctx)

@@ -34,10 +34,6 @@ func (c Config) dataOptions() dataset.Options {
 	return dataset.Options{Progress: c.Progress, CacheDir: c.CacheDir}
 }
 
-func openDataset(location string) (*dataset.Dataset, error) {
-	return openData(context.TODO(), location, dataset.Options{})
-}
-
 func selectProblems(ctx context.Context, split *dataset.Split, only []string, limit int) (*selection, error) {
 	s := &selection{split: split, count: split.Len()}
 	if len(only) > 0 {

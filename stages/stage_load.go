@@ -13,7 +13,7 @@ import (
 )
 
 func (r *runner) loadStage(ctx context.Context) (stage, error) {
-	data, err := openDataset(r.Data)
+	data, err := openData(ctx, r.Data, r.dataOptions())
 	if err != nil {
 		return stage{}, err
 	}

@@ -39,7 +39,7 @@ func (s *services) centroidOptions() (centroids.Options, error) {
 	return options, err
 }
 
-func (s *services) modelSource() (modelSource, error) {
+func (s *services) modelSource(ctx context.Context) (modelSource, error) {
 	if !retrieve.Method(s.Match).NeedsModel() {
 		return modelSource{}, nil
 	}
@@ -54,7 +54,7 @@ func (s *services) modelSource() (modelSource, error) {
 		"--catalog": digest(options.Catalog.Digest()), "--labels": s.Labels, "--embed-model": s.EmbedModel, "--seed": fmt.Sprint(s.Seed),
 		"--embed-max-bytes": fmt.Sprint(s.EmbedMaxBytes),
 	}}
-	location, split, err := s.trainSplit()
+	location, split, err := s.trainSplit(ctx)
 	if err != nil {
 		return modelSource{}, fmt.Errorf("the train split: %w", err)
 	}
@@ -85,11 +85,13 @@ func savedModel(path string, options centroids.Options) (modelSource, error) {
 }
 
 // trainSplit returns a nil split when there is nothing to train on.
-func (s *services) trainSplit() (location string, split *dataset.Split, err error) {
+func (s *services) trainSplit(ctx context.Context) (location string, split *dataset.Split, err error) {
 	if location = s.Train; location == "" {
 		location = s.Data
 	}
-	data, err := openDataset(location)
+	options := s.dataOptions()
+	options.StatementsOnly = true
+	data, err := openData(ctx, location, options)
 	switch {
 	case err != nil:
 		return "", nil, err
@@ -101,8 +103,8 @@ func (s *services) trainSplit() (location string, split *dataset.Split, err erro
 	return location, split, err
 }
 
-func (r *runner) centroidsStage(context.Context) (stage, error) {
-	source, err := r.modelSource()
+func (r *runner) centroidsStage(ctx context.Context) (stage, error) {
+	source, err := r.modelSource(ctx)
 	if source.train != nil {
 		r.inputs["train"] = *source.train
 	}
