@@ -3,10 +3,13 @@ package outputs
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -81,6 +84,28 @@ func (s Store) Get(hash string) ([]byte, error) {
 		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	return content, nil
+}
+
+// Hashes lists what the store holds.
+func (s Store) Hashes() (map[string]bool, error) {
+	hashes := map[string]bool{}
+	folders, err := os.ReadDir(s.dir.path(s.folder))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, folder := range folders {
+		if !folder.IsDir() {
+			continue
+		}
+		files, err := os.ReadDir(s.dir.path(s.folder, folder.Name()))
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			hashes[strings.TrimSuffix(file.Name(), ".zst")] = true
+		}
+	}
+	return hashes, nil
 }
 
 // Clear removes everything in the store.

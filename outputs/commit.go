@@ -28,45 +28,53 @@ func (d *Dir) Commit(stage string, b Batch) error {
 	if err != nil {
 		return err
 	}
-	if b.tables[Timings.Name] == nil {
+	timings, _ := b.tables[Timings.Name].(rows[Timing])
+	if len(timings) == 0 {
 		return errors.New("a batch needs timings, which record what is done")
 	}
-	staged := d.path(stagingDir, fmt.Sprintf("%s-%06d", stage, len(existing)))
+	owner := d.shard
+	if timings[0].ProblemID == nil { // Work on the whole run is for every shard to see.
+		owner = Shard{}
+	}
+	staged := filepath.Join(d.staging(), owner.partName(stage, len(existing)))
 	if err := os.MkdirAll(staged, 0o777); err != nil {
 		return err
 	}
 	for table, rows := range b.tables {
 		if err := writeSynced(filepath.Join(staged, table), rows.write); err != nil {
-			return errors.Join(fmt.Errorf("writing the table %s: %w", table, err), os.RemoveAll(staged))
+			return errors.Join(fmt.Errorf("writing the table %s: %w", d.path(table), err), os.RemoveAll(staged))
 		}
 	}
-	if err := os.Rename(staged, staged+committedSuffix); err != nil {
-		return err
-	}
-	if err := d.publish(staged + committedSuffix); err != nil {
-		return err
-	}
-	return d.recordParts(stage)
-}
-
-// recordParts notes a started stage's parts in the manifest, so that the loss of one shows.
-func (d *Dir) recordParts(stage string) error {
-	record, started := d.Manifest.Stages[stage]
-	if !started {
-		return nil
-	}
-	record.Parts = map[string]int{}
-	for _, schema := range d.Manifest.Job.Schemas() {
-		parts, err := d.parts(schema.Name, stage)
-		if err != nil {
+	committed := staged + committedSuffix
+	err = d.Update(func() error {
+		if err := os.Rename(staged, committed); err != nil {
 			return err
 		}
-		if len(parts) > 0 {
-			record.Parts[schema.Name] = len(parts)
+		if err := d.publish(committed); err != nil {
+			return err
 		}
+		for table := range b.tables {
+			d.recordParts(stage, table, d.Manifest.Stages[stage].Parts[table]+1)
+		}
+		return nil
+	})
+	if err != nil {
+		return err
 	}
+	return os.Remove(committed)
+}
+
+// recordParts notes in the manifest that a started stage has at least so many parts, so that the loss of one shows.
+func (d *Dir) recordParts(stage, table string, count int) {
+	record, started := d.Manifest.Stages[stage]
+	if !started || count <= record.Parts[table] {
+		return
+	}
+	if record.Parts == nil {
+		record.Parts = map[string]int{}
+	}
+	record.Parts[table] = count
 	d.Manifest.Stages[stage] = record
-	return d.SaveManifest()
 }
 
 // LostTables names the tables that no longer have all the parts that a stage committed.
@@ -103,24 +111,74 @@ func (d *Dir) publish(committed string) error {
 			return err
 		}
 	}
-	return os.Remove(committed)
+	return nil
 }
 
+// recoverCommits settles what shards left when they died. It must be called in turn.
 func (d *Dir) recoverCommits() error {
 	entries, err := os.ReadDir(d.path(stagingDir))
 	if err != nil {
 		return err
 	}
 	for _, entry := range entries {
-		settle := os.RemoveAll
-		if strings.HasSuffix(entry.Name(), committedSuffix) {
-			settle = d.publish
+		if owner := labelled(entry.Name()); owner.Shares() {
+			if running, err := isHeld(d.path(locksDir, entry.Name())); err != nil {
+				return err
+			} else if running {
+				continue
+			}
+			folder := d.path(stagingDir, entry.Name())
+			if err := d.settle(folder); err != nil {
+				return err
+			}
+			if err := os.Remove(folder); err != nil {
+				return err
+			}
 		}
-		if err := settle(d.path(stagingDir, entry.Name())); err != nil {
+	}
+	if d.shard.Shares() { // While a shard runs, no process has the directory alone.
+		return d.settle(d.path(stagingDir))
+	}
+	return nil
+}
+
+// settle completes the commits in one writer's staging folder, and removes what was never committed.
+func (d *Dir) settle(folder string) error {
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if labelled(entry.Name()).Shares() {
+			continue
+		}
+		path := filepath.Join(folder, entry.Name())
+		if strings.HasSuffix(path, committedSuffix) {
+			if err := d.completeCommit(path); err != nil {
+				return err
+			}
+		}
+		if err := os.RemoveAll(path); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// completeCommit counts the stage's parts anew, since the manifest may or may not have these already.
+func (d *Dir) completeCommit(committed string) error {
+	if err := d.publish(committed); err != nil {
+		return err
+	}
+	stage, _ := splitPartName(filepath.Base(committed))
+	for _, schema := range d.Manifest.Job.Schemas() {
+		parts, err := d.parts(schema.Name, stage)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		d.recordParts(stage, schema.Name, len(parts))
+	}
+	return d.SaveManifest()
 }
 
 // Clear removes every part that a stage has written.
@@ -171,9 +229,18 @@ func (d *Dir) parts(table, stage string) ([]string, error) {
 	return names, nil
 }
 
+// partsToRead leaves out the parts that cannot hold rows of this shard.
+func (d *Dir) partsToRead(table, stage string) ([]string, error) {
+	parts, err := d.parts(table, stage)
+	return slices.DeleteFunc(parts, func(part string) bool {
+		_, writer := splitPartName(part)
+		return part == emptyPart || d.shard.isSibling(writer)
+	}), err
+}
+
 // WriteFile makes or replaces a file of the directory, whole or not at all.
 func (d *Dir) WriteFile(name string, write func(io.Writer) error) error {
-	scratch, err := os.MkdirTemp(d.path(stagingDir), "file")
+	scratch, err := os.MkdirTemp(d.staging(), "file")
 	if err != nil {
 		return err
 	}

@@ -6,23 +6,23 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
 )
 
-const (
-	lockName   = ".lock"
-	stagingDir = ".staging"
-)
+// stagingDir holds files that are being written. Each shard has a folder of its own in it.
+const stagingDir = ".staging"
 
 // Dir is a run directory.
 type Dir struct {
 	Path     string
 	Manifest Manifest
 
-	lock *flock.Flock
+	shard Shard
+	locks []*flock.Flock
+	// saved is the manifest as it was last read or written.
+	saved []byte
 }
 
 // Open opens an existing run directory for reading.
@@ -30,30 +30,41 @@ func Open(path string) (*Dir, error) {
 	d := &Dir{Path: path}
 	err := d.readManifest()
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is not a run directory: it has no %s", path, manifestName)
+		return nil, noManifestError(path)
 	}
 	return d, err
 }
+
+// noManifestError is an fs.ErrNotExist.
+type noManifestError string
+
+func (e noManifestError) Error() string {
+	return fmt.Sprintf("%s is not a run directory: it has no %s", string(e), manifestName)
+}
+
+func (noManifestError) Unwrap() error { return fs.ErrNotExist }
 
 // Create opens a run directory for writing, making it if need be, and completes any
 // commit that was interrupted. Only one process at a time can hold it, until Close.
 func Create(path string) (*Dir, error) { return CreateFor(RunJob, path) }
 
 // CreateFor is Create for any job. It refuses the directory of another.
-func CreateFor(job Job, path string) (*Dir, error) {
+func CreateFor(job Job, path string) (*Dir, error) { return CreateShard(job, path, Shard{}) }
+
+// CreateShard is CreateFor for a process that may share the directory with the other shards of its Count.
+// Tables and ledgers that are read through it leave out their rows.
+func CreateShard(job Job, path string, shard Shard) (*Dir, error) {
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, err
 	}
 	if err := refuseForeign(path); err != nil {
 		return nil, err
 	}
-	d := &Dir{Path: path, lock: flock.New(filepath.Join(path, lockName))}
-	if locked, err := d.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("locking %s: %w", path, err)
-	} else if !locked {
-		return nil, fmt.Errorf("another stab process is writing to %s", path)
+	d := &Dir{Path: path, shard: shard}
+	if err := os.MkdirAll(d.path(locksDir), 0o777); err != nil {
+		return nil, err
 	}
-	if err := d.prepare(job); err != nil {
+	if err := d.inTurn(func() error { return d.prepare(job) }); err != nil {
 		return nil, errors.Join(err, d.Close())
 	}
 	return d, nil
@@ -65,7 +76,8 @@ func refuseForeign(path string) error {
 	if err != nil {
 		return err
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == manifestName }) {
+	// The manifest is looked for after the listing, since another shard may be making the directory now.
+	if _, err := os.Stat(filepath.Join(path, manifestName)); err == nil {
 		_, err := Open(path)
 		return err
 	}
@@ -78,7 +90,10 @@ func refuseForeign(path string) error {
 }
 
 func (d *Dir) prepare(job Job) error {
-	if err := os.MkdirAll(d.path(stagingDir), 0o777); err != nil {
+	if err := d.acquire(); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(d.staging(), 0o777); err != nil {
 		return err
 	}
 	if err := d.readManifest(); errors.Is(err, fs.ErrNotExist) {
@@ -92,6 +107,9 @@ func (d *Dir) prepare(job Job) error {
 	if d.Manifest.Job != job {
 		return fmt.Errorf("%s holds the results of stab %s, not of stab %s; choose another --out", d.Path, d.Manifest.Job, job)
 	}
+	if err := d.settle(d.staging()); err != nil {
+		return err
+	}
 	if err := d.recoverCommits(); err != nil {
 		return err
 	}
@@ -99,11 +117,19 @@ func (d *Dir) prepare(job Job) error {
 }
 
 // Close lets another process write to the directory.
-func (d *Dir) Close() error {
-	if d.lock == nil {
-		return nil
+func (d *Dir) Close() (err error) {
+	for _, lock := range d.locks {
+		err = errors.Join(err, lock.Unlock())
 	}
-	return d.lock.Unlock()
+	d.locks = nil
+	return err
+}
+
+func (d *Dir) staging() string {
+	if d.shard.Shares() {
+		return d.path(stagingDir, d.shard.label())
+	}
+	return d.path(stagingDir)
 }
 
 func (d *Dir) path(names ...string) string {

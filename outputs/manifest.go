@@ -1,10 +1,12 @@
 package outputs
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 )
 
 // FormatVersion is the version of the run directory's layout that this build writes.
@@ -19,7 +21,11 @@ type Manifest struct {
 	Job Job `json:"job"`
 	// Inputs are the data that the run read, under "data" and "train".
 	Inputs map[string]Input `json:"inputs,omitempty"`
-	// Stages has a record for each stage that has started.
+	// Problems is how many the run has.
+	Problems int `json:"problems,omitempty"`
+	// ShardCount is the N of the last shard that wrote to the directory.
+	ShardCount int `json:"shard_count,omitempty"`
+	// Stages has a record for each stage that has started, or that a shard has set out to do.
 	Stages map[string]StageRecord `json:"stages"`
 }
 
@@ -49,6 +55,8 @@ type StageRecord struct {
 	WallSeconds float64 `json:"wall_seconds"`
 	// Parts counts the parts that the stage has committed to each table.
 	Parts map[string]int `json:"parts,omitempty"`
+	// Shards are those that have finished the stage, as I/N.
+	Shards []string `json:"shards,omitempty"`
 }
 
 func (d *Dir) readManifest() error {
@@ -67,15 +75,54 @@ func (d *Dir) readManifest() error {
 	if m.FormatVersion < 1 || m.Stages == nil {
 		return fmt.Errorf("%s is not the manifest of a stab run", path)
 	}
-	d.Manifest = m
+	d.Manifest, d.saved = m, data
 	return nil
 }
 
-// SaveManifest writes d.Manifest.
+// SaveManifest writes d.Manifest, if it has changed. A shard may call it only within Update.
 func (d *Dir) SaveManifest() error {
-	return d.WriteFile(manifestName, func(w io.Writer) error {
-		encoder := json.NewEncoder(w)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(d.Manifest)
+	data, err := json.MarshalIndent(d.Manifest, "", "  ")
+	if data = append(data, '\n'); err != nil || bytes.Equal(data, d.saved) {
+		return err
+	}
+	err = d.WriteFile(manifestName, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
 	})
+	if err == nil {
+		d.saved = data
+	}
+	return err
+}
+
+// Update brings d.Manifest up to date, lets change alter it, and saves it. No other shard
+// does so or commits meanwhile, so change should be brief, and must not itself commit.
+func (d *Dir) Update(change func() error) error {
+	return d.inTurn(func() error {
+		if d.shard.Shares() {
+			if err := d.readManifest(); err != nil {
+				return err
+			}
+		}
+		if err := change(); err != nil {
+			return err
+		}
+		return d.SaveManifest()
+	})
+}
+
+// DoneBy reports whether the stage has nothing left for that shard to do.
+func (r StageRecord) DoneBy(s Shard) bool { return r.Complete || slices.Contains(r.Shards, s.String()) }
+
+// Finish records that a shard is through. The stage is complete when all of its Count are.
+func (r *StageRecord) Finish(s Shard) {
+	if s.Shares() && !r.DoneBy(s) {
+		r.Shards = append(r.Shards, s.String())
+	}
+	for i := range s.Count {
+		if !r.DoneBy(Shard{i, s.Count}) {
+			return
+		}
+	}
+	r.Complete = true
 }

@@ -15,7 +15,7 @@ import (
 // Rows streams a table, one part in memory at a time.
 func (t Table[T]) Rows(d *Dir) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		parts, err := d.parts(t.Name, "")
+		parts, err := d.partsToRead(t.Name, "")
 		for i := 0; i < len(parts) && err == nil; i++ {
 			var rows []T
 			rows, err = t.readPart(d, parts[i])
@@ -65,7 +65,7 @@ type Ledger struct {
 // Ledger reads a stage's progress from its timings.
 func (d *Dir) Ledger(stage string) (Ledger, error) {
 	ledger := Ledger{dir: d, partOf: map[string]string{}}
-	parts, err := d.parts(Timings.Name, stage)
+	parts, err := d.partsToRead(Timings.Name, stage)
 	if err != nil {
 		return Ledger{}, err
 	}
@@ -89,6 +89,16 @@ func (l Ledger) Has(problemID string) bool {
 
 // Len counts what is done.
 func (l Ledger) Len() int { return len(l.partOf) }
+
+// ByShard counts the problems that each shard has done.
+func (l Ledger) ByShard() map[Shard]int {
+	counts := map[Shard]int{}
+	for _, part := range l.partOf {
+		_, writer := splitPartName(part)
+		counts[writer]++
+	}
+	return counts
+}
 
 // partsKept is how many parts a Lookup holds. Stages meet problems in nearly the same order, so a few do.
 const partsKept = 4

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"stab/outputs"
 	"stab/stages/internal/llm"
 	"stab/stages/measure"
 	"stab/stages/saturate"
@@ -28,6 +29,7 @@ type Config struct {
 	Only               []string
 	Seed               uint64
 	Jobs               int
+	Shard              outputs.Shard
 	Overwrite          bool
 	CacheDir           string
 

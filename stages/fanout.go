@@ -48,6 +48,8 @@ type outcome struct {
 	position       int
 	rows           outputs.Batch
 	passed, failed bool
+	// earlier marks a problem that an earlier invocation did.
+	earlier bool
 }
 
 // fanOut says how a stage works through the problems.
@@ -59,7 +61,7 @@ type fanOut struct {
 	task    task
 }
 
-// forEach runs a task on every problem that the stage has not done yet. It commits what is
+// forEach runs a task on every problem of the shard that the stage has not done yet. It commits what is
 // finished as it goes, and once more if the run is stopped.
 func (r *runner) forEach(ctx context.Context, f fanOut) error {
 	done, err := r.dir.Ledger(f.stage)
@@ -74,7 +76,8 @@ func (r *runner) forEach(ctx context.Context, f fanOut) error {
 		defer close(outcomes)
 		r.produce(ctx, stop, f, done, outcomes)
 	})
-	meter := newProgress(r.Progress, f.stage, r.problems.count, done.Len())
+	first, end := r.Shard.Range(r.problems.count)
+	meter := newProgress(r.Progress, f.stage, end-first, 0)
 	collector := collector{dir: r.dir, stage: f.stage}
 	ticker := time.NewTicker(partInterval)
 	defer ticker.Stop()
@@ -102,6 +105,10 @@ func (r *runner) forEach(ctx context.Context, f fanOut) error {
 func (r *runner) produce(ctx context.Context, stop context.CancelCauseFunc, f fanOut, done outputs.Ledger, outcomes chan<- outcome) {
 	workers := pool.New().WithMaxGoroutines(cmp.Or(f.workers, r.Jobs))
 	defer workers.Wait()
+	first, end := r.Shard.Range(r.problems.count)
+	if first == end {
+		return
+	}
 	count := 0
 	for p, err := range r.problems.stream(ctx, f.columns) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
@@ -109,7 +116,14 @@ func (r *runner) produce(ctx context.Context, stop context.CancelCauseFunc, f fa
 			return
 		}
 		position := count
-		if count++; done.Has(p.ID) {
+		count++
+		switch {
+		case position < first:
+			continue
+		case position >= end:
+			return
+		case done.Has(p.ID):
+			outcomes <- outcome{earlier: true}
 			continue
 		}
 		workers.Go(func() {
@@ -132,9 +146,11 @@ func (f fanOut) attempt(ctx context.Context, p dataset.Problem) (o outcome, err 
 	}
 	var fault *failure
 	switch {
-	case err == nil:
-	case ctx.Err() != nil: // The fault may come from being stopped, so the problem is left for the next run.
+	case ctx.Err() != nil && (err != nil || f.stage == Generate || f.stage == Measure):
+		// The fault may come from being stopped, so the problem is left for the next run. So may
+		// a program's crash, since Slurm signals every process of a job.
 		return outcome{}, ctx.Err()
+	case err == nil:
 	case errors.Is(err, errPassedOver):
 		return outcome{passed: true}, nil
 	case errors.As(err, &fault):
@@ -147,19 +163,21 @@ func (f fanOut) attempt(ctx context.Context, p dataset.Problem) (o outcome, err 
 	return o, nil
 }
 
-// once does work on the whole run, unless the stage has done it already.
+// once does work on the whole run, unless the stage has done it already, in any shard.
 func (r *runner) once(stage string, work func(rows *outputs.Batch) error) error {
-	done, err := r.dir.Ledger(stage)
-	if err != nil || done.Has("") {
-		return err
-	}
-	var rows outputs.Batch
-	start := time.Now()
-	if err := work(&rows); err != nil {
-		return err
-	}
-	outputs.Timings.Add(&rows, outputs.Timing{Stage: stage, WallMs: milliseconds(time.Since(start))})
-	return r.dir.Commit(stage, rows)
+	return r.dir.Alone(context.Background(), stage, func() error {
+		done, err := r.dir.Ledger(stage)
+		if err != nil || done.Has("") {
+			return err
+		}
+		var rows outputs.Batch
+		start := time.Now()
+		if err := work(&rows); err != nil {
+			return err
+		}
+		outputs.Timings.Add(&rows, outputs.Timing{Stage: stage, WallMs: milliseconds(time.Since(start))})
+		return r.dir.Commit(stage, rows)
+	})
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
@@ -174,7 +192,7 @@ type collector struct {
 
 // add reports whether a part is full.
 func (c *collector) add(o outcome) bool {
-	if !o.passed {
+	if !o.passed && !o.earlier {
 		c.pending = append(c.pending, o)
 	}
 	return len(c.pending) >= partProblems

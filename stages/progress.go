@@ -37,12 +37,17 @@ func newProgress(w io.Writer, stage string, total, resumed int) *progress {
 
 func (p *progress) add(o outcome) {
 	p.done++
-	if o.failed {
+	switch {
+	case o.earlier:
+		p.resumed++
+	case o.failed:
 		p.failed++
-	} else if o.passed {
+	case o.passed:
 		p.passed++
 	}
-	if p.bar != nil {
+	if p.bar != nil && o.earlier { // It took no time, and would spoil the estimate of what is left.
+		p.bar.AddMax(-1)
+	} else if p.bar != nil {
 		_ = p.bar.Add(1)
 	} else if time.Since(p.lastLine) >= plainInterval && p.done < p.total {
 		p.lastLine = time.Now()

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,10 +30,10 @@ func (s settings) changesFrom(before settings) []string {
 }
 
 // outdated names the planned stages whose settings have changed or whose rows were deleted, and says why.
-func (r *runner) outdated(plan []stage) (names []string, why string, err error) {
+func outdated(dir *outputs.Dir, plan []stage) (names []string, why string, err error) {
 	var causes []string
 	for _, s := range plan {
-		record, started := r.dir.Manifest.Stages[s.name]
+		record, started := dir.Manifest.Stages[s.name]
 		if !started {
 			continue
 		}
@@ -40,7 +41,7 @@ func (r *runner) outdated(plan []stage) (names []string, why string, err error) 
 		if s.name == Centroids && (len(s.settings) == 0) != (len(record.Settings) == 0) {
 			own = []string{"--match changed whether centroids are needed"} // Listing their settings would blame flags that did not change.
 		}
-		lost, err := r.dir.LostTables(s.name)
+		lost, err := dir.LostTables(s.name)
 		if err != nil {
 			return nil, "", err
 		}
@@ -55,11 +56,29 @@ func (r *runner) outdated(plan []stage) (names []string, why string, err error) 
 	return names, strings.Join(slices.Compact(causes), "; "), nil
 }
 
+// adopt makes the directory that of this plan. Shards note all their settings at once, so
+// that one that disagrees is refused before it does any work.
+func (r *runner) adopt(plan []stage) error {
+	if err := r.discardStale(plan); err != nil || !r.IsShard() {
+		return err
+	}
+	r.dir.Manifest.ShardCount = cmp.Or(r.Shard.Count, r.dir.Manifest.ShardCount)
+	for _, s := range plan {
+		if _, started := r.dir.Manifest.Stages[s.name]; !started {
+			r.dir.Manifest.Stages[s.name] = outputs.StageRecord{Settings: s.settings}
+		}
+	}
+	return nil
+}
+
 // discardStale removes the results of outdated stages, and of those that read them.
 func (r *runner) discardStale(plan []stage) error {
-	changed, why, err := r.outdated(plan)
+	changed, why, err := outdated(r.dir, plan)
 	if err != nil {
 		return err
+	}
+	if len(changed) > 0 && r.Shard.Shares() {
+		return fmt.Errorf("%s: all the shards of %s must agree; to redo what that affects, first run this command with --shard %s", why, r.dir.Path, outputs.Preparation)
 	}
 	manifest := &r.dir.Manifest
 	var stale []string
@@ -85,6 +104,7 @@ func (r *runner) discardStale(plan []stage) error {
 		delete(manifest.Inputs, "train")
 	}
 	maps.Copy(manifest.Inputs, r.inputs)
+	manifest.Problems = r.problems.count
 	if err := r.dir.SaveManifest(); err != nil {
 		return err
 	}

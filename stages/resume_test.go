@@ -1,10 +1,13 @@
 package stages
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 
 	"stab/outputs"
 	"stab/stages/synthesize"
@@ -43,5 +46,30 @@ func TestSummaryCountsMissingControls(t *testing.T) {
 	}))
 	if summary, err := Summary(c.Out); err != nil || !strings.Contains(summary, "lack a random control: 1.") {
 		t.Errorf("got %q, %v", summary, err)
+	}
+}
+
+func TestDeletedFilesAreMadeAgain(t *testing.T) {
+	c := testConfig(t, Generate)
+	c.Limit, c.Tests, c.MaxInputBytes = 1, 1, 10<<10
+	must(t, Run(t.Context(), c))
+	model, err := os.ReadFile(filepath.Join(c.Out, modelFile))
+	must(t, err)
+	timings := allRows(t, outputs.Timings, c.Out)
+	must(t, errors.Join(os.Remove(filepath.Join(c.Out, modelFile)), os.RemoveAll(filepath.Join(c.Out, "inputs"))))
+	must(t, Run(t.Context(), c))
+
+	if again, err := os.ReadFile(filepath.Join(c.Out, modelFile)); err != nil || len(again) != len(model) {
+		t.Errorf("the model has %d bytes, want %d: %v", len(again), len(model), err)
+	}
+	dir, err := outputs.Open(c.Out)
+	must(t, err)
+	tests := allRows(t, outputs.Tests, c.Out)
+	for _, test := range tests {
+		_, err := dir.Inputs().Get(*test.SHA256)
+		must(t, err)
+	}
+	if diff := cmp.Diff(timings, allRows(t, outputs.Timings, c.Out)); diff != "" || len(tests) == 0 {
+		t.Errorf("%d tests; stages were done again:\n%s", len(tests), diff)
 	}
 }

@@ -3,6 +3,7 @@
 package stages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +51,8 @@ type stage struct {
 	// tools are the versions of the programs that it runs.
 	tools map[string]string
 	run   func(context.Context) error
+	// mend makes again those files of a begun stage, other than tables, that have been deleted.
+	mend func(context.Context) error
 }
 
 // runner is the state of one invocation.
@@ -77,14 +80,17 @@ func runThen(ctx context.Context, config Config, after func(*runner) error) (err
 	if err != nil {
 		return err
 	}
-	if r.dir, err = outputs.Create(config.Out); err != nil {
+	if r.dir, err = outputs.CreateShard(outputs.RunJob, config.Out, config.Shard); err != nil {
 		return err
 	}
 	r.onClose(r.dir.Close)
-	if err := r.discardStale(plan); err != nil {
+	if err := r.dir.Update(func() error { return r.adopt(plan) }); err != nil {
 		return err
 	}
 	for _, s := range plan {
+		if !takesPart(r.Shard, s.name) {
+			continue
+		}
 		if err := r.runStage(ctx, s); err != nil {
 			return fmt.Errorf("%s: %w", s.name, err)
 		}
@@ -99,40 +105,64 @@ func (r *runner) plan(ctx context.Context) ([]stage, error) {
 		Centroids: r.centroidsStage, Retrieve: r.retrieveStage, Synthesize: r.synthesizeStage,
 		Generate: r.generateStage, Measure: r.measureStage, Score: r.scoreStage,
 	}
+	menders := map[string]func(context.Context) error{Centroids: r.mendModel, Generate: r.mendInputs, Measure: r.warnOfLostAnswers}
 	var plan []stage
 	for _, name := range Names()[:slices.Index(Names(), r.Until)+1] {
 		s, err := setUps[name](ctx)
 		if err != nil {
 			return nil, err
 		}
-		s.name = name
+		if s.name = name; s.mend == nil {
+			s.mend = menders[name]
+		}
 		plan = append(plan, s)
 	}
 	return plan, nil
 }
 
 func (r *runner) runStage(ctx context.Context, s stage) error {
-	manifest := &r.dir.Manifest
-	record, started := manifest.Stages[s.name]
-	if record.Complete {
+	if s.name == Centroids { // One shard fits them, and the others wait.
+		return r.dir.Alone(ctx, "model", func() error { return r.advance(ctx, s, outputs.Shard{}) })
+	}
+	return r.advance(ctx, s, r.Shard)
+}
+
+// advance does what is left of a share of a stage, and keeps its record.
+func (r *runner) advance(ctx context.Context, s stage, share outputs.Shard) error {
+	if s.mend != nil && len(r.dir.Manifest.Stages[s.name].Parts) > 0 {
+		if err := s.mend(ctx); err != nil {
+			return err
+		}
+	}
+	if r.dir.Manifest.Stages[s.name].DoneBy(share) {
 		r.say("%-10s already done", s.name)
 		return nil
 	}
 	tools := map[string]string{"stab": Version()}
 	maps.Copy(tools, s.tools)
-	if started && !maps.Equal(record.Tools, tools) {
-		r.say("warning: %s began with %v and goes on with %v", s.name, record.Tools, tools)
+	if before := r.dir.Manifest.Stages[s.name].Tools; before != nil && !maps.Equal(before, tools) {
+		r.say("warning: %s began with %v and goes on with %v", s.name, before, tools)
 	}
-	record.Settings, record.Tools = s.settings, tools
-	manifest.Stages[s.name] = record
-	if err := r.dir.SaveManifest(); err != nil {
+	err := r.record(s.name, func(record *outputs.StageRecord) { record.Settings, record.Tools = s.settings, tools })
+	if err != nil {
 		return err
 	}
 	start := time.Now()
-	err := s.run(ctx)
-	record = manifest.Stages[s.name] // Commits have added to it.
-	record.Complete = err == nil
-	record.WallSeconds += time.Since(start).Seconds()
-	manifest.Stages[s.name] = record
-	return errors.Join(err, r.dir.SaveManifest())
+	err = s.run(ctx)
+	recordErr := r.record(s.name, func(record *outputs.StageRecord) {
+		record.WallSeconds += time.Since(start).Seconds()
+		if err == nil {
+			record.Finish(share)
+		}
+	})
+	return cmp.Or(err, recordErr)
+}
+
+func (r *runner) record(stage string, change func(*outputs.StageRecord)) error {
+	return r.dir.Update(func() error {
+		record := r.dir.Manifest.Stages[stage]
+		change(&record)
+		r.dir.Manifest.Stages[stage] = record
+		return nil
+	})
 }

@@ -32,6 +32,7 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PYTHON", strings.TrimSpace(string(python)))
 			env.Setenv("TOOLS_PYTHON", os.Getenv("STAB_TEST_PYTHON"))
+			env.Setenv("STAB_BIN", filepath.SplitList(env.Getenv("PATH"))[0])
 			env.Setenv("TESTDATA", testdata)
 			env.Setenv("XDG_CACHE_HOME", cache)
 			return nil
