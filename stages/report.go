@@ -125,30 +125,30 @@ func (r *reported) current() bool {
 	return err == nil && bytes.Contains(start, []byte(r.origin.Stamp))
 }
 
-// write returns a run's funnel, which an ablation's page repeats.
-func (r *reported) write() (funnel report.Funnel, err error) {
+// write returns the outline of a run, and none of an ablation.
+func (r *reported) write() (outline report.Outline, err error) {
 	if err := r.checkWhole(); err != nil {
-		return nil, err
+		return outline, err
 	}
 	var page bytes.Buffer
 	if r.dir.Manifest.Job == outputs.AblateJob {
 		err = r.writeAblation(&page)
 	} else {
-		funnel, err = report.WriteRun(&page, r.dir, r.origin)
+		outline, err = report.WriteRun(&page, r.dir, r.origin)
 	}
 	if err == nil {
 		err = errors.Join(atomicfile.Write(r.viewsFile(), []byte(r.views)), atomicfile.Write(r.page(), page.Bytes()))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("writing %s: %w", r.page(), err)
+		return outline, fmt.Errorf("writing %s: %w", r.page(), err)
 	}
-	return funnel, nil
+	return outline, nil
 }
 
 func (r *reported) writeAblation(page io.Writer) (err error) {
-	ablation := report.Ablation{Dir: r.dir, Shared: r.shared, Funnels: map[string]report.Funnel{}}
+	ablation := report.Ablation{Dir: r.dir, Shared: r.shared, Outlines: map[string]report.Outline{}}
 	for name, variant := range r.variants {
-		if ablation.Funnels[name], err = variant.write(); err != nil {
+		if ablation.Outlines[name], err = variant.write(); err != nil {
 			return err
 		}
 	}

@@ -19,16 +19,16 @@ type Ablation struct {
 	Dir *outputs.Dir
 	// Shared is where inputs were made and timed; nil if nothing was.
 	Shared *outputs.Dir
-	// Funnels are by name, for the variants that have a page of their own.
-	Funnels map[string]Funnel
+	// Outlines are by name, for the variants that have a page of their own.
+	Outlines map[string]Outline
 }
 
 // ablationPage is what ablation.html shows.
 type ablationPage struct {
 	heading
-	Reference      string
-	Variants       []*variant
-	Stages, Shared []stageTime
+	Reference string
+	Variants  []*variant
+	Shared    []stageTime
 	// Scores pools all variants' rows, to tell which languages and metrics there are.
 	Scores scores
 
@@ -39,10 +39,11 @@ type variant struct {
 	outputs.Variant
 	// Link is to its own page, if it has one.
 	Link   string
-	Funnel Funnel
+	Funnel funnel
 	Scores scores
 
-	rows []outputs.Comparison
+	rows   []outputs.Comparison
+	stages []stageTime
 }
 
 func (v *variant) Name() string { return v.Variant.Variant }
@@ -58,13 +59,12 @@ func (v *variant) InputsDiffer() string {
 // WriteAblation writes the page that compares an ablation's variants.
 func WriteAblation(w io.Writer, a Ablation, origin Origin) error {
 	page := &ablationPage{}
-	var headingErr, timingsErr, sharedErr error
+	var headingErr, sharedErr error
 	page.heading, headingErr = newHeading(a.Dir, origin)
-	page.Stages, timingsErr = readTimings(a.Dir)
 	if a.Shared != nil {
 		page.Shared, sharedErr = readTimings(a.Shared)
 	}
-	if err := errors.Join(headingErr, timingsErr, sharedErr, page.readVariants(a)); err != nil {
+	if err := errors.Join(headingErr, sharedErr, page.readVariants(a)); err != nil {
 		return err
 	}
 	return render(w, "ablation.html", page)
@@ -85,12 +85,13 @@ func (page *ablationPage) readVariants(a Ablation) error {
 		outputs.Matchers.Each(a.Dir, func(row outputs.Matcher) { page.matchers = append(page.matchers, row) }),
 	)
 	if len(page.Variants) == 0 { // The ablation was stopped before it compared anything.
-		for _, name := range slices.Sorted(maps.Keys(a.Funnels)) {
+		for _, name := range slices.Sorted(maps.Keys(a.Outlines)) {
 			page.variant(name)
 		}
 	}
 	for _, v := range page.Variants {
-		if v.Funnel = a.Funnels[v.Name()]; v.Funnel != nil {
+		if outline, ok := a.Outlines[v.Name()]; ok {
+			page.Data, v.Funnel, v.stages = outline.data, outline.funnel, outline.stages
 			v.Link = "./" + url.PathEscape(filepath.Base(outputs.VariantPath("", v.Name()))) + "/" + Name
 		}
 	}
@@ -108,8 +109,8 @@ func (page *ablationPage) variant(name string) *variant {
 }
 
 // Steps are those of the variant that has gone furthest.
-func (page *ablationPage) Steps() Funnel {
-	var longest Funnel
+func (page *ablationPage) Steps() funnel {
+	var longest funnel
 	for _, v := range page.Variants {
 		if len(v.Funnel) > len(longest) {
 			longest = v.Funnel
@@ -195,6 +196,17 @@ func (page *ablationPage) Matchers() []*grid {
 		grids[i].set(m.Variant, column, text)
 	}
 	return grids
+}
+
+// Elapsed has each variant's time in each stage.
+func (page *ablationPage) Elapsed() *grid {
+	g := &grid{Title: "Elapsed time of each variant's own work"}
+	for _, v := range page.Variants {
+		for _, stage := range v.stages {
+			g.set(v.Name(), stage.Name, duration(stage.WallMs))
+		}
+	}
+	return g
 }
 
 func (g *grid) set(row, column, text string) {

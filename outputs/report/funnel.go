@@ -79,11 +79,11 @@ func whyUnconfirmed(p *problem) string {
 	return "every solution crashed"
 }
 
-// Funnel is the steps from problems to confirmed slowdowns, as far as the run has gone.
-type Funnel []Step
+// funnel is the steps from problems to confirmed slowdowns, as far as the run has gone.
+type funnel []step
 
-// Step counts the problems that have passed it and all earlier steps.
-type Step struct {
+// step counts the problems that have passed it and all earlier steps.
+type step struct {
 	Label    string
 	Problems int
 	// Share is of all problems.
@@ -93,24 +93,24 @@ type Step struct {
 }
 
 // Losses counts the problems lost at this step, by reason.
-func (s Step) Losses() []counted { return s.losses.commonest() }
+func (s step) Losses() []counted { return s.losses.commonest() }
 
-func newFunnel(manifest outputs.Manifest) Funnel {
+func newFunnel(manifest outputs.Manifest) funnel {
 	last := 0
 	for i, g := range gates {
 		if _, started := manifest.Stages[g.stage]; started {
 			last = i
 		}
 	}
-	funnel := make(Funnel, last+1)
-	for i := range funnel {
-		funnel[i] = Step{Label: gates[i].label, losses: tally{}}
+	steps := make(funnel, last+1)
+	for i := range steps {
+		steps[i] = step{Label: gates[i].label, losses: tally{}}
 	}
-	return funnel
+	return steps
 }
 
 // add returns how many steps the problem passed, and why no more; that is empty if it passed all.
-func (f Funnel) add(p *problem, pending func(stage string) bool) (passed int, loss string) {
+func (f funnel) add(p *problem, pending func(stage string) bool) (passed int, loss string) {
 	for ; passed < len(f) && gates[passed].passes(p); passed++ {
 		f[passed].Problems++
 	}

@@ -14,7 +14,7 @@ type runPage struct {
 	heading
 	// Unfinished names the first stage that is not complete, if there is one.
 	Unfinished string
-	Funnel     Funnel
+	Funnel     funnel
 	Scores     scores
 	Stages     []stageTime
 	Groupings  []*grouping
@@ -49,16 +49,23 @@ func (page *runPage) Retrieved() []counted       { return page.retrieved.commone
 
 // StepLabels names the funnel's steps for the page's script.
 func (page *runPage) StepLabels() []string {
-	return pluck(page.Funnel, func(s Step) string { return s.Label })
+	return pluck(page.Funnel, func(s step) string { return s.Label })
 }
 
-// WriteRun writes the page of a run, however far the run has gone, and returns its funnel.
-func WriteRun(w io.Writer, dir *outputs.Dir, origin Origin) (Funnel, error) {
+// Outline is what an ablation's page repeats of a variant's.
+type Outline struct {
+	data   string
+	funnel funnel
+	stages []stageTime
+}
+
+// WriteRun writes the page of a run, however far the run has gone.
+func WriteRun(w io.Writer, dir *outputs.Dir, origin Origin) (Outline, error) {
 	page, err := readRun(dir, origin)
 	if err != nil {
-		return nil, err
+		return Outline{}, err
 	}
-	return page.Funnel, render(w, "run.html", page)
+	return Outline{page.Data, page.Funnel, page.Stages}, render(w, "run.html", page)
 }
 
 func readRun(dir *outputs.Dir, origin Origin) (*runPage, error) {
