@@ -8,6 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import bench_ablation
+import bench_apps
+import bench_dedup
+import bench_reading
+import bench_scale
 import bench_tools
 from bench_tools import CODECONTESTS, ROOT, SHARED, VALID, number, stab_run, table
 
@@ -106,8 +111,10 @@ def caps() -> None:
         report(f"first {CAPS_PROBLEMS}, uncapped, {name}", scores(uncapped)[name])
 
 
-STANDALONE = {"go": go_benchmarks, "demo": demo}
+STANDALONE = {"go": go_benchmarks, "demo": demo} | bench_reading.PARTS
 ON_CORPUS = {"quality": quality, "valid": valid, "java": java, "caps": caps}
+for module in (bench_ablation, bench_apps, bench_dedup, bench_scale):
+    ON_CORPUS |= module.PARTS
 
 
 def main(wanted: list[str]) -> None:

@@ -78,6 +78,9 @@ func remoteJudge(ctx context.Context, s *stage) (measure.Judge, error) {
 }
 
 func (r *runner) measureProblem(ctx context.Context, judge measure.Judge, e *earlier, p dataset.Problem, rows *outputs.Batch) error {
+	if p.CallBased() { // parse has recorded why it is skipped.
+		return errPassedOver
+	}
 	problem, err := r.problemToMeasure(e, p)
 	if err != nil {
 		return err
