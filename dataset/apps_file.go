@@ -1,12 +1,15 @@
 package dataset
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
 
 	"stab/dataset/internal/batch"
 )
+
+const faultColumn = "(fault)"
 
 // appsSchema lists the columns of the codeparrot/apps dataset that hold the given parts.
 func appsSchema(parts Columns) []batch.Column {
@@ -17,12 +20,13 @@ func appsSchema(parts Columns) []batch.Column {
 		{Name: "difficulty", Kind: batch.Label},
 		{Name: "url", Kind: batch.Text},
 		{Name: "starter_code", Kind: batch.Text},
+		{Name: faultColumn, Kind: batch.Fault},
 	}
 	if parts&HiddenTests != 0 {
-		columns = append(columns, batch.Column{Name: "input_output", Kind: batch.Text})
+		columns = append(columns, batch.Column{Name: "input_output", Kind: batch.JSON})
 	}
 	if parts&Solutions != 0 {
-		columns = append(columns, batch.Column{Name: "solutions", Kind: batch.Text})
+		columns = append(columns, batch.Column{Name: "solutions", Kind: batch.JSON})
 	}
 	return columns
 }
@@ -40,12 +44,17 @@ func (r row) apps() appsRow {
 	if id.IsNull() {
 		id = r.cell("id")
 	}
-	return appsRow{
+	read := appsRow{
 		id: strings.TrimSpace(id.Text()), question: r.cell("question").Text(), starterCode: r.cell("starter_code").Text(),
 		difficulty: r.cell("difficulty").Text(), url: r.cell("url").Text(),
 		tests: r.cell("input_output").Text(), solutions: r.cell("solutions").Text(),
 		place: r.record.Place(r.index),
 	}
+	if fault := r.cell(faultColumn).Text(); fault != "" {
+		read.faults = []string{read.place + ": " + fault}
+		read.id = cmp.Or(read.id, read.place) // Its position might be another row's id.
+	}
+	return read
 }
 
 func (s *Split) addAPPSFile(path string, size int64) error {

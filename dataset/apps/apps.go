@@ -39,7 +39,7 @@ func DecodeTests(text string) (Tests, error) {
 			return tests, fmt.Errorf("%s is %.40s, but must be a list", key, list.Raw)
 		}
 	}
-	inputs, outputs := object["inputs"].Array(), object["outputs"].Array()
+	inputs, outputs := items(object["inputs"]), items(object["outputs"])
 	if len(inputs) != len(outputs) {
 		return tests, fmt.Errorf("inputs has %d items, but outputs has %d", len(inputs), len(outputs))
 	}
@@ -51,6 +51,16 @@ func DecodeTests(text string) (Tests, error) {
 		tests.Cases = append(tests.Cases, c)
 	}
 	return tests, nil
+}
+
+// items is gjson's Array, which drops the first letter of Infinity.
+func items(list gjson.Result) (all []gjson.Result) {
+	if list.IsArray() {
+		for _, item := range list.ForEach {
+			all = append(all, item)
+		}
+	}
+	return all
 }
 
 // plainText spells a value out. A list is of lines, and a list inside it is of words.
@@ -78,7 +88,7 @@ func DecodeSolutions(text string) ([]string, error) {
 		return nil, fmt.Errorf("it is %.40s, but must be a list of programs", list.Raw)
 	}
 	var sources []string
-	for i, item := range list.Array() {
+	for i, item := range items(list) {
 		if item.Type != gjson.String {
 			return nil, fmt.Errorf("item %d is %.40s, but must be a program's text", i, item.Raw)
 		}

@@ -32,6 +32,11 @@ const (
 	Boolean Kind = "true or false"
 	// Label values are integer codes or names.
 	Label Kind = "a code or a name"
+	// JSON values are texts of JSON. A JSON Lines file may also hold them unquoted.
+	JSON Kind = "JSON text"
+	// Fault is no column of the file. If it is asked for, a malformed row of JSON Lines is no error:
+	// this column says what is wrong, and the others hold what could be read. None may be a list.
+	Fault Kind = "a fault"
 )
 
 // Column describes a column to read.

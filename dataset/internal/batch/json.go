@@ -60,7 +60,7 @@ func (j *jsonFile) Records(columns []Column) iter.Seq2[Record, error] {
 
 func jsonRecords(source io.Reader, columns []Column) iter.Seq2[Record, error] {
 	return sequence(func(yield func(Record) bool) error {
-		objects := newObjectScanner(textfile.NewReader(source))
+		objects := newRowSource(textfile.NewReader(source), forgives(columns))
 		builder := newRowBuilder(columns)
 		defer builder.Release()
 		for {
@@ -76,7 +76,7 @@ func jsonRecords(source io.Reader, columns []Column) iter.Seq2[Record, error] {
 }
 
 // fill appends a record's worth of rows, and returns the line on which each starts.
-func fill(builder rowBuilder, objects *objectScanner) ([]int, error) {
+func fill(builder rowBuilder, objects rowSource) ([]int, error) {
 	var lines []int
 	for size := 0; size < targetBytes && len(lines) < maxRows; {
 		object, line, err := objects.next()

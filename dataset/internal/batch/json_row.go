@@ -33,7 +33,7 @@ func newRowBuilder(columns []Column) rowBuilder {
 func (c Column) arrowType() arrow.DataType {
 	var item arrow.DataType
 	switch c.Kind {
-	case Text, Label:
+	case Text, Label, JSON, Fault:
 		item = arrow.BinaryTypes.String
 	case Integer, Real:
 		item = arrow.PrimitiveTypes.Float64
@@ -47,6 +47,10 @@ func (c Column) arrowType() arrow.DataType {
 }
 
 func (b rowBuilder) appendRow(object string) error {
+	if forgives(b.columns) {
+		b.appendForgiving(object)
+		return nil
+	}
 	row, err := members(object)
 	if err != nil {
 		return err
@@ -152,7 +156,7 @@ func (c Column) appendItem(builder array.Builder, value gjson.Result) error {
 	}
 	switch builder := builder.(type) {
 	case *array.StringBuilder:
-		if value.Type == gjson.String || value.Type == gjson.Number {
+		if value.Type == gjson.String || value.Type == gjson.Number || c.Kind == JSON {
 			builder.Append(text)
 			return nil
 		}

@@ -10,7 +10,7 @@ import (
 	"stab/dataset/textfile"
 )
 
-// Names returns the top-level columns of a Parquet file, or the keys of a JSON Lines file's first row.
+// Names returns the top-level columns of a Parquet file, or the keys of a JSON Lines file's first sound row.
 func Names(path string) ([]string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -26,10 +26,16 @@ func Names(path string) ([]string, error) {
 		err := guard(func() error { return r.readFooter(file) })
 		return names(r.fields), err
 	}
-	object, _, err := newObjectScanner(textfile.NewReader(file)).next()
-	if err != nil {
-		return nil, err
+	const mostMalformed = 10
+	rows := newRowSource(textfile.NewReader(file), true)
+	for range mostMalformed {
+		object, _, err := rows.next()
+		if err != nil {
+			return nil, err
+		}
+		if row, err := lineMembers(object); err == nil {
+			return slices.Sorted(maps.Keys(row)), nil
+		}
 	}
-	row, err := members(object)
-	return slices.Sorted(maps.Keys(row)), err
+	return nil, errors.New("its first rows are malformed")
 }

@@ -94,7 +94,7 @@ func (c Column) accepts(stored arrow.DataType) bool {
 	// pandas stores integers as reals once one is missing.
 	number := arrow.IsInteger(id) || id == arrow.FLOAT32 || id == arrow.FLOAT64
 	switch c.Kind {
-	case Text:
+	case Text, JSON:
 		return text
 	case Integer, Real:
 		return number
