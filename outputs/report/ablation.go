@@ -123,7 +123,7 @@ func (page *ablationPage) Steps() funnel {
 func (page *ablationPage) Differences(language string) []*barChart {
 	var charts []*barChart
 	for _, m := range page.Scores.Metrics() {
-		chart := &barChart{Title: m.Label, Caption: m.Meaning, tickLabel: m.unit.tick}
+		chart := &barChart{Title: m.Label, Caption: m.Meaning, tickLabel: m.unit.difference}
 		for _, v := range page.Variants {
 			for _, row := range v.rows {
 				if row.Language == language && row.Metric == m.Name && row.Difference != nil {
@@ -132,19 +132,15 @@ func (page *ablationPage) Differences(language string) []*barChart {
 			}
 		}
 		if len(chart.Bars) > 0 && !strings.HasSuffix(m.Name, "_null") {
-			chart.centre()
+			chart.centre(m.unit.least)
 			charts = append(charts, chart)
 		}
 	}
 	return charts
 }
 
-func (u unit) tick(value float64) string {
-	if value == 0 {
-		return "0"
-	}
-	return u.difference(value)
-}
+// roundoff is how far from zero an interval's end may be through floating-point error alone.
+const roundoff = 1e-12
 
 func differenceBar(row outputs.Comparison, u unit) bar {
 	b := bar{
@@ -152,9 +148,9 @@ func differenceBar(row outputs.Comparison, u unit) bar {
 		value: *row.Difference, low: row.DifferenceLow, high: row.DifferenceHigh,
 	}
 	switch {
-	case outputs.OrZero(b.low) > 0:
+	case outputs.OrZero(b.low) > roundoff:
 		b.Class = "real"
-	case outputs.OrZero(b.high) < 0:
+	case outputs.OrZero(b.high) < -roundoff:
 		b.Class = "worse"
 	}
 	return b
@@ -175,6 +171,9 @@ var matcherTitles = map[string]string{
 // Matchers has a grid of the metrics of single variants, then one for each metric of pairs.
 func (page *ablationPage) Matchers() []*grid {
 	var grids []*grid
+	matched := slices.DeleteFunc(pluck(page.Variants, (*variant).Name), func(name string) bool {
+		return !slices.ContainsFunc(page.matchers, func(m outputs.Matcher) bool { return m.Variant == name })
+	})
 	for _, m := range page.matchers {
 		title, column := "Coverage, and hits against the dataset's tags", m.Metric
 		if m.Other != nil {
@@ -184,7 +183,7 @@ func (page *ablationPage) Matchers() []*grid {
 		if i < 0 {
 			i, grids = len(grids), append(grids, &grid{Title: title})
 			if m.Other != nil {
-				grids[i].Columns = pluck(page.Variants, (*variant).Name)
+				grids[i].Columns = slices.Clone(matched)
 			}
 		}
 		text := percent(m.Value)

@@ -69,9 +69,8 @@ func (c *barChart) Ticks() []tick {
 	return ticks
 }
 
-// centre sets a round axis, even about zero, that holds every bar and interval.
-func (c *barChart) centre() {
-	reach := 0.01
+// centre sets a round axis, even about zero, that has at least the reach and holds every bar and interval.
+func (c *barChart) centre(reach float64) {
 	for _, b := range c.Bars {
 		for _, value := range []*float64{&b.value, b.low, b.high} {
 			if value != nil {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -17,6 +18,15 @@ func count(n int) string {
 func percent(rate float64) string { return fmt.Sprintf("%.1f%%", 100*rate) }
 
 func ratio(value float64) string { return fmt.Sprintf("%.2f×", value) }
+
+// signed gives no sign to what rounds to zero.
+func signed(value float64, decimals int) string {
+	text := fmt.Sprintf("%+.*f", decimals, value)
+	if strings.Trim(text, "+-0.") == "" {
+		return text[1:]
+	}
+	return text
+}
 
 func duration(ms float64) string {
 	switch {

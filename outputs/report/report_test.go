@@ -125,7 +125,7 @@ func (b *browser) testAblation(t *testing.T) {
 	const other = "a<b>#?%'"
 	b.open(t, writeAblation(t, other), "")
 	b.sees(t, "#variants tbody tr:last-child", other+" "+markup+" 30.0% – – – 75.0%")
-	b.sees(t, "#differences .bars", other+" -20.0 -35.0 to -10.0 -40.0 0 +40.0")
+	b.sees(t, "#differences .bars", other+" -20.0 -35.0 to -10.0 -40.0 0.0 +40.0")
 	b.expect(t, drawn("#differences .fill.worse"), "25 50")
 	b.sees(t, "#scores tbody", "full 50.0% 25.0% to 75.0% "+other+" 30.0% 15.0% to 45.0%")
 	b.sees(t, "#matchers tbody", "full 75.0% of 4")

@@ -21,12 +21,14 @@ type unit struct {
 	value func(float64) string
 	// difference gives a sign, and rates in points.
 	difference func(float64) string
+	// least is the shortest reach of an axis of differences.
+	least float64
 }
 
 var (
-	rateUnit  = unit{percent, func(d float64) string { return fmt.Sprintf("%+.1f", 100*d) }}
-	ratioUnit = unit{ratio, func(d float64) string { return fmt.Sprintf("%+.2f", d) }}
-	plainUnit = unit{func(v float64) string { return fmt.Sprintf("%.4g", v) }, func(d float64) string { return fmt.Sprintf("%+.1f", d) }}
+	rateUnit  = unit{percent, func(d float64) string { return signed(100*d, 1) }, 0.01}
+	ratioUnit = unit{ratio, func(d float64) string { return signed(d, 2) }, 0.1}
+	plainUnit = unit{func(v float64) string { return fmt.Sprintf("%.4g", v) }, func(d float64) string { return signed(d, 1) }, 1}
 )
 
 var metrics = []metric{
