@@ -84,8 +84,13 @@ func (r row) solutions(column string) ([]Solution, error) {
 		return nil, err
 	}
 	solutions := make([]Solution, len(sources))
+	known := map[string]Language{} // Thousands of solutions share a few labels.
 	for i := range sources {
-		solutions[i] = Solution{Index: i, Language: language(languages[i].Text()), Source: sources[i].Text()}
+		name := languages[i].Text()
+		if known[name] == "" {
+			known[name] = language(name)
+		}
+		solutions[i] = Solution{Index: i, Language: known[name], Source: sources[i].Text()}
 	}
 	return solutions, nil
 }

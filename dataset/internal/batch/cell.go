@@ -2,6 +2,7 @@ package batch
 
 import (
 	"math"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -13,6 +14,7 @@ import (
 type Cell struct {
 	values arrow.Array
 	index  int
+	item   bool
 }
 
 // Cell returns the value of a column in a row; the zero Cell if the record lacks the column.
@@ -21,16 +23,25 @@ func (r Record) Cell(column string, row int) Cell {
 	if len(indices) == 0 {
 		return Cell{}
 	}
-	return Cell{r.Column(indices[0]), row}
+	return Cell{values: r.Column(indices[0]), index: row}
 }
 
 // IsNull reports whether there is no value.
 func (c Cell) IsNull() bool { return c.values == nil || c.values.IsNull(c.index) }
 
-// Bytes returns a copy of a Text value, valid UTF-8 or not. Other values are printed.
+// Bytes returns a Text value, valid UTF-8 or not. Other values are printed.
+// The items of a list are bulky, and share their column's memory; other values are copies.
 func (c Cell) Bytes() string {
 	if c.IsNull() {
 		return ""
+	}
+	if numbers, ok := c.values.(*array.Float64); ok {
+		if number := numbers.Value(c.index); math.Abs(number) <= 1<<53 && number == math.Trunc(number) {
+			return strconv.FormatInt(int64(number), 10)
+		}
+	}
+	if c.item {
+		return c.values.ValueStr(c.index)
 	}
 	return strings.Clone(c.values.ValueStr(c.index))
 }
@@ -68,7 +79,7 @@ func (c Cell) Items() []Cell {
 	start, end := list.ValueOffsets(c.index)
 	items := make([]Cell, end-start)
 	for i := range items {
-		items[i] = Cell{list.ListValues(), int(start) + i}
+		items[i] = Cell{values: list.ListValues(), index: int(start) + i, item: true}
 	}
 	return items
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/apache/arrow/go/v17/arrow"
 	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/bitutil"
 	"github.com/apache/arrow/go/v17/arrow/memory"
 	"github.com/apache/arrow/go/v17/parquet"
 	"github.com/apache/arrow/go/v17/parquet/file"
@@ -66,6 +67,10 @@ type chunk[T any] struct {
 	levels  file.LevelInfo
 	build   func(items []T, present []bool) arrow.Array
 
+	// items and present are room for read to use again.
+	items   []T
+	present []bool
+
 	// These have been decoded but not used.
 	definition, repetition []int16
 	values                 []T
@@ -94,8 +99,11 @@ func (c *chunk[T]) more() (bool, error) {
 }
 
 func (c *chunk[T]) read(rows int, last bool) (arrow.Array, error) {
-	var items []T
-	var present []bool
+	items, present := c.items[:0], c.present[:0]
+	defer func() {
+		clear(items) // or they keep their pages in memory
+		c.items, c.present = items, present
+	}()
 	offsets := make([]int32, 0, rows+1)
 	for {
 		more, err := c.more()
@@ -134,22 +142,21 @@ func (c *chunk[T]) array(items []T, present []bool, offsets []int32) arrow.Array
 	return array.NewListData(array.NewData(arrow.ListOf(values.DataType()), len(offsets)-1, buffers, []arrow.ArrayData{values.Data()}, 0, 0))
 }
 
+// buildStrings leaves the text in its pages, which Arrow never uses again, and makes views of it.
 func buildStrings(items []parquet.ByteArray, present []bool) arrow.Array {
-	size := 0
-	for _, item := range items {
-		size += len(item)
-	}
-	builder := array.NewStringBuilder(memory.DefaultAllocator)
-	builder.ReserveData(capped(size))
-	builder.Reserve(len(items))
+	views, validity := make([]arrow.ViewHeader, len(items)), make([]byte, bitutil.BytesForBits(int64(len(items))))
+	buffers := append(make([]*memory.Buffer, 0, 2+len(items)), memory.NewBufferBytes(validity), memory.NewBufferBytes(arrow.GetBytes(views)))
+	texts, size := make([]memory.Buffer, len(items)), 0
 	for i, item := range items {
-		if present[i] {
-			builder.BinaryBuilder.Append(item)
-		} else {
-			builder.AppendNull()
+		size = capped(size + len(item))
+		bitutil.SetBitTo(validity, i, present[i])
+		if views[i].SetBytes(item); !views[i].IsInline() {
+			views[i].SetIndexOffset(int32(i), 0)
 		}
+		texts[i].Reset(item)
+		buffers = append(buffers, &texts[i])
 	}
-	return builder.NewArray()
+	return array.NewStringViewData(array.NewData(arrow.BinaryTypes.StringView, len(items), buffers, nil, array.UnknownNullCount, 0))
 }
 
 func buildBooleans(items, present []bool) arrow.Array {
