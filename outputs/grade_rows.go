@@ -30,7 +30,7 @@ type GradedProblem struct {
 	ProblemID       string  `parquet:"problem_id" doc:"The problem; for APPS, its own id."`
 	Level           *string `parquet:"level" doc:"A named difficulty."`
 	Status          string  `parquet:"status" doc:"graded, no_candidate, no_tests or excluded."`
-	Reason          *string `parquet:"reason" doc:"Why it is excluded."`
+	Exclusion       *string `parquet:"exclusion" doc:"Why it is excluded."`
 	CallBased       bool    `parquet:"call_based" doc:"Whether its tests call a function."`
 	ManyAnswers     bool    `parquet:"many_answers" doc:"Whether the statement accepts any of several outputs, so that a right answer can be failed."`
 	Tests           int64   `parquet:"tests" doc:"Its tests in the dataset."`

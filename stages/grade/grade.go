@@ -112,9 +112,9 @@ func (g Grader) describe(p Problem) outputs.GradedProblem {
 		row.Status = outputs.ProblemNoCandidate
 	case g.Comparer == APPS || p.CallBased(): // Published figures leave no problem out.
 	case p.Task.Interactive:
-		row.Status, row.Reason = outputs.ProblemExcluded, new("it is interactive")
+		row.Status, row.Exclusion = outputs.ProblemExcluded, new("it is interactive")
 	case p.InputFile != "" || p.OutputFile != "":
-		row.Status, row.Reason = outputs.ProblemExcluded, new("its programs use named files")
+		row.Status, row.Exclusion = outputs.ProblemExcluded, new("its programs use named files")
 	}
 	return row
 }
@@ -137,7 +137,7 @@ func (g Grader) gradeCandidate(ctx context.Context, p Problem, c Candidate, acce
 		r.grade.SolvedInTime = new(false)
 	}
 	if c.Fault != "" {
-		r.refuse(&refusal{outputs.VerdictMalformed, c.Fault})
+		r.refuse(&refusal{verdict: outputs.VerdictMalformed, reason: c.Fault})
 		return r, nil
 	}
 	prog, err := g.compile(ctx, p, c)
@@ -172,9 +172,9 @@ func (g Grader) runOfficial(ctx context.Context, p Problem, prog program, accept
 		if err != nil {
 			return nil, err
 		}
-		// Running out of time or memory keeps its own verdict, wherever in the program it happens.
-		if i == 0 && !e.loaded && e.Status == toolchains.RuntimeError {
-			return nil, &refusal{outputs.VerdictLoadError, e.Reason}
+		// Running out of memory keeps its own verdict, wherever in the program it happens.
+		if timeout := e.Status == toolchains.TimeLimit; i == 0 && !e.loaded && (timeout || e.Status == toolchains.RuntimeError) {
+			return nil, &refusal{verdict: outputs.VerdictLoadError, reason: e.Reason, timeout: timeout}
 		}
 		if timeouts++; e.Status != toolchains.TimeLimit {
 			timeouts = 0
@@ -205,7 +205,7 @@ func judge(row *outputs.GradedTest, accepts check, want, got []byte) {
 }
 
 func (r *report) refuse(why *refusal) {
-	r.grade.Verdict, r.grade.Reason = why.verdict, &why.reason
+	r.grade.Verdict, r.grade.Reason, r.grade.Timeout = why.verdict, &why.reason, why.timeout
 	r.grade.SyntaxError = why.verdict == outputs.VerdictSyntaxError
 	r.grade.MissingModule = outputs.Nullable(missingModule(why.reason))
 }

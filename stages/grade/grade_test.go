@@ -107,6 +107,9 @@ func TestTimeoutsAndResultCodes(t *testing.T) {
 	if last := result.Tests[3]; last.Verdict != outputs.VerdictNotRun {
 		t.Errorf("the test after the timeout is %s", last.Verdict)
 	}
+	if loading := gradeSources(t, g, problemWith("f", "[]", "1"), "while True: pass").Grades[0]; loading.Loaded() || !loading.Timeout {
+		t.Errorf("a timeout while loading gives %+v", loading)
+	}
 }
 
 func TestNoFreePass(t *testing.T) {

@@ -21,7 +21,10 @@ var driver string
 const loadedMark = "\x00"
 
 // refusal says why a candidate reaches no test.
-type refusal struct{ verdict, reason string }
+type refusal struct {
+	verdict, reason string
+	timeout         bool
+}
 
 func (r *refusal) Error() string { return r.reason }
 
@@ -48,9 +51,9 @@ func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (program, e
 		compiled, err = g.Tools.Compile(ctx, c.Language, source)
 	}
 	if fault, ok := errors.AsType[*toolchains.CompileError](err); ok {
-		err = &refusal{outputs.VerdictSyntaxError, fault.Message}
+		err = &refusal{verdict: outputs.VerdictSyntaxError, reason: fault.Message}
 	} else if err == nil && p.CallBased() && !python {
-		err = &refusal{outputs.VerdictLoadError, "a call-based problem needs a Python program"}
+		err = &refusal{verdict: outputs.VerdictLoadError, reason: "a call-based problem needs a Python program"}
 	}
 	withPreamble := p.FromAPPS || g.Comparer == APPS
 	compiled = compiled.DrivenBy(driver, string(g.Comparer), strconv.FormatBool(withPreamble), p.Function)
@@ -62,7 +65,7 @@ func (g Grader) compileWrapped(ctx context.Context, source string) (toolchains.P
 	compiled, err := g.Tools.Compile(ctx, dataset.Python, wrap(source))
 	if fault, ok := errors.AsType[*toolchains.CompileError](err); ok {
 		if _, err = g.Tools.Compile(ctx, dataset.Python, source); err == nil {
-			err = &refusal{outputs.VerdictLoadError, "once wrapped in a function: " + fault.Message}
+			err = &refusal{verdict: outputs.VerdictLoadError, reason: "once wrapped in a function: " + fault.Message}
 		}
 	}
 	return compiled, err
