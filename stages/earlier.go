@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/big"
 
 	"stab/dataset"
 	"stab/outputs"
@@ -79,7 +78,7 @@ func (e *earlier) boundaries(id string) ([]spec.Boundary, error) {
 		if len(all) == 0 || all[len(all)-1].Index != int(row.Boundary) {
 			all = append(all, spec.Boundary{Index: int(row.Boundary), Name: row.Name, Solver: row.Solver, Capped: row.Capped})
 		}
-		if value, ok := new(big.Int).SetString(row.ValueText, 10); ok {
+		if value, ok := spec.ParseDigits(row.ValueText); ok {
 			last := &all[len(all)-1]
 			last.Values = append(last.Values, spec.Setting{Variable: row.Field, Value: value})
 		}

@@ -54,6 +54,9 @@ func Submit(ctx context.Context, s Submission) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if strings.Contains(out, `\`) {
+		return "", usagef("Slurm cannot write logs in %s, since the path has a backslash; choose another --out", out)
+	}
 	chain := slurm.Chain{
 		Name: "stab-" + unsafeInName.ReplaceAllString(filepath.Base(out), "-") + "-" + digest(out)[:6],
 		Logs: filepath.Join(out, logsDir), AtOnce: s.AtOnce,

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,7 +31,7 @@ const TaskIndex = `"$SLURM_ARRAY_TASK_ID"`
 type Chain struct {
 	// Name begins the names of the jobs.
 	Name string
-	// Logs is the folder for their output.
+	// Logs is the absolute path of the folder for their output. Slurm cannot take one with a backslash.
 	Logs string
 	// Options are further arguments of sbatch, for every job.
 	Options []string
@@ -42,19 +43,19 @@ type Chain struct {
 // JobName is what squeue calls the job with that role.
 func (c Chain) JobName(role string) string { return c.Name + "-" + role }
 
-// Log is the pattern of the names of the job's files of output.
-func (j Job) Log() string {
+// log is the pattern of the paths of a job's output.
+func (c Chain) log(j Job) string {
+	name := j.Role + "-%j.log"
 	if len(j.Tasks) > 0 {
-		return j.Role + "-%A_%a.log"
+		name = j.Role + "-%A_%a.log"
 	}
-	return j.Role + "-%j.log"
+	return filepath.Join(strings.ReplaceAll(c.Logs, "%", "%%"), name)
 }
 
-// arguments are those of sbatch, but for the dependency. The log is named relative to --chdir,
-// since sbatch would read a % or a backslash in a whole path as a pattern.
+// arguments are those of sbatch, but for the dependency.
 func (c Chain) arguments(j Job) []string {
 	args := []string{
-		"--parsable", "--job-name=" + c.JobName(j.Role), "--chdir=" + c.Logs, "--output=" + j.Log(),
+		"--parsable", "--job-name=" + c.JobName(j.Role), "--output=" + c.log(j),
 		"--open-mode=append", "--requeue", "--kill-on-invalid-dep=yes", "--export=ALL",
 	}
 	if len(j.Tasks) > 0 {
