@@ -9,7 +9,7 @@ TOOLS := $(VENV)/.installed
 export CGO_ENABLED := 0
 export STAB_TEST_PYTHON := $(CURDIR)/$(VENV)/bin/python
 
-.PHONY: build run install uninstall dist test lint bench test-live test-slurm fuzz clean
+.PHONY: build run install uninstall dist tools test lint bench test-live test-slurm fuzz clean
 
 build:
 	go build -ldflags '-X stab/stages.version=$(VERSION)' -o bin/stab ./cmd/stab
@@ -28,8 +28,11 @@ uninstall:
 dist:
 	scripts/dist.sh $(VERSION) $(PLATFORMS)
 
+tools: $(TOOLS)
+
+# make lint runs vet.
 test: $(TOOLS)
-	go test ./...
+	go test -vet=off ./...
 
 lint: $(TOOLS)
 	$(GOLANGCI_LINT) run ./...
@@ -57,5 +60,5 @@ clean:
 
 $(TOOLS): scripts/requirements.txt
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check -r $<
+	$(VENV)/bin/pip install --quiet --no-compile --disable-pip-version-check -r $<
 	touch $@

@@ -38,6 +38,7 @@ func stopSignals() []os.Signal {
 }
 
 func execute() int {
+	defer raiseHeapFloor()()
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.
@@ -55,7 +56,11 @@ func execute() int {
 			return err
 		},
 	}
-	root.AddCommand(runCommand(), genCommand(), validateCommand(), exportCommand(), catalogCommand(), doctorCommand())
+	root.AddCommand(
+		runCommand(), genCommand(), validateCommand(), ablateCommand(), reportCommand(), exportCommand(),
+		solveCommand(), gradeCommand(), dedupCommand(), submitCommand(), statusCommand(), catalogCommand(), doctorCommand(),
+	)
+	completeChoices(root)
 	root.SetOut(os.Stdout)
 	cmd, err := root.ExecuteContextC(ctx)
 
