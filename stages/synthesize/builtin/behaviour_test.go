@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"stab/stages/saturate"
 	"stab/stages/spec"
 	"stab/stages/synthesize/builtin"
 )
@@ -153,6 +154,20 @@ func TestRefusals(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want an error with %q", err, want)
 			}
+		}
+	}
+}
+
+func TestHugeIntegersKeepWithinASmallCap(t *testing.T) {
+	const limit = 3000
+	req := request(t, parse(t, "format:\nline low high\nconstraints:\n1 <= low <= high <= 10^20000"))
+	var err error
+	if req.Boundaries, err = saturate.Saturate(t.Context(), req.Spec, saturate.Options{MaxInputBytes: limit}); err != nil {
+		t.Fatal(err)
+	}
+	for _, o := range run(t, slices.Concat(synthesize(t, req), controls(t, req))...) {
+		if why := fault(t, req.Spec, o); why != "" || len(o.Input) > limit {
+			t.Errorf("an input of %d bytes, under a cap of %d; its fault: %q", len(o.Input), limit, why)
 		}
 	}
 }

@@ -14,32 +14,35 @@ const mostDigits = 3900
 // Of two such integers that are compared, the smaller gets a digit less.
 func (c *compiler) describeHuge(v *variable, constraints []spec.Constraint) {
 	var length spec.Expr
-	if digits, bounded := c.safeDigits(v, constraints, len(c.order)); bounded && digits > mostDigits {
-		length = spec.Integer(digits)
+	lowBits := int64(mostDigits)
+	if stated, bounded := c.safeDigits(v, constraints, spec.Boundary{}, len(c.order)); bounded && stated > mostDigits {
+		// A cap on the input's size shortens it, even to a length that could be drawn as a number.
+		capped, _ := c.safeDigits(v, constraints, c.plan.Boundary, len(c.order))
+		length, lowBits = spec.Integer(max(1, capped)), min(lowBits, capped)
 	} else if !bounded && hasLongLength(v, constraints) {
 		length = v.lenRef()
 	}
 	if length == nil || slices.ContainsFunc(constraints, func(k spec.Constraint) bool { return needsValue(k, v) }) {
 		return
 	}
-	if low := aloneIn(constraints, v.ref()).Low; low == nil || low.Num().BitLen() < mostDigits {
+	if low := aloneIn(constraints, v.ref()).Low; low == nil || int64(low.Num().BitLen()) < lowBits {
 		v.isString, v.alphabet, v.length, v.is[spec.NoLeadingZero] = true, digits, length, true
 	}
 }
 
 // safeDigits returns a length at which every number is within the variable's upper bounds, if it has any.
-func (c *compiler) safeDigits(v *variable, constraints []spec.Constraint, depth int) (digits int64, bounded bool) {
+func (c *compiler) safeDigits(v *variable, constraints []spec.Constraint, b spec.Boundary, depth int) (digits int64, bounded bool) {
 	var limits []int64
 	if high := aloneIn(constraints, v.ref()).High; high != nil {
 		bits := high.Num().BitLen()
-		if set, ok := c.plan.Boundary.Value(v.Name); ok && c.plan.Boundary.Capped {
+		if set, ok := b.Value(v.Name); ok && b.Capped {
 			bits = min(bits, set.BitLen())
 		}
 		limits = append(limits, int64(float64(bits-1)*math.Log10(2)))
 	}
 	for _, constraint := range constraints {
 		if smaller, larger, ok := ordering(constraint); ok && smaller == v.ref() && depth > 0 {
-			if above, ok := c.safeDigits(c.variables[larger.Name], constraints, depth-1); ok {
+			if above, ok := c.safeDigits(c.variables[larger.Name], constraints, b, depth-1); ok {
 				limits = append(limits, above-1)
 			}
 		}

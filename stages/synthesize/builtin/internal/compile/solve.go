@@ -214,7 +214,7 @@ func (c *compiler) drawOrder(t *table) []spec.Ref {
 
 // forEveryRow replaces a table's index by both its ends, in rules that are left for outer tables.
 func (c *compiler) forEveryRow(t *table, rules []spec.Compare) []spec.Compare {
-	var outer []spec.Compare
+	outer := make([]spec.Compare, 0, len(rules))
 	for _, k := range rules {
 		refs := spec.Refs(k.Left, k.Right)
 		switch {
