@@ -88,10 +88,13 @@ func fit(ctx context.Context, train iter.Seq2[dataset.Problem, error], options O
 		Hashes:   slices.Sorted(slices.Values(seen.hashes)),
 	}
 	learner := &learner{
-		scenarios: scenarios, lexicon: topics.NewLexicon(scenarios), labels: labels,
-		space: model.Space, described: vectors[len(seen.sample):],
+		scenarios: scenarios, lexicon: topics.NewLexicon(scenarios), labels: labels, space: model.Space,
+	}
+	for _, vector := range vectors[len(seen.sample):] {
+		learner.described = append(learner.described, slices.Clone(vector)) // The copy lets go of all the others.
 	}
 	learner.learn(seen.sample, vectors)
+	seen.sample = nil
 	err = seen.eachOutside(examples, func(batch []example) error {
 		vectors, err := embedder.Embed(ctx, proseOf(batch))
 		if err != nil {

@@ -64,6 +64,8 @@ func taggedScenarios(tags []string, scenarios []catalog.Scenario) []bool {
 type survey struct {
 	// sample holds the examples with the least hashes, in the split's order.
 	sample []example
+	// positions are those of the sample, which need not be kept for eachOutside.
+	positions []int
 	// hashes are those of all examples, in the split's order.
 	hashes  []uint64
 	hasTags bool
@@ -80,31 +82,34 @@ func takeSurvey(examples iter.Seq2[example, error], sampleSize int) (survey, err
 			return survey{}, err
 		}
 		s.hashes, s.hasTags = append(s.hashes, e.hash), s.hasTags || e.hasTag()
-		if s.sample = append(s.sample, e); len(s.sample) > sampleSize+sampleSize/2 {
+		if s.sample = append(s.sample, e); len(s.sample) > sampleSize+sampleSize/4 {
 			prune()
 		}
 	}
 	prune()
 	slices.SortFunc(s.sample, func(a, b example) int { return a.position - b.position })
+	for _, e := range s.sample {
+		s.positions = append(s.positions, e.position)
+	}
 	return s, nil
 }
 
 // eachOutside reads the examples again, and visits those outside the sample a batch at a time.
 func (s survey) eachOutside(examples iter.Seq2[example, error], visit func([]example) error) error {
-	const batchSize = 4096
-	if len(s.sample) == len(s.hashes) {
+	const batchSize = 2048
+	if len(s.positions) == len(s.hashes) {
 		return nil
 	}
 	errChanged := errors.New("the train split changed while it was being read")
 	var batch []example
-	sample, left := s.sample, len(s.hashes)-len(s.sample)
+	sample, left := s.positions, len(s.hashes)-len(s.positions)
 	for e, err := range examples {
 		switch {
 		case err != nil:
 			return err
 		case e.position >= len(s.hashes) || e.hash != s.hashes[e.position]:
 			return errChanged
-		case len(sample) > 0 && sample[0].position == e.position:
+		case len(sample) > 0 && sample[0] == e.position:
 			sample = sample[1:]
 			continue
 		}
