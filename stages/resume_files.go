@@ -48,8 +48,9 @@ func (r *runner) mendInputs(ctx context.Context) error {
 		return err
 	}
 	r.say("inputs/ has lost %d files: making them again from their generators", len(lost))
+	_, toolsErr := r.toolchains(ctx) // Workers may only read it.
 	e, err := openEarlier(r.dir)
-	if err != nil {
+	if err = errors.Join(toolsErr, err); err != nil {
 		return err
 	}
 	workers := pool.New().WithMaxGoroutines(r.Jobs).WithContext(ctx).WithCancelOnError().WithFirstError()

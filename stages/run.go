@@ -84,6 +84,9 @@ func runThen(ctx context.Context, config Config, after func(*runner) error) (err
 		return err
 	}
 	r.onClose(r.dir.Close)
+	if r.Shard.Shares() {
+		r.warnOfLocalLocks()
+	}
 	if err := r.dir.Update(func() error { return r.adopt(plan) }); err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (r *runner) parseStage(context.Context) (stage, error) {
 	return stage{
 		settings: settings{"--overrides": corrections.digest()},
 		run: func(ctx context.Context) error {
-			if err := r.warnOfUnused(corrections); err != nil {
+			if err := r.warnOfUnused(ctx, corrections); err != nil {
 				return err
 			}
 			return r.forEach(ctx, fanOut{stage: Parse, columns: dataset.PublicTests, task: task})
@@ -42,12 +42,13 @@ func (r *runner) parseStage(context.Context) (stage, error) {
 	}, nil
 }
 
-func (r *runner) warnOfUnused(corrections overrides) error {
-	loaded, err := r.dir.Ledger(Load)
-	for _, id := range slices.Sorted(maps.Keys(corrections)) {
-		if err == nil && !loaded.Has(id) {
-			r.say("warning: %s is not used: the run has no problem %s", corrections[id].path, id)
-		}
+func (r *runner) warnOfUnused(ctx context.Context, corrections overrides) error {
+	if len(corrections) == 0 {
+		return nil
+	}
+	unused, err := r.problems.lacks(ctx, slices.Collect(maps.Keys(corrections)))
+	for _, id := range unused {
+		r.say("warning: %s is not used: the run has no problem %s", corrections[id].path, id)
 	}
 	return err
 }

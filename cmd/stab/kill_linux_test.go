@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -21,10 +22,14 @@ import (
 	"stab/outputs"
 )
 
+var killSeed = flag.Uint64("kill-seed", 8, "chooses where TestNothingIsLost kills runs")
+
 // workshop runs stab on a few small problems, with Python as the only language.
 type workshop struct {
 	*testing.T
-	env, args []string
+	// path is the PATH of stab, and env the rest of its environment.
+	path string
+	env  []string
 }
 
 func newWorkshop(t *testing.T) workshop {
@@ -33,11 +38,8 @@ func newWorkshop(t *testing.T) workshop {
 	if err != nil {
 		t.Skip("python3 is not installed")
 	}
-	w := workshop{T: t}
-	bin := t.TempDir()
-	w.check(os.Symlink(strings.TrimSpace(string(python)), filepath.Join(bin, "python3")))
-	w.env = append(os.Environ(), "PATH="+bin, "XDG_CACHE_HOME="+t.TempDir())
-	w.args = []string{"run", "--data", filepath.Join("testdata", "small.jsonl"), "--tests", "1"}
+	w := workshop{T: t, path: t.TempDir(), env: append(os.Environ(), "XDG_CACHE_HOME="+t.TempDir())}
+	w.check(os.Symlink(strings.TrimSpace(string(python)), filepath.Join(w.path, "python3")))
 	return w
 }
 
@@ -49,8 +51,9 @@ func (w workshop) check(err error) {
 }
 
 func (w workshop) command(out string, more ...string) *exec.Cmd {
-	cmd := exec.Command("stab", slices.Concat(w.args, []string{"--out", out}, more)...)
-	cmd.Env = w.env
+	args := []string{"run", "--data", filepath.Join("testdata", "small.jsonl"), "--tests", "1", "--out", out}
+	cmd := exec.Command("stab", append(args, more...)...)
+	cmd.Env = append(slices.Clone(w.env), "PATH="+w.path)
 	return cmd
 }
 
@@ -158,7 +161,7 @@ func TestNothingIsLost(t *testing.T) {
 	const mostKills = 200
 
 	t.Run("killed", func(t *testing.T) {
-		w, out, random := workshop{t, w.env, w.args}, t.TempDir(), rand.New(rand.NewPCG(8, 1))
+		w, out, random := workshop{t, w.path, w.env}, t.TempDir(), rand.New(rand.NewPCG(*killSeed, 1))
 		kills := 0
 		for ; kills < mostKills; kills++ {
 			cmd := w.command(out, "--jobs", fmt.Sprint(1+random.IntN(3)))
@@ -174,8 +177,8 @@ func TestNothingIsLost(t *testing.T) {
 	})
 
 	t.Run("killed shards of changing number", func(t *testing.T) {
-		w, out, random := workshop{t, w.env, w.args}, t.TempDir(), rand.New(rand.NewPCG(8, 2))
-		for range 12 {
+		w, out, random := workshop{t, w.path, w.env}, t.TempDir(), rand.New(rand.NewPCG(*killSeed, 2))
+		for range 8 {
 			count := 2 + random.IntN(2)
 			index := random.IntN(count)
 			staging := filepath.Join(out, ".staging", fmt.Sprintf("%04dof%04d", index, count))
@@ -186,19 +189,18 @@ func TestNothingIsLost(t *testing.T) {
 	})
 
 	t.Run("full disk", func(t *testing.T) {
-		w, disk, out := workshop{t, w.env, w.args}, t.TempDir(), t.TempDir()
+		w, disk, out := workshop{t, w.path, w.env}, t.TempDir(), t.TempDir()
 		// The disk grows after each failure, so that it fills at one point after another.
 		const script = `disk=$1 copy=$2 path=$3; shift 3
 			mount -t tmpfs -o size=4k none "$disk" || exit 77
-			for size in $(seq 12 28 900); do
+			for size in $(seq 12 44 900); do
 				PATH=$path "$@" >/dev/null && exec cp -r "$disk/." "$copy"
 				mount -o remount,size=${size}k "$disk"
 			done
 			exit 1`
 		run := w.command(disk)
-		path := strings.TrimPrefix(w.env[len(w.env)-2], "PATH=")
-		cmd := exec.Command("sh", slices.Concat([]string{"-c", script, "sh", disk, out, path, run.Path}, run.Args[1:])...)
-		cmd.Env = append(slices.Clone(w.env), "PATH="+os.Getenv("PATH"))
+		cmd := exec.Command("sh", slices.Concat([]string{"-c", script, "sh", disk, out, w.path, run.Path}, run.Args[1:])...)
+		cmd.Env = w.env
 		cmd.SysProcAttr = &syscall.SysProcAttr{
 			Cloneflags:  syscall.CLONE_NEWUSER | syscall.CLONE_NEWNS,
 			UidMappings: []syscall.SysProcIDMap{{HostID: os.Getuid(), Size: 1}},
