@@ -130,15 +130,16 @@ func (r *reported) write() (outline report.Outline, err error) {
 	if err := r.checkWhole(); err != nil {
 		return outline, err
 	}
-	var page bytes.Buffer
-	if r.dir.Manifest.Job == outputs.AblateJob {
-		err = r.writeAblation(&page)
-	} else {
-		outline, err = report.WriteRun(&page, r.dir, r.origin)
+	if err := atomicfile.Write(r.viewsFile(), []byte(r.views)); err != nil {
+		return outline, fmt.Errorf("writing %s: %w", r.viewsFile(), err)
 	}
-	if err == nil {
-		err = errors.Join(atomicfile.Write(r.viewsFile(), []byte(r.views)), atomicfile.Write(r.page(), page.Bytes()))
-	}
+	err = atomicfile.Stream(r.page(), func(page io.Writer) (err error) {
+		if r.dir.Manifest.Job == outputs.AblateJob {
+			return r.writeAblation(page)
+		}
+		outline, err = report.WriteRun(page, r.dir, r.origin)
+		return err
+	})
 	if err != nil {
 		return outline, fmt.Errorf("writing %s: %w", r.page(), err)
 	}

@@ -1,17 +1,10 @@
 package report
 
 import (
-	"bytes"
-	"encoding/base64"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"html/template"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/klauspost/compress/gzip"
 
 	"stab/outputs"
 )
@@ -200,43 +193,4 @@ func roundedOrNil(value *float64) *float64 {
 		return nil
 	}
 	return new(rounded(value))
-}
-
-const (
-	// chunkSize is how many problems the browser unpacks to show one.
-	chunkSize = 50
-	// plainChunks is how many chunks stay as text, so that a small run's page can be searched with grep.
-	plainChunks = 4
-)
-
-// chunks holds the details of all problems, in the list's order, as JSON values: an array of
-// details, or a string with such an array in gzip and base64.
-type chunks struct {
-	Packed []template.JS
-	open   []detail
-}
-
-func (*chunks) Size() int { return chunkSize }
-
-func (c *chunks) add(d detail) error {
-	if c.open = append(c.open, d); len(c.open) < chunkSize {
-		return nil
-	}
-	return c.flush()
-}
-
-func (c *chunks) flush() error {
-	if len(c.open) == 0 {
-		return nil
-	}
-	data, err := json.Marshal(c.open) // It escapes <, > and &, so no text can end the script element.
-	if err == nil && len(c.Packed) >= plainChunks {
-		var packed bytes.Buffer
-		w := gzip.NewWriter(&packed)
-		_, err = w.Write(data)
-		err = errors.Join(err, w.Close())
-		data = []byte(`"` + base64.StdEncoding.EncodeToString(packed.Bytes()) + `"`)
-	}
-	c.Packed, c.open = append(c.Packed, template.JS(data)), c.open[:0]
-	return err
 }

@@ -70,7 +70,7 @@ type reader struct {
 
 func newReader(dir *outputs.Dir) (*reader, error) {
 	ledgers := map[string]outputs.Ledger{}
-	for _, stage := range pipeline {
+	for _, stage := range pipeline[1:] { // No table is looked up by load's ledger.
 		ledger, err := dir.Ledger(stage)
 		if err != nil {
 			return nil, err

@@ -38,6 +38,16 @@ func TestProblemsThatWaitAreNotBlamed(t *testing.T) {
 	}
 }
 
+func TestDetailsAreBounded(t *testing.T) {
+	page := pageText(t, writeRun(t, t.TempDir(), 20001, "p", 1))
+	if !strings.Contains(page, "Only the first 20,000 problems can be opened") || !strings.Contains(page, `"id":"p-20000"`) {
+		t.Error("the page does not list the last problem and say that it cannot be opened")
+	}
+	if got := strings.Count(page, `class="details"`); got != 400 {
+		t.Errorf("the page has %d chunks of details, want 400", got)
+	}
+}
+
 func TestInBrowser(t *testing.T) {
 	b := startBrowser(t)
 	t.Run("summary", b.testSummary)

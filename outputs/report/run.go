@@ -18,8 +18,7 @@ type runPage struct {
 	Scores     scores
 	Stages     []stageTime
 	Groupings  []*grouping
-	Entries    []entry
-	Details    *chunks
+	List       *chunks
 
 	slotFates, unusable, failures, retrieved tally
 	overBaseline, overControl                histograms
@@ -61,16 +60,22 @@ type Outline struct {
 
 // WriteRun writes the page of a run, however far the run has gone.
 func WriteRun(w io.Writer, dir *outputs.Dir, origin Origin) (Outline, error) {
-	page, err := readRun(dir, origin)
+	list, err := newChunks(dir.Path)
 	if err != nil {
 		return Outline{}, err
 	}
-	return Outline{page.Data, page.Funnel, page.Stages}, render(w, "run.html", page)
+	defer list.spool.Close()
+	page, err := readRun(dir, origin, list)
+	if err != nil {
+		return Outline{}, err
+	}
+	outline := Outline{page.Data, page.Funnel, page.Stages}
+	return outline, errors.Join(render(w, "run.html", page), list.copyTo(w), render(w, "end of run", nil))
 }
 
-func readRun(dir *outputs.Dir, origin Origin) (*runPage, error) {
+func readRun(dir *outputs.Dir, origin Origin, list *chunks) (*runPage, error) {
 	page := &runPage{
-		Funnel: newFunnel(dir.Manifest), Entries: []entry{}, Details: &chunks{},
+		Funnel: newFunnel(dir.Manifest), List: list,
 		Groupings: []*grouping{
 			{Key: "scenario", namesOf: scenariosOf, groups: map[string]*group{}},
 			{Key: "construction", namesOf: constructionsOf, groups: map[string]*group{}},
@@ -101,21 +106,21 @@ func (page *runPage) readProblems(dir *outputs.Dir) error {
 		if err != nil {
 			return err
 		}
-		page.add(p, func(stage string) bool {
+		e := page.add(p, func(stage string) bool {
 			return !dir.Manifest.Stages[stage].Complete && !tables.ledgers[stage].Has(p.ProblemID)
 		})
-		if err := page.Details.add(newDetail(p)); err != nil {
+		if err := page.List.add(e, p); err != nil {
 			return err
 		}
 	}
-	return page.Details.flush()
+	return nil
 }
 
-func (page *runPage) add(p *problem, pending func(stage string) bool) {
+// add counts a problem in every summary, and returns its line in the list.
+func (page *runPage) add(p *problem, pending func(stage string) bool) entry {
 	e := newEntry(p)
 	e.Passed, e.Loss = page.Funnel.add(p, pending)
 	e.Scenarios, e.Constructions = page.Groupings[0].add(p), page.Groupings[1].add(p)
-	page.Entries = append(page.Entries, e)
 
 	for _, m := range p.matches {
 		page.retrieved[m.Scenario]++
@@ -136,4 +141,5 @@ func (page *runPage) add(p *problem, pending func(stage string) bool) {
 		overControl.real.add(s.MedianMs, s.ControlMs)
 		overControl.noise.add(s.ControlNullMs, s.ControlMs)
 	}
+	return e
 }

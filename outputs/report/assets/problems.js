@@ -5,7 +5,11 @@ const PAGE_SIZE = 25;
 const MARKS = { hit: "slower once", confirmed: "confirmed", gain: "twice a random input", find: "time limit find" };
 
 const byId = (id) => document.getElementById(id);
-const { steps, chunkSize, entries } = JSON.parse(byId("index").textContent);
+const readJSON = (script) => JSON.parse(script.textContent);
+const { steps, chunkSize } = readJSON(byId("index"));
+const entries = [...document.querySelectorAll("script.entries")].flatMap(readJSON);
+const detailChunks = document.querySelectorAll("script.details");
+entries.forEach((entry, position) => (entry.opens = position < detailChunks.length * chunkSize));
 const dialog = byId("problem");
 const view = { filter: new URLSearchParams(), key: null, direction: 1, page: 0 };
 const collator = new Intl.Collator("en", { numeric: true });
@@ -67,7 +71,7 @@ function matchingEntries() {
 function listRow(entry) {
   const link = element("a", { href: `#${new URLSearchParams({ problem: entry.id })}` }, entry.name || entry.id);
   return element("tr", {},
-    element("td", {}, link),
+    element("td", {}, entry.opens ? link : link.textContent),
     element("td", { className: entry.loss ? "lost" : "" }, entry.loss ?? steps[entry.passed - 1]),
     numberCell(count(entry.valid)),
     numberCell(entry.slots && `${entry.confirmed} of ${entry.slots}`),
@@ -96,7 +100,7 @@ function showList(page = 0) {
 // One problem
 
 async function readDetail(position) {
-  let chunk = JSON.parse(document.querySelectorAll("script.chunk")[Math.floor(position / chunkSize)].textContent);
+  let chunk = readJSON(detailChunks[Math.floor(position / chunkSize)]);
   if (typeof chunk === "string") {
     const bytes = Uint8Array.from(atob(chunk), (character) => character.charCodeAt(0));
     chunk = await new Response(new Response(bytes).body.pipeThrough(new DecompressionStream("gzip"))).json();
@@ -169,7 +173,7 @@ function problemView(entry, detail) {
 
 async function showProblem(id) {
   const position = entries.findIndex((entry) => entry.id === id);
-  if (position < 0) return dialog.close();
+  if (!entries[position]?.opens) return dialog.close();
   dialog.replaceChildren(element("div", {}, ...problemView(entries[position], await readDetail(position))));
   if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
