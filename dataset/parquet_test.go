@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"stab/dataset"
+	"stab/dataset/internal/batch"
 )
 
 type testLists struct {
@@ -79,6 +80,18 @@ func TestFilesOfPyarrowReadTheSame(t *testing.T) {
 			problems, err := read(filepath.Join(dir, form.Name()), dataset.Everything)
 			must(t, err)
 			same(t, sample(), problems)
+
+			whole, err := os.ReadFile(filepath.Join(dir, form.Name(), "test.parquet"))
+			must(t, err)
+			excerpt, wanted := filepath.Join(t.TempDir(), "test.parquet"), []batch.Column{{Name: "untranslated_description", Kind: batch.Text}}
+			must(t, batch.WriteExcerpt(excerpt, bytes.NewReader(whole), int64(len(whole)), wanted))
+			var got []string
+			_, err = batch.Open(excerpt, wanted, func(record batch.Record) error {
+				got = append(got, record.Cell(wanted[0].Name, 0).Text())
+				return nil
+			})
+			must(t, err)
+			same(t, "Удвой", got[0])
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"encoding/binary"
 	"fmt"
 	"unicode/utf8"
 
@@ -61,10 +62,16 @@ func (c *cleaner) write(dst []byte, r rune) int {
 
 // printable returns the leading ASCII of text that holds no control character.
 func printable(text []byte) []byte {
-	for i, b := range text {
-		if b < ' ' || b >= utf8.RuneSelf {
-			return text[:i]
+	const eachByte = 0x0101010101010101
+	n := 0
+	for ; n+8 <= len(text); n += 8 {
+		// Taking a space from a control character sets its high bit.
+		if word := binary.LittleEndian.Uint64(text[n:]); (word|(word-' '*eachByte))&(utf8.RuneSelf*eachByte) != 0 {
+			break
 		}
 	}
-	return text
+	for n < len(text) && ' ' <= text[n] && text[n] < utf8.RuneSelf {
+		n++
+	}
+	return text[:n]
 }

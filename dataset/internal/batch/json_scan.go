@@ -2,6 +2,7 @@ package batch
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -78,7 +79,11 @@ func (s *objectScanner) seek() (bool, error) {
 			return false, errors.New("it is an HTML or XML page, not data; did a download fail?")
 		case r != ' ' && r != '\t' && r != ',':
 			rest, _, _ := s.text.ReadLine() // only to quote it
-			return false, fmt.Errorf("line %d: expected Parquet, or a JSON object for each row, but found %.40q", s.line, string(r)+string(rest))
+			found := string(r) + string(rest)
+			if advice, known := otherFormats[found[:min(len(found), 4)]]; known && len(s.object) == 0 {
+				return false, errors.New(advice)
+			}
+			return false, fmt.Errorf("line %d: expected Parquet, or a JSON object for each row, but found %.40q", s.line, found)
 		}
 	}
 }
@@ -91,8 +96,13 @@ type nesting struct {
 
 // advance consumes chunk up to the object's end, and returns how many bytes that took.
 func (n *nesting) advance(chunk []byte) (int, error) {
-	for i, b := range chunk {
-		switch {
+	for i := 0; i < len(chunk); i++ {
+		if n.inString && !n.escaped && chunk[i] != '\\' {
+			if i += plainText(chunk[i:]); i == len(chunk) {
+				break
+			}
+		}
+		switch b := chunk[i]; {
 		case b == '\n' && n.inString:
 			return 0, errors.New("malformed JSON: the line ends inside a string")
 		case n.escaped:
@@ -114,4 +124,20 @@ func (n *nesting) advance(chunk []byte) (int, error) {
 		}
 	}
 	return len(chunk), nil
+}
+
+// plainText returns how much of a string's inside can be passed over without a look at each byte:
+// up to the first quote or line end, less the backslashes just before that.
+func plainText(text []byte) int {
+	text, _, _ = bytes.Cut(text, []byte(`"`))
+	text, _, _ = bytes.Cut(text, []byte("\n"))
+	return len(bytes.TrimRight(text, `\`))
+}
+
+// otherFormats are what users give in place of data, by their first bytes.
+var otherFormats = map[string]string{
+	"PK\x03\x04": "it is a ZIP archive: unpack it",
+	"PAR1":       "it is a Parquet file that was compressed whole: unpack it",
+	"PARE":       "it is an encrypted Parquet file, which cannot be read",
+	"ARRO":       "it is an Arrow file: save it as Parquet",
 }

@@ -17,3 +17,15 @@ func TestLongRowIsRefusedWithoutReadingOn(t *testing.T) {
 		t.Errorf("got %v with %d bytes unread", err, text.Len())
 	}
 }
+
+func TestObjectsEndWhereverTheirTextIsCut(t *testing.T) {
+	const object = `{"a\\": "x\\\"}\\\\", "b": ["\"", "{\n"]}`
+	for cut := range len(object) {
+		var state nesting
+		first, _ := state.advance([]byte(object[:cut]))
+		second, err := state.advance([]byte(object[cut:] + `"}`))
+		if first+second != len(object) || state.depth != 0 || err != nil {
+			t.Errorf("cut at %d: took %d bytes to depth %d, %v", cut, first+second, state.depth, err)
+		}
+	}
+}
