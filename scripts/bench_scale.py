@@ -41,15 +41,13 @@ class Cost:
 
 def copies(count: int) -> Iterator[duckdb.DuckDBPyRelation]:
     """Repeats the train split until it has count rows. Each row gets a name and an opening sentence of its own."""
-    rows = duckdb.read_parquet(str(TRAIN)).aggregate("count(*)").fetchall()[0][0]
-    for copy, done in enumerate(range(0, count, rows)):
-        yield duckdb.sql(f"""
-            SELECT * REPLACE (
-                'copy{copy}_' || name AS name,
-                'This tale is told in ' || translate(md5('{copy}' || name)[:10], '0123456789', 'ghijklmnop') || '. '
-                    || description AS description)
-            FROM '{TRAIN}' LIMIT {count - done}
-        """)
+    train = duckdb.read_parquet(str(TRAIN))
+    for copy, done in enumerate(range(0, count, train.aggregate("count(*)").fetchall()[0][0])):
+        place = f"translate(md5('{copy}' || name)[:10], '0123456789', 'ghijklmnop')"
+        statement = f"'This tale is told in ' || {place} || '. ' || description"
+        yield train.project(f"* REPLACE ('copy{copy}_' || name AS name, {statement} AS description)").limit(
+            count - done
+        )
 
 
 def write_dataset(count: int) -> Path:
@@ -103,7 +101,7 @@ def sklearn_seconds(texts: list[str]) -> float:
     import numpy
     from sklearn.decomposition import TruncatedSVD
     from sklearn.feature_extraction.text import TfidfVectorizer
-    from threadpoolctl import threadpool_limits
+    from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
     tfidf = TfidfVectorizer(
         token_pattern=r"[^\W\d_]{2,}", ngram_range=(1, 2), max_features=10_000, sublinear_tf=True, dtype=numpy.float32
