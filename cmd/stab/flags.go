@@ -13,7 +13,7 @@ import (
 )
 
 func dataFlags(f *pflag.FlagSet, c *stages.Config) {
-	f.StringVar(&c.Data, "data", "", "a dataset `path`: a folder of splits, or a Parquet or JSON Lines file (default: the demo set)")
+	f.StringVar(&c.Data, "data", "", "a dataset `path`: a folder of splits, a Parquet or JSON Lines file, or hf:OWNER/NAME (default: the demo set)")
 	f.StringVar(&c.Split, "split", "", "the split's `name` (default: test, or the only one)")
 	f.StringVar(&c.Out, "out", "", "the run `directory` (default: runs/demo, or one named after the data)")
 	f.StringVar(&c.Until, "until", c.Until, "the last `stage`: "+strings.Join(stages.Names(), ", "))
@@ -54,7 +54,7 @@ func synthesisFlags(f *pflag.FlagSet, c *stages.Config) {
 	f.Int64Var(&c.TokenBudget, "token-budget", 0, "stop before this invocation spends more than `N` tokens")
 
 	f.StringVar(&c.Sandbox, "sandbox", c.Sandbox, "confine generators and solutions: `on` or off")
-	f.StringVar(&c.CacheDir, "cache-dir", c.CacheDir, "the `folder` for compiled programs and model replies")
+	f.StringVar(&c.CacheDir, "cache-dir", c.CacheDir, "the `folder` for compiled programs, model replies and outlines of datasets")
 	interpreterFlags(f, c)
 }
 
