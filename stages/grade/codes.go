@@ -111,7 +111,7 @@ func (p *codesParser) member(at int) (end int, ok bool) {
 }
 
 func (p *codesParser) list(at int) {
-	for position, ok := 0, true; ; position++ {
+	for position := 0; ; position++ {
 		at = p.skip(at, jsonSpace+",")
 		if at == len(p.text) || p.text[at] == ']' {
 			p.end(at < len(p.text))
@@ -121,10 +121,12 @@ func (p *codesParser) list(at int) {
 			}
 			return
 		}
-		if at, ok = p.row(strconv.Itoa(position), at); !ok {
+		end, ok := p.row(strconv.Itoa(position), at)
+		if !ok {
 			p.Cut = true // With a row's end unknown, so are the positions of the rest.
 			return
 		}
+		at = end
 	}
 }
 
