@@ -124,13 +124,24 @@ func (s *Split) Files() []File {
 // Problems streams the problems in the order of the files, reading only the columns asked for.
 // It yields Len problems, or ends with an error. Each pass reads the files anew and gives the same ids.
 func (s *Split) Problems(ctx context.Context, columns Columns) iter.Seq2[Problem, error] {
+	return s.ProblemsFrom(ctx, columns, 0)
+}
+
+// ProblemsFrom is Problems for a reader that ignores those before the position first. They still
+// come, since ids depend on them, but files that hold no others are read for statements alone.
+func (s *Split) ProblemsFrom(ctx context.Context, columns Columns, first int) iter.Seq2[Problem, error] {
 	if s.outline != nil {
 		return s.outline.problems(ctx, s.Files(), columns)
 	}
 	return func(yield func(Problem, error) bool) {
 		ids := identifier{s.names, map[string]int{}}
+		end := 0
 		for _, part := range s.parts {
-			for p, err := range part.problems(columns) {
+			wanted := columns
+			if end += part.Rows; end <= first {
+				wanted = StatementOnly
+			}
+			for p, err := range part.problems(wanted) {
 				if err != nil {
 					yield(Problem{}, fmt.Errorf("%s: %w", part.Path, err))
 					return

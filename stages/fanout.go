@@ -77,7 +77,7 @@ func (r *runner) forEach(ctx context.Context, f fanOut) error {
 		r.produce(ctx, stop, f, done, outcomes)
 	})
 	first, end := r.Shard.Range(r.problems.count)
-	meter := newProgress(r.Progress, f.stage, end-first, 0)
+	meter := newProgress(r.Progress, f.stage, end-first)
 	collector := collector{dir: r.dir, stage: f.stage}
 	ticker := time.NewTicker(partInterval)
 	defer ticker.Stop()
@@ -110,7 +110,7 @@ func (r *runner) produce(ctx context.Context, stop context.CancelCauseFunc, f fa
 		return
 	}
 	count := 0
-	for p, err := range r.problems.stream(ctx, f.columns) {
+	for p, err := range r.problems.streamFrom(ctx, f.columns, first) {
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			stop(err)
 			return

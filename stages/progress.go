@@ -23,11 +23,11 @@ type progress struct {
 	total, resumed, done, failed, passed int
 }
 
-func newProgress(w io.Writer, stage string, total, resumed int) *progress {
+func newProgress(w io.Writer, stage string, total int) *progress {
 	now := time.Now()
-	p := &progress{w: w, stage: stage, start: now, lastLine: now, total: total, resumed: resumed, done: resumed}
-	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && total > resumed {
-		p.bar = progressbar.NewOptions(total-resumed,
+	p := &progress{w: w, stage: stage, start: now, lastLine: now, total: total}
+	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && total > 0 {
+		p.bar = progressbar.NewOptions(total,
 			progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(fmt.Sprintf("%-10s", stage)),
 			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
 			progressbar.OptionSetRenderBlankState(true), progressbar.OptionClearOnFinish())
@@ -45,11 +45,12 @@ func (p *progress) add(o outcome) {
 	case o.passed:
 		p.passed++
 	}
-	if p.bar != nil && o.earlier { // It took no time, and would spoil the estimate of what is left.
+	switch {
+	case p.bar != nil && o.earlier: // It took no time, and would spoil the estimate of what is left.
 		p.bar.AddMax(-1)
-	} else if p.bar != nil {
+	case p.bar != nil:
 		_ = p.bar.Add(1)
-	} else if time.Since(p.lastLine) >= plainInterval && p.done < p.total {
+	case time.Since(p.lastLine) >= plainInterval && p.done < p.total:
 		p.lastLine = time.Now()
 		p.line()
 	}

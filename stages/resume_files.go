@@ -32,18 +32,30 @@ func (r *runner) mendModel(ctx context.Context) error {
 	return centroids.Save(path, model)
 }
 
-// mendInputs runs the generators again whose inputs are gone. The hashes must match, so the timings stay.
-func (r *runner) mendInputs(ctx context.Context) error {
-	stored, err := r.dir.Inputs().Hashes()
+// storedFile is the columns of tests and of answers that name a file of a store. Every rerun reads them.
+type storedFile struct {
+	ProblemID string  `parquet:"problem_id"`
+	TestID    string  `parquet:"test_id"`
+	SHA256    *string `parquet:"sha256"`
+}
+
+// lostFiles gives one row of the table for each file that it names and the store lacks.
+func (r *runner) lostFiles(table string, store outputs.Store) (lost []storedFile, err error) {
+	present, err := store.Hashes()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var lost []outputs.Test
-	err = outputs.Tests.Each(r.dir, func(t outputs.Test) {
-		if t.SHA256 != nil && !stored[*t.SHA256] {
-			stored[*t.SHA256], lost = true, append(lost, t)
+	err = outputs.Table[storedFile]{Name: table}.Each(r.dir, func(f storedFile) {
+		if f.SHA256 != nil && !present[*f.SHA256] {
+			present[*f.SHA256], lost = true, append(lost, f)
 		}
 	})
+	return lost, err
+}
+
+// mendInputs runs the generators again whose inputs are gone. The hashes must match, so the timings stay.
+func (r *runner) mendInputs(ctx context.Context) error {
+	lost, err := r.lostFiles(outputs.Tests.Name, r.dir.Inputs())
 	if err != nil || len(lost) == 0 {
 		return err
 	}
@@ -60,7 +72,7 @@ func (r *runner) mendInputs(ctx context.Context) error {
 	return workers.Wait()
 }
 
-func (r *runner) remakeInput(ctx context.Context, e *earlier, lost outputs.Test) error {
+func (r *runner) remakeInput(ctx context.Context, e *earlier, lost storedFile) error {
 	reading, readingErr := e.reading(lost.ProblemID)
 	generators, generatorsErr := e.generators.Of(lost.ProblemID)
 	if err := errors.Join(ctx.Err(), readingErr, generatorsErr); err != nil {
@@ -88,16 +100,7 @@ func (r *runner) remakeInput(ctx context.Context, e *earlier, lost outputs.Test)
 
 // warnOfLostAnswers cannot mend: only measuring again would bring the expected outputs back.
 func (r *runner) warnOfLostAnswers(context.Context) error {
-	stored, err := r.dir.ExpectedOutputs().Hashes()
-	if err != nil {
-		return err
-	}
-	lost := map[string]bool{}
-	err = outputs.Answers.Each(r.dir, func(a outputs.Answer) {
-		if a.SHA256 != nil && !stored[*a.SHA256] {
-			lost[*a.SHA256] = true
-		}
-	})
+	lost, err := r.lostFiles(outputs.Answers.Name, r.dir.ExpectedOutputs())
 	if len(lost) > 0 {
 		r.say("warning: expected/ has lost %d files, which export needs; restore it, or delete the table answers and pass --overwrite to measure anew", len(lost))
 	}

@@ -75,9 +75,14 @@ func (s *selection) lacks(ctx context.Context, ids []string) ([]string, error) {
 
 // stream reads the selected problems anew, with those columns alone.
 func (s *selection) stream(ctx context.Context, columns dataset.Columns) iter.Seq2[dataset.Problem, error] {
+	return s.streamFrom(ctx, columns, 0)
+}
+
+// streamFrom is stream, but the problems before the position first may lack the columns.
+func (s *selection) streamFrom(ctx context.Context, columns dataset.Columns, first int) iter.Seq2[dataset.Problem, error] {
 	return func(yield func(dataset.Problem, error) bool) {
 		left := s.count
-		for p, err := range s.split.Problems(ctx, columns) {
+		for p, err := range s.split.ProblemsFrom(ctx, columns, first) { // No problem comes earlier in the split than in the selection.
 			if err == nil && s.only != nil && !s.only[p.ID] {
 				continue
 			}

@@ -3,6 +3,7 @@ package stages
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -139,5 +140,25 @@ nas:/old /my\040data nfs rw,nolock,local_lock=all 0 0
 		if got := localLockOption(mounts, path); got != want {
 			t.Errorf("%s: got %q, want %q", path, got, want)
 		}
+	}
+}
+
+func TestAShardReadsItsOwnTestsFromLaterFiles(t *testing.T) {
+	c := asShard(testConfig(t, Parse), 1, 2)
+	c.Data = t.TempDir()
+	const row = `{"name": "twin", "description": "Story %d.", "public_tests": {"input": ["%[1]d"], "output": ["0"]}}` + "\n"
+	for i, numbers := range [][]int{{0}, {1, 2}, {3}} {
+		var rows []byte
+		for _, n := range numbers {
+			rows = fmt.Appendf(rows, row, n)
+		}
+		must(t, os.WriteFile(filepath.Join(c.Data, fmt.Sprintf("test-%05d-of-00003.jsonl", i)), rows, 0o666))
+	}
+	must(t, Run(t.Context(), c))
+	alone := c
+	alone.Out, alone.Shard = t.TempDir(), outputs.Shard{}
+	must(t, Run(t.Context(), alone))
+	if diff := gocmp.Diff(allRows(t, outputs.Examples, alone.Out)[2:4], allRows(t, outputs.Examples, c.Out)); diff != "" {
+		t.Error(diff)
 	}
 }

@@ -142,12 +142,12 @@ func (s Submission) workLeft(ctx context.Context) (*work, error) {
 	left.count = cmp.Or(left.count, DefaultShards)
 	for _, config := range configs {
 		dir, err := outputs.Open(config.Out)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		if err != nil || len(dir.Manifest.Stages) == 0 {
+		switch {
+		case errors.Is(err, fs.ErrNotExist), err == nil && len(dir.Manifest.Stages) == 0:
 			left.addAll()
-			return left, nil
+			return left, ctx.Err()
+		case err != nil:
+			return nil, err
 		}
 		if err := left.add(ctx, config, dir); err != nil {
 			(&services{Config: s.Config}).say("%s: %v; submitting every job", config.Out, err)
