@@ -2,28 +2,37 @@
 package atomicfile
 
 import (
+	"bufio"
 	"crypto/rand"
 	"errors"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 )
 
 // Write replaces the file at path with data, and makes its folder if need be.
 func Write(path string, data []byte) error {
-	folder := filepath.Dir(path)
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	draft := filepath.Join(folder, ".draft-"+rand.Text())
-	err := os.WriteFile(draft, data, 0o666)
-	if err == nil {
-		err = os.Rename(draft, path)
+	return Stream(path, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}
+
+// Stream replaces the file at path with what write writes, without holding that in memory.
+func Stream(path string, write func(io.Writer) error) error {
+	draft, err := os.Create(filepath.Join(filepath.Dir(path), ".draft-"+rand.Text()))
+	if err != nil {
+		return err
+	}
+	buffered := bufio.NewWriterSize(draft, 1<<16)
+	if err = errors.Join(write(buffered), buffered.Flush(), draft.Close()); err == nil {
+		err = os.Rename(draft.Name(), path)
 	}
 	if err != nil {
-		if leftover := os.Remove(draft); !errors.Is(leftover, fs.ErrNotExist) {
-			return errors.Join(err, leftover)
-		}
+		return errors.Join(err, os.Remove(draft.Name()))
 	}
-	return err
+	return nil
 }
