@@ -59,6 +59,7 @@ func (p *progress) add(o outcome) {
 func (p *progress) finish() {
 	if p.bar != nil {
 		_ = p.bar.Finish()
+		_ = p.bar.Clear() // Finish leaves a bar that had nothing to count.
 	}
 	p.line()
 }
