@@ -30,13 +30,15 @@ type appsEntry struct {
 
 // appsIndex gives out the ids of an APPS split.
 type appsIndex struct {
-	rows, repeats int
-	seen          map[[sha256.Size]byte]bool
-	taken         map[string]int
+	rows int
+	// seen has the id that each content was given, and copies that id under the position of each later copy.
+	seen   map[[sha256.Size]byte]string
+	copies map[int]string
+	taken  map[string]int
 }
 
 func newAPPSIndex() *appsIndex {
-	return &appsIndex{seen: map[[sha256.Size]byte]bool{}, taken: map[string]int{}}
+	return &appsIndex{seen: map[[sha256.Size]byte]string{}, copies: map[int]string{}, taken: map[string]int{}}
 }
 
 // wholeNumber matches an id as folders ("0111") and pandas ("111.0") spell it.
@@ -54,15 +56,15 @@ func (x *appsIndex) add(r appsRow) appsEntry {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%s\x00%s\x00%s\x00%s\x00%s", id, r.question, r.starterCode, r.tests, r.solutions)
 	content := [sha256.Size]byte(hash.Sum(nil))
-	if x.seen[content] {
-		x.repeats++
+	if original, seen := x.seen[content]; seen {
+		x.copies[x.rows-1] = original
 		return appsEntry{repeat: true}
 	}
-	x.seen[content] = true
 	key := strings.ToLower(id)
 	if x.taken[key]++; x.taken[key] > 1 {
 		id = fmt.Sprintf("%s.%d", id, x.taken[key])
 	}
+	x.seen[content] = id
 	entry := appsEntry{id: id, faults: r.faults}
 	tests, err := apps.DecodeTests(r.tests)
 	if entry.function = tests.Function; err != nil {
@@ -96,9 +98,12 @@ func (e appsEntry) problem(r appsRow) Problem {
 func (s *Split) IsAPPS() bool { return s.apps != nil }
 
 // Repeats returns how many rows are left out for being exact copies of others, id included.
-func (s *Split) Repeats() int {
+func (s *Split) Repeats() int { return len(s.Copies()) }
+
+// Copies maps the position of each such row, among all the rows from 0, to the id of the problem that it repeats.
+func (s *Split) Copies() map[int]string {
 	if s.apps == nil {
-		return 0
+		return nil
 	}
-	return s.apps.repeats
+	return s.apps.copies
 }

@@ -35,8 +35,11 @@ func appsSchema(parts Columns) []batch.Column {
 // A file that cannot be read is left for the other reader to explain.
 func isAPPSFile(path string) bool {
 	names, err := batch.Names(path)
-	return err == nil && !slices.Contains(names, "description") &&
-		(slices.Contains(names, "question") || slices.Contains(names, "input_output"))
+	return err == nil && areAPPSColumns(names)
+}
+
+func areAPPSColumns(names []string) bool {
+	return !slices.Contains(names, "description") && (slices.Contains(names, "question") || slices.Contains(names, "input_output"))
 }
 
 func (r row) apps() appsRow {

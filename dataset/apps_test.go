@@ -91,6 +91,7 @@ func TestRepeatedIDsOfAPPS(t *testing.T) {
 	must(t, err)
 	same(t, []string{"0", "7", "7.2", "x"}, ids(problems))
 	same(t, []int{4, 1}, []int{split.Len(), split.Repeats()})
+	same(t, map[int]string{2: "7"}, split.Copies())
 }
 
 const damagedAPPS = `{"problem_id": 1, "question": "cut sh

@@ -35,10 +35,10 @@ type outline struct {
 }
 
 type outlineHead struct {
-	Stamp   string
-	Files   []File
-	APPS    bool
-	Repeats int
+	Stamp  string
+	Files  []File
+	APPS   bool
+	Copies map[int]string
 }
 
 // openSplit opens a split by its outline where it has one, and leaves one where that will pay.
@@ -69,7 +69,7 @@ func (o Options) openSplit(ctx context.Context, name string, paths []string) (*S
 		split.parts = append(split.parts, part{File: file})
 	}
 	if head.APPS {
-		split.apps = &appsIndex{repeats: head.Repeats}
+		split.apps = &appsIndex{copies: head.Copies}
 	}
 	return split, nil
 }
@@ -97,7 +97,7 @@ func stampFiles(paths []string) (stamp string, worthwhile bool) {
 func isParquet(path string) bool { return strings.EqualFold(filepath.Ext(path), ".parquet") }
 
 func (o *outline) write(ctx context.Context, source *Split) (outlineHead, error) {
-	head := outlineHead{Stamp: o.stamp, Files: source.Files(), APPS: source.IsAPPS(), Repeats: source.Repeats()}
+	head := outlineHead{Stamp: o.stamp, Files: source.Files(), APPS: source.IsAPPS(), Copies: source.Copies()}
 	if err := os.MkdirAll(filepath.Dir(o.path), 0o700); err != nil {
 		return head, err
 	}

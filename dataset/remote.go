@@ -3,6 +3,7 @@ package dataset
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -75,6 +76,14 @@ func (r remote) open(ctx context.Context, name string, shards []shard) (*Split, 
 	}
 	notParquet := func(file string) bool { return !isParquet(file) }
 	if r.options.StatementsOnly && !slices.ContainsFunc(paths, notParquet) {
+		split, err := r.openStatements(ctx, name, paths)
+		if lack, ok := errors.AsType[*batch.MissingError](err); !ok || !areAPPSColumns(lack.Present) {
+			return split, err
+		}
+		// APPS' ids and kinds of problem depend on the bulky columns too.
+		if err := r.snapshot.Fetch(ctx, paths); err != nil {
+			return nil, err
+		}
 		return r.openStatements(ctx, name, paths)
 	}
 	if err := r.snapshot.Fetch(ctx, paths); err != nil {

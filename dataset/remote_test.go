@@ -122,3 +122,12 @@ func TestBadFilesOnTheHubAreNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestHubGivesTheStatementsOfAPPSInParquet(t *testing.T) {
+	rows, want := appsSample()
+	hubtest.New(t, map[string]string{onlyTest: parquetOf(t, rows)}).Setenv(t)
+	got, fetched := readHub(t, "test", true)
+	same(t, ids(want), ids(got))
+	_, cached := readHub(t, "test", true)
+	same(t, fetched, cached)
+}

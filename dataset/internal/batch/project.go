@@ -77,9 +77,17 @@ func names(fields []pqarrow.SchemaField) []string {
 	return list
 }
 
-func missing(what, name string, present []string) error {
-	return fmt.Errorf("no %s %q among %.40q", what, name, present[:min(len(present), 30)])
+// MissingError says that a required column or key is not among those present.
+type MissingError struct {
+	what, name string
+	Present    []string
 }
+
+func (e *MissingError) Error() string {
+	return fmt.Sprintf("no %s %q among %.40q", e.what, e.name, e.Present[:min(len(e.Present), 30)])
+}
+
+func missing(what, name string, present []string) error { return &MissingError{what, name, present} }
 
 func (c Column) accepts(stored arrow.DataType) bool {
 	list, isList := stored.(*arrow.ListType)
