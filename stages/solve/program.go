@@ -31,9 +31,11 @@ func program(reply, function string) string {
 	if function != "" {
 		isWhole = func(text string) bool { return strings.Contains(text, "def "+function+"(") }
 	}
-	for _, b := range slices.Backward(blocks) {
-		if b.likelihood() > 0 && isWhole(b.text) {
-			return b.text
+	for _, likelihood := range []int{labelledPython, unlabelled} {
+		for _, b := range slices.Backward(blocks) {
+			if b.likelihood() == likelihood && isWhole(b.text) {
+				return b.text
+			}
 		}
 	}
 	return slices.MaxFunc(blocks, func(a, b block) int {
@@ -41,15 +43,21 @@ func program(reply, function string) string {
 	}).text
 }
 
-// likelihood ranks how surely a block's label says Python.
+// How surely a block's label says Python.
+const (
+	labelledOther = iota
+	unlabelled
+	labelledPython
+)
+
 func (b block) likelihood() int {
 	switch {
 	case pythonLabel.MatchString(b.label):
-		return 2
+		return labelledPython
 	case b.label == "":
-		return 1
+		return unlabelled
 	}
-	return 0
+	return labelledOther
 }
 
 // withoutThoughts drops what a reasoning model wrote to itself. Some servers leave out the opening tag.
