@@ -17,13 +17,17 @@ type arm struct {
 	inputs    []madeInput
 	slots     score.Tally
 	scores    []outputs.Score
+	// timing digests the settings of the shared run that it was scored on. It is empty until it is scored.
+	timing string
 }
 
-// madeInput has no hash where the generator failed.
 type madeInput struct{ problem, hash string }
 
 func readArm(name string, dir *outputs.Dir) (*arm, error) {
 	a := &arm{name: name, retrieved: retrieve.Retrieved{}}
+	if dir.Manifest.Stages[Score].Complete {
+		a.timing = digest(fmt.Sprint(dir.Manifest.Stages[Measure].Settings))
+	}
 	err := errors.Join(
 		outputs.Matches.Each(dir, func(m outputs.Match) { a.retrieved[m.ProblemID] = append(a.retrieved[m.ProblemID], m.Scenario) }),
 		outputs.Tests.Each(dir, func(t outputs.Test) {
@@ -67,13 +71,15 @@ func (a *ablation) compareScores(rows *outputs.Batch, arms []*arm) {
 		known[input] = true
 	}
 	for _, x := range arms {
+		// An early --until can leave some variants with the scores of older settings, or with none.
+		timedTogether := x.timing == base.timing
 		var differing *float64
-		if n := len(x.inputs); n > 0 {
+		if n := len(x.inputs); n > 0 && timedTogether {
 			differing = new(float64(len(slices.DeleteFunc(slices.Clone(x.inputs), func(in madeInput) bool { return known[in] }))) / float64(n))
 		}
 		for _, s := range x.scores {
 			row := outputs.Comparison{Score: s}
-			if x != base {
+			if x != base && timedTogether {
 				row = x.slots.Compare(&base.slots, s, a.Seed)
 			}
 			row.Variant, row.InputsDiffer = x.name, differing

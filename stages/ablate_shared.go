@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -109,8 +110,12 @@ func (r *runner) borrowStage(name string, borrow borrowing) (stage, error) {
 func (r *runner) borrowTests(shared lender, own *earlier, id string, rows *outputs.Batch) error {
 	official, officialErr := shared.officialTests.Of(id)
 	pool, poolErr := shared.madeTests(id)
+	pooled, pooledErr := shared.generators.Of(id)
 	generators, err := own.generators.Of(id)
-	if err = errors.Join(officialErr, poolErr, err); err != nil {
+	if err = errors.Join(officialErr, poolErr, pooledErr, err); err != nil {
+		return err
+	}
+	if err := checkPooled(generators, pooled); err != nil {
 		return err
 	}
 	outputs.OfficialTests.Add(rows, official...)
@@ -126,6 +131,18 @@ func (r *runner) borrowTests(shared lender, own *earlier, id string, rows *outpu
 			}
 		}
 		outputs.Tests.Add(rows, test)
+	}
+	return nil
+}
+
+// checkPooled catches generators that were written again under the same settings, as a model may, and came
+// out otherwise. The shared run has no timings for them, so they would pass for misses.
+func checkPooled(generators, pooled []outputs.Generator) error {
+	for _, g := range generators {
+		if !slices.ContainsFunc(pooled, func(other outputs.Generator) bool { return sameGenerator(g, other) }) {
+			return fmt.Errorf("generator %s of %s has changed since the shared run took it, so the variants cannot be compared; choose another --out",
+				g.TestID, g.ProblemID)
+		}
 	}
 	return nil
 }

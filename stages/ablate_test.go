@@ -97,6 +97,26 @@ func TestVariantsShareTheirRuns(t *testing.T) {
 	if c.Seed++; !strings.Contains(fmt.Sprint(ablate(t, c, variants)), "--overwrite") {
 		t.Error("another seed discarded the timings")
 	}
+
+	c.Seed, c.Until, c.Overwrite = c.Seed-1, Retrieve, true
+	must(t, ablate(t, c, []string{"base", "random"}))
+	if rows = allRows(t, outputs.Ablation, c.Out); len(rows) == 0 {
+		t.Error("random lost its scores")
+	}
+	for _, row := range rows {
+		if row.Difference != nil || row.InputsDiffer != nil {
+			t.Fatalf("%s is compared with a reference that was never timed", row.Variant)
+		}
+	}
+}
+
+func TestRewrittenGeneratorsAreNotTakenForMisses(t *testing.T) {
+	pooled := addToPool(nil, "full", []outputs.Generator{{TestID: "t01", Kind: outputs.KindGenerated, Source: "print(1)"}})
+	own := []outputs.Generator{{TestID: "t02", Kind: outputs.KindGenerated, Source: "print(1)"}}
+	must(t, checkPooled(own, pooled))
+	if own[0].Source = "print(2)"; !strings.Contains(fmt.Sprint(checkPooled(own, pooled)), "cannot be compared") {
+		t.Error("a generator that the shared run lacks was accepted")
+	}
 }
 
 // pythonProblems writes a dataset that needs no compiler.

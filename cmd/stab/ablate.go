@@ -18,7 +18,7 @@ func ablateCommand() *cobra.Command {
 		Short: "Compare variants of the method on the same problems, solutions and baselines",
 		Long: "Compare variants of the method on the same problems, solutions and baselines.\n" +
 			"A variant can change a setting too: knn+top-k=3, full+model=NAME, knn+embed-model=NAME.",
-		Example: "  stab ablate --data code_contests --split valid --variants keyword,knn --until retrieve\n" +
+		Example: "  stab ablate --data code_contests --split valid --variants keyword,knn --until retrieve --out runs/matchers\n" +
 			"  stab ablate --data code_contests --split valid --variants full,no-saturator,no-injector,base",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
