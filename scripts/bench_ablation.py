@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bench_tools import VALID, number, report, stab, table
 
-# Eight variants take over an hour at the default caps, so the published ablation lowers them.
-FLAGS = shlex.split(os.environ.get("STAB_ABLATION_FLAGS", "--max-candidates 2 --max-official-tests 5"))
+# Eight variants take over an hour at the default caps, so the published ablation times one solution a language.
+FLAGS = shlex.split(os.environ.get("STAB_ABLATION_FLAGS", "--max-candidates 1"))
 
 
 def cpu_seconds(run: Path) -> float:

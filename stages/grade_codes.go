@@ -81,12 +81,19 @@ func (g *grading) reportFaults(path string, codes *codesFile) error {
 // APPS' scripts write them, positions; but where any id is a number, a position could be taken for another problem.
 func problemKeys(ctx context.Context, split *dataset.Split, listed bool) (map[string]string, error) {
 	keys, positions, names := map[string]string{}, map[string]string{}, map[string][]string{}
-	numbered := false
+	numbered, copies := false, split.Copies()
+	// Positions count the data's rows, also those that were left out as copies.
+	passCopies := func() {
+		for copies[len(positions)] != "" {
+			positions[strconv.Itoa(len(positions))] = copies[len(positions)]
+		}
+	}
 	for p, err := range split.Problems(ctx, dataset.StatementOnly) {
 		if err != nil {
 			return nil, err
 		}
 		keys[p.ID], positions[strconv.Itoa(len(positions))] = p.ID, p.ID
+		passCopies()
 		names[p.Name] = append(names[p.Name], p.ID)
 		if _, err := strconv.Atoi(p.ID); err == nil {
 			numbered = true

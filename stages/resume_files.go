@@ -102,7 +102,7 @@ func (r *runner) remakeInput(ctx context.Context, e *earlier, lost storedFile) e
 func (r *runner) warnOfLostAnswers(context.Context) error {
 	lost, err := r.lostFiles(outputs.Answers.Name, r.dir.ExpectedOutputs())
 	if len(lost) > 0 {
-		r.say("warning: expected/ has lost %d files, which export needs; restore it, or delete the table answers and pass --overwrite to measure anew", len(lost))
+		r.say("warning: expected/ has lost %d files, which export and grade --efficiency need; restore it, or delete the table answers and pass --overwrite to measure anew", len(lost))
 	}
 	return err
 }

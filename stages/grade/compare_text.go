@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
+	"math"
+	"math/big"
 	"regexp"
 	"slices"
 
@@ -39,7 +41,9 @@ type check func(want, got []byte) (rule, difference string)
 // leeway is what a problem allows beyond equal tokens.
 type leeway struct {
 	tolerance float64
-	anyCase   bool
+	// assumed is set when the statement names no tolerance.
+	assumed bool
+	anyCase bool
 }
 
 var (
@@ -51,7 +55,7 @@ var (
 func leewayOf(p dataset.Problem, statedTolerance float64) leeway {
 	l := leeway{tolerance: statedTolerance, anyCase: allowsAnyCase.MatchString(p.Statement)}
 	if l.tolerance == 0 && slices.ContainsFunc(p.Tests, func(t dataset.Test) bool { return hasReal(t.Output) }) {
-		l.tolerance = assumedTolerance
+		l.tolerance, l.assumed = assumedTolerance, true
 	}
 	return l
 }
@@ -73,6 +77,8 @@ func (l leeway) checkText(want, got []byte) (rule, difference string) {
 	for i := range min(len(wanted), len(given)) {
 		switch w, g := wanted[i], given[i]; {
 		case bytes.Equal(w, g):
+		case l.assumed && missesInteger(w, g):
+			return "", fmt.Sprint(compare.Difference{Token: i + 1, Want: w, Got: g})
 		case !bytes.EqualFold(w, g) || realToken.Match(w):
 			rule = ruleTolerance
 		case l.anyCase || bytes.EqualFold(w, []byte("yes")) || bytes.EqualFold(w, []byte("no")):
@@ -82,4 +88,18 @@ func (l leeway) checkText(want, got []byte) (rule, difference string) {
 		}
 	}
 	return cmp.Or(rule, ruleTokens), ""
+}
+
+// missesInteger reports whether want is an integer that got comes near only by a relative error.
+func missesInteger(want, got []byte) bool {
+	integer, isInteger := new(big.Int).SetString(string(want), 10)
+	if !isInteger {
+		return false
+	}
+	given, isNumber := new(big.Rat).SetString(string(got))
+	if !isNumber {
+		return false
+	}
+	distance, _ := given.Sub(given, new(big.Rat).SetInt(integer)).Float64()
+	return math.Abs(distance) > assumedTolerance
 }
