@@ -47,7 +47,23 @@ func (c characters) chars() string {
 	if len(c.listed) > 1 && covers(c.classes, c.listed) {
 		return c.listed
 	}
-	return c.classes + c.listed
+	classes := c.classes
+	for _, class := range []string{lowercase, uppercase, digits} {
+		// In "letters 'a' to 'f', or a dot" the list narrows its own class, though it goes beyond it.
+		if len(c.listed)-len(without(c.listed, class)) > 1 {
+			classes = without(classes, class)
+		}
+	}
+	return classes + c.listed
+}
+
+func without(text, chars string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(chars, r) {
+			return -1
+		}
+		return r
+	}, text)
 }
 
 func startsCharacters(s *prose.Sentence, at int) bool {
