@@ -10,7 +10,7 @@ import (
 const maxIDRunes = 48
 
 var (
-	// leadingCode matches "1548_C. Title" of Codeforces, and "p04034 Title" of AtCoder and Aizu.
+	// leadingCode matches "12_A. Title" of Codeforces, and "p00001 Title" of AtCoder and Aizu.
 	leadingCode = regexp.MustCompile(`^\pZ*(?:([A-Za-z_]*\d\w*)\.|(p\d{5}))\pZ`)
 	separators  = regexp.MustCompile(`[^\pL\pM\pN_]+`)
 )
