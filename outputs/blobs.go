@@ -64,7 +64,7 @@ func (s Store) Put(content []byte) (string, error) {
 
 // Get returns the content with that hash. The compressed form's checksum guards it.
 func (s Store) Get(hash string) ([]byte, error) {
-	if raw, err := hex.DecodeString(hash); err != nil || len(raw) != sha256.Size {
+	if !isHash(hash) {
 		return nil, fmt.Errorf("%q is not a SHA-256 hash", hash)
 	}
 	decoder, err := decompressor()
@@ -110,3 +110,8 @@ func (s Store) Hashes() (map[string]bool, error) {
 
 // Clear removes everything in the store.
 func (s Store) Clear() error { return os.RemoveAll(s.dir.path(s.folder)) }
+
+func isHash(text string) bool {
+	raw, err := hex.DecodeString(text)
+	return err == nil && len(raw) == sha256.Size
+}

@@ -1,8 +1,6 @@
 package outputs
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"os"
@@ -25,9 +23,4 @@ func (s Store) Share(from Store, hash string) error {
 		_, err = s.Put(content)
 	}
 	return err
-}
-
-func isHash(text string) bool {
-	raw, err := hex.DecodeString(text)
-	return err == nil && len(raw) == sha256.Size
 }

@@ -97,7 +97,7 @@ func (a *ablation) checkSetUp(ctx context.Context) error {
 	}
 	for _, config := range configs {
 		config.Progress = io.Discard
-		r := &runner{services: &services{Config: config}, inputs: map[string]outputs.Input{}}
+		r := newRunner(config)
 		_, err := r.plan(ctx)
 		if err = errors.Join(err, r.close()); err != nil {
 			return err

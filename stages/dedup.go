@@ -58,7 +58,7 @@ func Dedup(ctx context.Context, config DedupConfig) (summary string, err error) 
 	if err := config.check(); err != nil {
 		return "", err
 	}
-	d := &deduper{runner: newJobRunner(config.Config), threshold: config.Threshold, matched: map[int]bool{}}
+	d := &deduper{runner: newRunner(config.Config), threshold: config.Threshold, matched: map[int]bool{}}
 	defer func() { err = errors.Join(err, d.close()) }()
 	if err := d.readSides(ctx, config); err != nil {
 		return "", err

@@ -9,10 +9,6 @@ import (
 	"stab/outputs"
 )
 
-func newJobRunner(config Config) *runner {
-	return &runner{services: &services{Config: config}, inputs: map[string]outputs.Input{}}
-}
-
 // runJob runs the job's stage, and leaves views of its tables for DuckDB.
 func (r *runner) runJob(ctx context.Context, s stage) error {
 	return cmp.Or(r.runStage(ctx, s), r.dir.WriteViews())

@@ -63,6 +63,10 @@ type runner struct {
 	inputs   map[string]outputs.Input
 }
 
+func newRunner(config Config) *runner {
+	return &runner{services: &services{Config: config}, inputs: map[string]outputs.Input{}}
+}
+
 // Run runs the pipeline up to config.Until, or goes on from where the same run stopped.
 // Problems that fail are rows of the failures table; an error means that the run could not finish.
 func Run(ctx context.Context, config Config) error {
@@ -74,7 +78,7 @@ func Run(ctx context.Context, config Config) error {
 
 // runThen runs the stages, and calls after while the run directory is still held.
 func runThen(ctx context.Context, config Config, after func(*runner) error) (err error) {
-	r := &runner{services: &services{Config: config}, inputs: map[string]outputs.Input{}}
+	r := newRunner(config)
 	defer func() { err = errors.Join(err, r.close()) }()
 	plan, err := r.plan(ctx)
 	if err != nil {

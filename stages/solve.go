@@ -39,7 +39,7 @@ func Solve(ctx context.Context, config SolveConfig) (summary string, err error) 
 	if err := config.check(); err != nil {
 		return "", err
 	}
-	r := newJobRunner(config.Config)
+	r := newRunner(config.Config)
 	defer func() { err = errors.Join(err, r.close()) }()
 	s, solver, err := r.solveStage(ctx, config.Candidates)
 	if err != nil {

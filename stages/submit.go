@@ -162,7 +162,7 @@ func (s Submission) workLeft(ctx context.Context) (*work, error) {
 // add notes what one run directory lacks. An error says why its records cannot be trusted for these settings.
 func (w *work) add(ctx context.Context, config Config, dir *outputs.Dir) (err error) {
 	config.Progress = io.Discard
-	r := &runner{services: &services{Config: config}, inputs: map[string]outputs.Input{}}
+	r := newRunner(config)
 	defer func() { err = errors.Join(err, r.close()) }()
 	plan, err := r.plan(ctx)
 	if err != nil {
