@@ -22,13 +22,8 @@ func (r *runner) openJob(job outputs.Job, s stage) (err error) {
 	}
 	r.onClose(r.dir.Close)
 	manifest := &r.dir.Manifest
-	record := manifest.Stages[s.name]
-	if len(record.Parts) > 0 && !r.Overwrite {
-		causes := s.settings.changesFrom(record.Settings)
-		lost, err := r.dir.LostTables(s.name)
-		for _, table := range lost {
-			causes = append(causes, fmt.Sprintf("the table %s has lost rows", table))
-		}
+	if len(manifest.Stages[s.name].Parts) > 0 && !r.Overwrite {
+		causes, err := s.staleness(r.dir)
 		if err != nil || len(causes) == 0 {
 			return err
 		}

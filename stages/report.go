@@ -127,7 +127,7 @@ func (r *reported) current() bool {
 
 // write returns the outline of a run, and none of an ablation.
 func (r *reported) write() (outline report.Outline, err error) {
-	if err := r.checkWhole(); err != nil {
+	if err := checkWhole(r.dir); err != nil {
 		return outline, err
 	}
 	if err := atomicfile.Write(r.viewsFile(), []byte(r.views)); err != nil {
@@ -154,18 +154,4 @@ func (r *reported) writeAblation(page io.Writer) (err error) {
 		}
 	}
 	return report.WriteAblation(page, ablation, r.origin)
-}
-
-// checkWhole refuses to pass off what is left of a table as the results.
-func (r *reported) checkWhole() error {
-	for _, stage := range slices.Sorted(maps.Keys(r.dir.Manifest.Stages)) {
-		lost, err := r.dir.LostTables(stage)
-		if err != nil {
-			return err
-		}
-		if len(lost) > 0 {
-			return fmt.Errorf("the table %s of %s has lost rows; the command that made it will make them again", lost[0], r.dir.Path)
-		}
-	}
-	return nil
 }

@@ -29,24 +29,30 @@ func (s settings) changesFrom(before settings) []string {
 	return changes
 }
 
+// staleness says why the stage's results in a directory cannot be kept. It is empty if they can, or if there are none.
+func (s stage) staleness(dir *outputs.Dir) ([]string, error) {
+	record, started := dir.Manifest.Stages[s.name]
+	if !started {
+		return nil, nil
+	}
+	causes := s.settings.changesFrom(record.Settings)
+	if s.name == Centroids && (len(s.settings) == 0) != (len(record.Settings) == 0) {
+		causes = []string{"--match changed whether centroids are needed"} // Listing their settings would blame flags that did not change.
+	}
+	lost, err := dir.LostTables(s.name)
+	for _, table := range lost {
+		causes = append(causes, fmt.Sprintf("the table %s has lost rows", table))
+	}
+	return causes, err
+}
+
 // outdated names the planned stages whose settings have changed or whose rows were deleted, and says why.
 func outdated(dir *outputs.Dir, plan []stage) (names []string, why string, err error) {
 	var causes []string
 	for _, s := range plan {
-		record, started := dir.Manifest.Stages[s.name]
-		if !started {
-			continue
-		}
-		own := s.settings.changesFrom(record.Settings)
-		if s.name == Centroids && (len(s.settings) == 0) != (len(record.Settings) == 0) {
-			own = []string{"--match changed whether centroids are needed"} // Listing their settings would blame flags that did not change.
-		}
-		lost, err := dir.LostTables(s.name)
+		own, err := s.staleness(dir)
 		if err != nil {
 			return nil, "", err
-		}
-		for _, table := range lost {
-			own = append(own, fmt.Sprintf("the table %s has lost rows", table))
 		}
 		if len(own) > 0 {
 			names, causes = append(names, s.name), append(causes, own...)
@@ -119,13 +125,13 @@ func (r *runner) isCostly(name string) bool {
 
 // checkWhole keeps a command that only reads a run from taking deleted rows for absent ones.
 func checkWhole(dir *outputs.Dir) error {
-	for _, name := range Names() {
+	for _, name := range slices.Sorted(maps.Keys(dir.Manifest.Stages)) {
 		lost, err := dir.LostTables(name)
 		if err != nil {
 			return err
 		}
 		if len(lost) > 0 {
-			return fmt.Errorf("the table %s of %s has lost rows; repeat its stab run command to make them again", lost[0], dir.Path)
+			return fmt.Errorf("the table %s of %s has lost rows; the command that made it will make them again", lost[0], dir.Path)
 		}
 	}
 	return nil
