@@ -16,10 +16,7 @@ func dedupCommand() *cobra.Command {
 			"  stab dedup --data APPS --against code_contests --against-split train --out runs/overlap",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !cmd.Flags().Changed("out") {
-				config.Out = defaultOut(config.Config) + "-dedup"
-			}
-			config.Progress = cmd.ErrOrStderr()
+			completeConfig(cmd, &config.Config)
 			summary, err := stages.Dedup(cmd.Context(), config)
 			cmd.Print(summary)
 			return err

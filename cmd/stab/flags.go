@@ -78,6 +78,10 @@ var presets = map[string]map[string]string{
 	},
 }
 
+func presetFlag(f *pflag.FlagSet) *string {
+	return f.String("preset", "", "`paper`: CP-SAT, the paper's matching, a model with no repairs, all solutions and all official tests")
+}
+
 // applyPreset sets the preset's flags, except those that the user has set.
 func applyPreset(f *pflag.FlagSet, name string) error {
 	values, ok := presets[name]

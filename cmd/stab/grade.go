@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 
 	"stab/stages"
@@ -20,21 +18,15 @@ func gradeCommand() *cobra.Command {
 			"  stab grade --data apps --codes all_codes.json --efficiency runs/apps --out runs/efficient",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !cmd.Flags().Changed("out") {
-				c.Out = defaultOut(c.Config) + "-grade"
-			}
 			if cmd.Flags().Changed("codes") && c.Codes == "" {
 				return &stages.UsageError{Message: "--codes is empty; leave it out to grade the dataset's own solutions"}
 			}
-			c.Progress = cmd.ErrOrStderr()
+			completeConfig(cmd, &c.Config)
 			summary, err := stages.Grade(cmd.Context(), c)
-			if err != nil && cmd.Context().Err() != nil {
-				return errors.New("interrupted; the same command goes on from here")
-			}
 			if summary != "" {
 				cmd.Print("\n", summary)
 			}
-			return err
+			return explainStop(cmd, err)
 		},
 	}
 	f := cmd.Flags()

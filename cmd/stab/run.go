@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -13,50 +14,65 @@ import (
 )
 
 func runCommand() *cobra.Command {
-	config := stages.DefaultConfig()
-	var (
-		preset string
-		dryRun bool
-	)
 	cmd := &cobra.Command{
 		Use:   "run",
 		Short: "Run the pipeline on a dataset, or on the demo set",
 		Long: "Run the pipeline on a dataset, or with no flags on the embedded demo set.\n" +
 			"The same command goes on from where an interrupted run stopped.",
 		Example: "  stab run\n  stab run --data code_contests --split valid --out runs/valid",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if err := applyPreset(cmd.Flags(), preset); err != nil {
-				return err
-			}
-			if !cmd.Flags().Changed("out") {
-				config.Out = defaultOut(config)
-			}
-			config.Progress = cmd.ErrOrStderr()
-			if dryRun {
-				estimate, err := stages.Estimate(cmd.Context(), config)
-				cmd.Print(estimate)
-				return err
-			}
-			summary, err := stages.RunAndReport(cmd.Context(), config)
-			return conclude(cmd, summary, err)
-		},
 	}
-	flags := cmd.Flags()
-	flags.SortFlags = false
-	dataFlags(flags, &config)
-	flags.StringVar(&preset, "preset", "", "`paper`: CP-SAT, the paper's matching, a model with no repairs, all solutions and all official tests")
-	flags.BoolVar(&dryRun, "dry-run", false, "stop before the model is asked, and estimate its tokens")
-	synthesisFlags(flags, &config)
-	judgeFlags(flags, &config)
+	wirePipeline(cmd, stages.RunAndReport, stages.Estimate)
 	return cmd
 }
 
-// conclude prints the summary of a job that can be resumed, or says how to resume it.
-func conclude(cmd *cobra.Command, summary string, err error) error {
+// pipelineJob returns what to tell the user at its end.
+type pipelineJob func(context.Context, stages.Config) (string, error)
+
+// wirePipeline gives a command the flags of the pipeline, and has it do the work or, under --dry-run, the estimate.
+func wirePipeline(cmd *cobra.Command, work, estimate pipelineJob) {
+	config := stages.DefaultConfig()
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	dataFlags(flags, &config)
+	preset := presetFlag(flags)
+	dryRun := flags.Bool("dry-run", false, "stop before the model is asked, and estimate its tokens")
+	synthesisFlags(flags, &config)
+	judgeFlags(flags, &config)
+
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if err := applyPreset(flags, *preset); err != nil {
+			return err
+		}
+		completeConfig(cmd, &config)
+		if *dryRun {
+			text, err := estimate(cmd.Context(), config)
+			cmd.Print(text)
+			return err
+		}
+		summary, err := work(cmd.Context(), config)
+		if err == nil {
+			cmd.Print("\n", summary)
+		}
+		return explainStop(cmd, err)
+	}
+}
+
+// outSuffixes keep the default directories of the commands apart.
+var outSuffixes = map[string]string{"ablate": "-ablation", "solve": "-solve", "grade": "-grade", "dedup": "-dedup"}
+
+// completeConfig fills in what no flag has set.
+func completeConfig(cmd *cobra.Command, config *stages.Config) {
+	if !cmd.Flags().Changed("out") {
+		config.Out = defaultOut(*config) + outSuffixes[cmd.Name()]
+	}
+	config.Progress = cmd.ErrOrStderr()
+}
+
+// explainStop says how to resume a job that can be resumed.
+func explainStop(cmd *cobra.Command, err error) error {
 	switch {
 	case err == nil:
-		cmd.Print("\n", summary)
 	case cmd.Context().Err() != nil:
 		return errors.New("interrupted; the same command goes on from here")
 	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT):

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"errors"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -19,16 +17,10 @@ func solveCommand() *cobra.Command {
 		Example: "  stab solve --data APPS --model my-model --base-url http://localhost:8080/v1 --candidates 5 --out runs/solve",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if !cmd.Flags().Changed("out") {
-				config.Out = defaultOut(config.Config) + "-solve"
-			}
-			config.Progress = cmd.ErrOrStderr()
+			completeConfig(cmd, &config.Config)
 			summary, err := stages.Solve(cmd.Context(), config)
-			if err != nil && cmd.Context().Err() != nil {
-				return errors.New("interrupted; the same command goes on from here")
-			}
 			cmd.Print(summary)
-			return err
+			return explainStop(cmd, err)
 		},
 	}
 	flags := cmd.Flags()

@@ -40,7 +40,6 @@ var sbatchFlags = []struct{ name, usage string }{
 func submitJobCommand(job string) *cobra.Command {
 	s := stages.Submission{Config: stages.DefaultConfig()}
 	s.Jobs = 1
-	var preset string
 	cmd := &cobra.Command{
 		Use:   job,
 		Short: fmt.Sprintf("Queue stab %s; it takes that command's flags too", job),
@@ -62,7 +61,7 @@ func submitJobCommand(job string) *cobra.Command {
 		own.StringSliceVar(&s.Variants, "variants", stages.DefaultVariants(), "the `variants` to compare")
 	}
 	dataFlags(own, &s.Config)
-	own.StringVar(&preset, "preset", "", "`paper`, as for run")
+	preset := presetFlag(own)
 	synthesisFlags(own, &s.Config)
 	judgeFlags(own, &s.Config)
 	own.Lookup("jobs").Usage = "`N` dedicated cores for each job"
@@ -75,20 +74,15 @@ func submitJobCommand(job string) *cobra.Command {
 			return err
 		}
 		s.Command = append([]string{program, job}, givenFlags(own, "out", "jobs", "overwrite")...)
-		if err := applyPreset(own, preset); err != nil {
+		if err := applyPreset(own, *preset); err != nil {
 			return err
 		}
-		if !own.Changed("out") {
-			if s.Out = defaultOut(s.Config); job == "ablate" {
-				s.Out += "-ablation"
-			}
-		}
+		completeConfig(cmd, &s.Config)
 		for _, f := range slices.Backward(sbatchFlags) {
 			if flags.Changed(f.name) {
 				s.Options = slices.Insert(s.Options, 0, "--"+f.name+"="+flags.Lookup(f.name).Value.String())
 			}
 		}
-		s.Progress = cmd.ErrOrStderr()
 		text, err := stages.Submit(cmd.Context(), s)
 		cmd.Print(text)
 		return err

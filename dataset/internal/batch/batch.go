@@ -5,7 +5,6 @@
 package batch
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -77,19 +76,27 @@ type Record struct {
 // Open checks a file against every column that may later be read. The content decides the format.
 // It passes every row to survey, with the first column and whichever others had to be read anyway.
 func Open(path string, columns []Column, survey func(Record) error) (File, error) {
-	file, err := os.Open(path)
+	file, isParquet, err := sniff(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	head := make([]byte, len(parquetMagic))
-	if _, err := file.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if bytes.Equal(head, []byte(parquetMagic)) {
+	if isParquet {
 		return openParquet(file, columns, survey)
 	}
 	return openJSON(file, columns, survey)
+}
+
+// sniff opens a file, and tells its format from its first bytes.
+func sniff(path string) (file *os.File, isParquet bool, err error) {
+	if file, err = os.Open(path); err != nil {
+		return nil, false, err
+	}
+	head := make([]byte, len(parquetMagic))
+	if _, err := file.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
+		return nil, false, errors.Join(err, file.Close())
+	}
+	return file, string(head) == parquetMagic, nil
 }
 
 // sequence turns a function that pushes records into an iterator that ends with its error.

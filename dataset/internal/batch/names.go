@@ -2,9 +2,7 @@ package batch
 
 import (
 	"errors"
-	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"stab/dataset/textfile"
@@ -12,16 +10,12 @@ import (
 
 // Names returns the top-level columns of a Parquet file, or the keys of a JSON Lines file's first sound row.
 func Names(path string) ([]string, error) {
-	file, err := os.Open(path)
+	file, isParquet, err := sniff(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	head := make([]byte, len(parquetMagic))
-	if _, err := file.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	if string(head) == parquetMagic {
+	if isParquet {
 		r := &parquetReader{}
 		err := guard(func() error { return r.readFooter(file) })
 		return names(r.fields), err
