@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 )
 
 // FormatVersion is the version of the run directory's layout that this build writes.
@@ -48,6 +49,8 @@ type InputFile struct {
 type StageRecord struct {
 	// Settings are all that the stage's results depend on besides earlier stages, under their flags' names.
 	Settings map[string]string `json:"settings"`
+	// Began is when the stage went on record. It tells its results from others made with the same settings.
+	Began string `json:"began,omitempty"`
 	// Tools are the versions of stab and of the programs that it ran.
 	Tools    map[string]string `json:"tools"`
 	Complete bool              `json:"complete"`
@@ -109,6 +112,13 @@ func (d *Dir) Update(change func() error) error {
 		}
 		return d.SaveManifest()
 	})
+}
+
+// Begin puts a stage on record, unless it is there already.
+func (m *Manifest) Begin(stage string, settings map[string]string) {
+	if _, begun := m.Stages[stage]; !begun {
+		m.Stages[stage] = StageRecord{Settings: settings, Began: time.Now().UTC().Format(time.RFC3339Nano)}
+	}
 }
 
 // DoneBy reports whether the stage has nothing left for that shard to do.

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -25,7 +26,7 @@ func (a *ablation) recordVariants(dir *outputs.Dir) error {
 		outputs.Variants.Add(&rows, outputs.Variant{Variant: v.name, Changes: v.changes, Reference: v.name == a.reference().name})
 	}
 	if sharing := a.Shard.Shares(); sharing || !a.Overwrite {
-		if err := a.checkComparable(dir, present); err != nil || sharing {
+		if err := cmp.Or(a.checkComparable(dir, present), a.checkBorrowed(dir)); err != nil || sharing {
 			return err
 		}
 	}
@@ -42,16 +43,39 @@ func (a *ablation) checkComparable(dir *outputs.Dir, leftOut []string) error {
 	if len(leftOut) > 0 {
 		return fmt.Errorf("%s also holds %s, which could not be compared with these variants; %s", dir.Path, strings.Join(leftOut, ", "), remedy)
 	}
-	shared, err := outputs.Open(outputs.SharedPath(dir.Path))
-	if err != nil || len(shared.Manifest.Stages[Measure].Parts) == 0 {
-		return nil //nolint:nilerr // Nothing is timed yet, or the shared run will name the damage.
-	}
+	shared := recordsAt(outputs.SharedPath(dir.Path))
 	for _, v := range a.variants {
-		if shared.Manifest.Stages[Synthesize].Settings[v.setting()] == "" {
+		if len(shared[Measure].Parts) > 0 && shared[Synthesize].Settings[v.setting()] == "" {
 			return fmt.Errorf("%s was timed without %s, and only variants timed together can be compared; %s", dir.Path, v.name, remedy)
 		}
 	}
 	return nil
+}
+
+// checkBorrowed spares the hours of timing anew what a variant, which holds the old timings, would then refuse.
+func (a *ablation) checkBorrowed(dir *outputs.Dir) error {
+	if !a.reaches(Generate) {
+		return nil
+	}
+	path := outputs.SharedPath(dir.Path)
+	for _, v := range a.variants {
+		taken := recordsAt(v.config.Out)[Measure] // It is read first, since another shard may be at work.
+		source, exists := recordsAt(path)[Measure]
+		if len(taken.Parts) > 0 && (!exists || source.Began != taken.Settings[sharedStart]) {
+			return fmt.Errorf("%s no longer has the timings that %s took from it, and new ones could not be compared with those; "+
+				"restore it, choose another --out, or pass --overwrite", path, v.name)
+		}
+	}
+	return nil
+}
+
+// recordsAt is empty for a run that has not begun, and for a damaged one, which is named when its turn comes.
+func recordsAt(path string) map[string]outputs.StageRecord {
+	dir, err := outputs.Open(path)
+	if err != nil {
+		return nil
+	}
+	return dir.Manifest.Stages
 }
 
 // replaceRows makes the rows of a step anew, unless it has already made them from the same key.

@@ -77,6 +77,9 @@ type lender struct {
 
 type borrowing func(shared lender, own *earlier, id string, rows *outputs.Batch) error
 
+// sharedStart is the setting that ties a variant's rows to the very results that they were taken from.
+const sharedStart = "the start of the shared run's stage"
+
 // borrowStage stands in for a variant's generate or measure, with its part of the shared run's results.
 func (r *runner) borrowStage(name string, borrow borrowing) (stage, error) {
 	dir, err := outputs.Open(r.variation.shared)
@@ -92,7 +95,9 @@ func (r *runner) borrowStage(name string, borrow borrowing) (stage, error) {
 		return stage{}, err
 	}
 	failures, record := outputs.Failures.Lookup(ledger), dir.Manifest.Stages[name]
-	s := stage{settings: settings{"the digest of the shared run's settings": settingsKey(dir, name)}, tools: record.Tools}
+	s := stage{tools: record.Tools, settings: settings{
+		"the digest of the shared run's settings": settingsKey(dir, name), sharedStart: record.Began,
+	}}
 	maps.Copy(s.settings, record.Settings)
 	s.run = r.withEarlier(fanOut{stage: name}, func(_ context.Context, own *earlier, p dataset.Problem, rows *outputs.Batch) error {
 		if !ledger.Has(p.ID) {

@@ -110,6 +110,29 @@ func TestVariantsShareTheirRuns(t *testing.T) {
 	}
 }
 
+func TestVariantsNeverHoldTimingsOfDifferentRuns(t *testing.T) {
+	c := testConfig(t, Score)
+	c.Data, c.Limit, c.Tests, c.MaxInputBytes, c.Match = pythonProblems(t), 1, 1, 1<<10, "keyword"
+	variants, shared := []string{"full", "full+name=twin"}, outputs.SharedPath(c.Out)
+	runsOf := func(name string) []outputs.Run { return allRows(t, outputs.Runs, outputs.VariantPath(c.Out, name)) }
+	must(t, ablate(t, c, variants))
+	before := runsOf("full")
+
+	must(t, errors.Join(os.RemoveAll(shared), os.RemoveAll(outputs.VariantPath(c.Out, "twin"))))
+	if err := ablate(t, c, variants); !strings.Contains(fmt.Sprint(err), "no longer has the timings that full took") {
+		t.Fatalf("without shared/ the ablation gave %v", err)
+	}
+	if _, err := os.Stat(shared); err == nil || !cmp.Equal(before, runsOf("full")) {
+		t.Error("the refusal came after work had begun")
+	}
+
+	c.Overwrite = true
+	must(t, ablate(t, c, variants))
+	if diff := cmp.Diff(runsOf("full"), runsOf("twin")); diff != "" || len(before) == 0 {
+		t.Errorf("twins have different timings:\n%s", diff)
+	}
+}
+
 func TestRewrittenGeneratorsAreNotTakenForMisses(t *testing.T) {
 	pooled := addToPool(nil, "full", []outputs.Generator{{TestID: "t01", Kind: outputs.KindGenerated, Source: "print(1)"}})
 	own := []outputs.Generator{{TestID: "t02", Kind: outputs.KindGenerated, Source: "print(1)"}}

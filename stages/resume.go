@@ -70,9 +70,7 @@ func (r *runner) adopt(plan []stage) error {
 	}
 	r.dir.Manifest.ShardCount = cmp.Or(r.Shard.Count, r.dir.Manifest.ShardCount)
 	for _, s := range plan {
-		if _, started := r.dir.Manifest.Stages[s.name]; !started {
-			r.dir.Manifest.Stages[s.name] = outputs.StageRecord{Settings: s.settings}
-		}
+		r.dir.Manifest.Begin(s.name, s.settings)
 	}
 	return nil
 }

@@ -150,13 +150,13 @@ func (r *runner) advance(ctx context.Context, s stage, share outputs.Shard) erro
 	if before := r.dir.Manifest.Stages[s.name].Tools; before != nil && !maps.Equal(before, tools) {
 		r.say("warning: %s began with %v and goes on with %v", s.name, before, tools)
 	}
-	err := r.record(s.name, func(record *outputs.StageRecord) { record.Settings, record.Tools = s.settings, tools })
+	err := r.record(s, func(record *outputs.StageRecord) { record.Tools = tools })
 	if err != nil {
 		return err
 	}
 	start := time.Now()
 	err = s.run(ctx)
-	recordErr := r.record(s.name, func(record *outputs.StageRecord) {
+	recordErr := r.record(s, func(record *outputs.StageRecord) {
 		record.WallSeconds += time.Since(start).Seconds()
 		if err == nil {
 			record.Finish(share)
@@ -165,11 +165,12 @@ func (r *runner) advance(ctx context.Context, s stage, share outputs.Shard) erro
 	return cmp.Or(err, recordErr)
 }
 
-func (r *runner) record(stage string, change func(*outputs.StageRecord)) error {
+func (r *runner) record(s stage, change func(*outputs.StageRecord)) error {
 	return r.dir.Update(func() error {
-		record := r.dir.Manifest.Stages[stage]
+		r.dir.Manifest.Begin(s.name, s.settings)
+		record := r.dir.Manifest.Stages[s.name]
 		change(&record)
-		r.dir.Manifest.Stages[stage] = record
+		r.dir.Manifest.Stages[s.name] = record
 		return nil
 	})
 }
