@@ -41,6 +41,7 @@ func Parse(statement string, examples []spec.Example) (Result, error) {
 	if len(examples) == 0 {
 		examples = parts.Examples
 	}
+	examples, parts.Examples = restored(examples, parts.Input), restored(parts.Examples, parts.Input)
 	markup := notation.Inspect(cmp.Or(parts.Input, parts.Legend)+"\n"+parts.Constraints, parts.Legend)
 	result, powers, err := read(parts, examples, markup == notation.Lost)
 	if err != nil || len(powers) == 0 || markup == notation.Kept || result.Spec.Status == spec.Unknown {

@@ -33,7 +33,7 @@ func build(o outline, found *arrangement, samples []sample, sentences []prose.Se
 		}
 	}
 	for _, g := range found.skipped {
-		if !g.unnamed() || g.rows != nil {
+		if !g.unnamed() || g.rows != nil && !found.repeats(g) {
 			b.Doubts = append(b.Doubts, sentences[g.at.Sentence].Text)
 		}
 	}
@@ -42,6 +42,12 @@ func build(o outline, found *arrangement, samples []sample, sentences []prose.Se
 	}
 	b.Format = b.rows(found.rows, 0)
 	return b.Layout, !b.failed
+}
+
+// repeats reports whether a group such as "then t cases follow" only announces a repeat that the arrangement has.
+func (a *arrangement) repeats(g *group) bool {
+	counts := func(b *block) bool { return b.count != nil && b.count.String() == g.rows.String() }
+	return len(g.items) == 0 && len(g.options) == 0 && slices.ContainsFunc(a.rows, func(r row) bool { return slices.ContainsFunc(r.blocks, counts) })
 }
 
 func (b *builder) rows(rows []row, depth int) []spec.Node {

@@ -144,6 +144,9 @@ func (r *reader) settleAlphabets() {
 			}
 		}
 		chars := r.statedAlphabet(a, shown)
+		if explained := r.explainedAlphabet(v, shown); explained != "" && (chars == "" || chars == digits && len(explained) == 2) {
+			chars = explained
+		}
 		if chars == "" {
 			r.giveUp(origin{source: fmt.Sprintf("No alphabet that fits the examples is stated for %s.", v.Name)})
 			if chars = widened(shown); chars == "" {
@@ -189,6 +192,26 @@ func (r *reader) statedAlphabet(a *alphabet, shown string) string {
 		return a.defined + a.mentioned + shown
 	}
 	return ""
+}
+
+// explainedAlphabet returns the few characters of the examples, if the description of the string names each:
+// "the i-th character is L if ..., and R otherwise".
+func (r *reader) explainedAlphabet(v *layout.Variable, shown string) string {
+	const few, sentences = 4, 3
+	chars := slices.Compact(slices.Sorted(slices.Values([]byte(shown))))
+	if len(chars) < 2 || len(chars) > few {
+		return ""
+	}
+	description := r.Binding[v.Declared.Sentence:min(v.Declared.Sentence+sentences, len(r.Binding))]
+	for _, c := range chars {
+		names := func(t prose.Token) bool {
+			return strings.TrimSuffix(t.Raw, "'s") == string(c) && !t.Aside && t.Kind != prose.Word
+		}
+		if !slices.ContainsFunc(description, func(s prose.Sentence) bool { return slices.ContainsFunc(s.Tokens, names) }) {
+			return ""
+		}
+	}
+	return string(chars)
 }
 
 // widened returns the characters of the examples, with whole classes in place of several of their members.

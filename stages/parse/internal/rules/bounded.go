@@ -47,7 +47,9 @@ func (b limits) learn(constraint spec.Constraint) {
 	case spec.Compare:
 		b.compare(c)
 	case spec.Total:
-		if !c.AtLeast {
+		if c.AtLeast {
+			b.atMostSum(c)
+		} else {
 			b.compare(compare(c.Of, spec.AtMost, c.Bound))
 		}
 	case spec.AnyOf:
@@ -60,6 +62,13 @@ func (b limits) learn(constraint spec.Constraint) {
 		b.fix(c.To)
 	case spec.Parents:
 		b.fix(c.Name)
+	}
+}
+
+// atMostSum limits the k of k ≤ a_1 + ... + a_n.
+func (b limits) atMostSum(c spec.Total) {
+	if isRef(c.Bound) && allIn(c.Of, b.above) {
+		b.above[c.Bound] = true
 	}
 }
 

@@ -94,6 +94,10 @@ func bareCharacter(t prose.Token) string {
 func readCharacters(s *prose.Sentence, from int) (c characters, end int) {
 	var letters, ranged bool
 	first := 0
+	// A rule for the length may have taken the "lowercase" of "k lowercase Latin letters".
+	for s.At(from-1).In(alphabetWords) && s.At(from).In(alphabetWords) {
+		from--
+	}
 	for at := from; at < len(s.Tokens); at++ {
 		t := s.At(at)
 		single := bareCharacter(t)

@@ -41,7 +41,7 @@ func (s *sentence) stateDistinct(u subject, m prose.Match) int {
 		return 0
 	case len(u.variables) == 1 || u.tuple && len(first.Loops) > 0:
 		d := spec.Distinct{Names: names(u.variables), Tuples: len(u.variables) > 1}
-		if inArray && len(first.Loops) > 1 && !first.Loops[len(first.Loops)-2].Cases && !u.inLine && len(s.declaredAt(m.From)) == 0 {
+		if inArray && len(first.Loops) > 1 && !first.Loops[len(first.Loops)-2].Cases && !s.countedOnOwnLine(first) && !u.inLine && len(s.declaredAt(m.From)) == 0 {
 			d.Per = s.caseScope(first)
 		}
 		s.state(d)
@@ -57,6 +57,25 @@ func (s *sentence) stateDistinct(u subject, m prose.Match) int {
 		}
 	}
 	s.accept(u, m.From)
+	return m.To
+}
+
+// countedOnOwnLine recognises a test case by another name: a block that gives an array's length, and the array on a later line.
+func (r *reader) countedOnOwnLine(array *layout.Variable) bool {
+	if array.Innermost().Count == nil {
+		return false
+	}
+	count := r.deepest(array.Innermost().Count)
+	return count != nil && len(count.Loops) == len(array.Loops)-1 && count.Line != array.Line
+}
+
+// distinctCases reads "all test cases are different", where a case is a few numbers.
+func distinctCases(s *sentence, m prose.Match) int {
+	values := filter(s.Variables, func(v *layout.Variable) bool { return len(v.Loops) > 0 })
+	if len(values) == 0 || slices.ContainsFunc(values, func(v *layout.Variable) bool { return v.Repeated() || v.Choice != nil }) {
+		return 0
+	}
+	s.state(spec.Distinct{Names: names(values), Tuples: len(values) > 1})
 	return m.To
 }
 

@@ -13,7 +13,7 @@ var instructions = prose.Words(`if find print output determine choose chose sele
 	operation move step query replace construct build make example instance after whether version`)
 
 // legendSigns mark a sentence of the legend that may say something of the given values.
-var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique")
+var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique every each any")
 
 // readElsewhere reads the guarantees outside the input section, and what the legend says of the given values.
 func (r *reader) readElsewhere() {
@@ -46,6 +46,9 @@ func isPromise(s *prose.Sentence) bool {
 	if s.Says("assume") {
 		return s.Says("input") || s.At(0).Is("you") && s.Has(firmDemands)
 	}
+	if at := guaranteeStart(s); s.At(at).Is("guarantee") && (at == 0 || s.At(at).Raw == "guarantees" && s.At(at+1).Is("that") && !s.At(at-1).In(relatives)) {
+		return true
+	}
 	m, ok := promises.Find(s)
 	return ok && (s.At(m.From-1).Is("it") || s.At(m.From).Raw != "is" && s.At(m.From).Raw != "be" || s.At(m.To).Is("to")) ||
 		slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return t.Raw == "guarantee" }) && s.At(0).Is("we")
@@ -66,12 +69,15 @@ var (
 
 // asserts reports whether a sentence of the legend says something of the given values that no rule holds.
 func (s *sentence) asserts() bool {
+	if s.generalizes() || s.relatesByDivision() {
+		return true
+	}
 	_, m, given := givenPhrases.Find(s.Sentence)
 	if !given || !slices.ContainsFunc(s.Variables, (*layout.Variable).Repeated) {
 		return false
 	}
 	if s.At(m.From).Is("no") {
-		return m.From == 0 && s.facts == 0 && !s.hasRule(isAboutRepeats)
+		return m.From == 0 && !s.used[0] && !s.hasRule(isAboutRepeats)
 	}
 	for at := s.Find(givenDemands, m.From, len(s.Tokens)); at >= 0; at = s.Find(givenDemands, at+1, len(s.Tokens)) {
 		kind := isAboutOrder
@@ -83,6 +89,57 @@ func (s *sentence) asserts() bool {
 		}
 	}
 	return false
+}
+
+var (
+	universals = new(prose.Table[bool]).Add(true,
+		"every|each|all|any ~ is|has pairwise|mutually|always|a? distinct|different|unique|no|disjoint|coprime",
+		"every|each|all|any ~ is|has|appear|occur|contain at most|least",
+		"every|each|all|any ~ appear|occur exactly",
+		"any two ~ do? not")
+	// wishes mark a sentence about what is allowed or sought.
+	wishes = prose.Words("may might could would allowed need require wish like hope believe think so good beautiful nice means mean when")
+)
+
+// generalizes recognises "every element has at most 7 divisors", said of things that the input lists.
+func (s *sentence) generalizes() bool {
+	_, m, ok := universals.Find(s.Sentence)
+	if !ok || s.Has(wishes) || slices.Contains(s.used[m.From:m.To], true) || !slices.ContainsFunc(s.Variables, (*layout.Variable).Repeated) {
+		return false
+	}
+	defining := s.At(m.From).Aside || s.At(m.From-1).Is("which") || s.At(m.From-1).Is("where")
+	if defining || (s.At(m.To-1).In(distinctWords) || s.At(m.To+1).Is("once")) && s.hasRule(isAboutRepeats) {
+		return false
+	}
+	return slices.ContainsFunc(s.Tokens[m.From+1:m.To], func(t prose.Token) bool {
+		return t.In(listedThings) || t.Kind == prose.Word && s.isListed(t.Text) || t.Name() != nil && len(s.Lookup(t.Name(), s.place(0))) > 0
+	})
+}
+
+// isListed reports whether the input has a value or a line for each of the things that the noun names.
+func (r *reader) isListed(noun string) bool {
+	count := r.counter(noun)
+	return count != nil && slices.ContainsFunc(r.Variables, func(v *layout.Variable) bool {
+		return v.Repeated() && same(v.Innermost().Count, valueOf(count))
+	})
+}
+
+var (
+	listedThings  = prose.Words("element number integer value cell character letter")
+	distinctWords = prose.Words("distinct different unique")
+	divisions     = new(prose.Table[bool]).Add(true, "divide #", "is divisible by #", "is a multiple|divisor of #")
+)
+
+// relatesByDivision recognises "it is known that k divides n", where no rule takes a remainder.
+func (s *sentence) relatesByDivision() bool {
+	_, m, ok := divisions.Find(s.Sentence)
+	return ok && !s.used[m.From] && s.Find(givenWords, 0, m.From) >= 0 && !s.Has(wishes) && !s.hasRule(isAboutRemainders)
+}
+
+func isAboutRemainders(c spec.Constraint) bool {
+	compared, _ := c.(spec.Compare)
+	remainder, _ := compared.Left.(spec.Binary)
+	return remainder.Op == '%'
 }
 
 func (r *reader) hasRule(test func(spec.Constraint) bool) bool {

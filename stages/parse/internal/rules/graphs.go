@@ -12,6 +12,7 @@ import (
 type edgeList struct {
 	from, to *layout.Variable
 	graph    spec.Graph
+	claims   []claim
 	origins  []origin
 }
 
@@ -109,7 +110,7 @@ func (r *reader) mentioned(words ...string) (source string, ok bool) {
 }
 
 // settleGraphs turns the claims into rules, now that the ranges of all variables are known.
-func (r *reader) settleGraphs() {
+func (r *reader) settleGraphs(examples []spec.Example) {
 	lists := r.edgeLists()
 	for _, e := range lists {
 		if source, ok := r.mentioned("tree", "connected", "reach", "reachable", "reached", "path"); ok && e.spansTree() {
@@ -127,13 +128,36 @@ func (r *reader) settleGraphs() {
 		case directed && c.trait == reachable && !e.graph.IsTree():
 			r.giveUp(origin{source: c.source})
 		default:
-			e.apply(c, directed)
+			e.claims = append(e.claims, c)
 		}
 	}
 	for _, e := range lists {
+		r.applyClaims(e, directed, examples)
 		if len(e.origins) > 0 {
 			stated := max(0, slices.IndexFunc(e.origins, func(o origin) bool { return !o.inferred }))
 			r.add(e.graph, e.origins[stated])
+		}
+	}
+}
+
+// applyClaims leaves out each claim that the examples break, so that a remark on some other graph does not take the true ones with it.
+func (r *reader) applyClaims(e *edgeList, directed bool, examples []spec.Example) {
+	all := *e
+	for _, c := range e.claims {
+		all.apply(c, directed)
+	}
+	if len(e.claims) < 2 || e.graph.IsTree() || r.holds(all.graph, examples) {
+		*e = all
+		return
+	}
+	broken := map[trait]bool{}
+	for _, c := range e.claims {
+		with := *e
+		with.apply(c, directed)
+		if broken[c.trait] = broken[c.trait] || with.graph.String() != e.graph.String() && !r.holds(with.graph, examples); broken[c.trait] {
+			r.giveUp(c.origin)
+		} else {
+			*e = with
 		}
 	}
 }

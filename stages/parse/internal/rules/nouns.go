@@ -23,7 +23,8 @@ func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 		case u.empty():
 			u.variables = s.things(noun, u, at)
 		}
-		if noun.In(pointNouns) && !named && len(u.variables) > 1 {
+		// "All integers in the pairs" are one pool.
+		if noun.In(pointNouns) && !named && len(u.variables) > 1 && !(nouns[0].In(numberNouns) && nouns[0].Plural) {
 			u.variables, u.tuple = coordinates(u.variables), true
 		}
 		if noun.Is("number") && !noun.Plural && !named && len(nouns) > 1 { // "the number of rows"
@@ -89,6 +90,9 @@ func (s *sentence) things(noun prose.Token, u *subject, at int) []*layout.Variab
 		return s.latest(at, isNumeric)
 	case noun.In(stringNouns), noun.In(characterNouns), u.length:
 		found := s.latest(at, (*layout.Variable).IsString)
+		if noun.Is("text") && len(found) == 1 && found[0].Repeated() && found[0].Innermost().InLine {
+			return nil // The text is all the words together.
+		}
 		many := noun.Plural && !noun.In(characterNouns) || s.Between(u.from, at, "each") && !s.formatted
 		if len(found) > 0 && many && (!found[0].Repeated() || u.sum) {
 			return filter(s.Variables, (*layout.Variable).IsString)

@@ -26,19 +26,21 @@ var predicates = new(prose.Table[predicate]).
 	Add(countOf("≥"), "at least #").
 	Add(countOf("≤"), "at most #", "no more than #").
 	Add(limit("≤"),
-		"≤ #", "not|never exceed|surpass #", "not|no is? "+moreWords+" than|then #", "at most #", "up to #", "not is? above|over #",
+		"≤ #", "not|never|no exceed|surpass #", "not|no is? "+moreWords+" than|then #", "at most #", "up to #", "not is? above|over #",
 		lessWords+" than? or equal to|than? #", "bounded|limited by #", "equal to? or less than #").
 	Add(limit("≥"), "at least #", "not|no is? "+lessWords+" than|then #", moreWords+" than? or equal to|than? #").
 	Add(limit("<"), lessWords+" than #", "below #", "< #").
 	Add(limit(">"), moreWords+" than #").
 	Add(limit("≠"), "not is? equal to? #").
-	Add(between, "between # and|to #", "from # up? to|through|till #", "range|interval of|from? # to|and #", "range|interval between # and #").
+	Add(indexRange, "for all|each|every|any # from|between # to|and #").
+	Add(between, "between # and|to #", "vary|range from # to #", "from # up? to|through|till #", "range|interval of|from? # to|and #", "range|interval between # and #").
 	Add(interval, "range|interval|segment").
 	Add(enumeration, "either equal? to? # ,|or", "is|equal to? # ,|or").
 	Add(ofLength, "length|size is? equal? to? exactly? #").
 	Add(equality, "is|equal both|all? equal? to? exactly? #").
 	Add(namedLength, "let # is|denote the length of the? string? #", "where|here # is|denote the length of the? string? #").
 	Add(equalLengths, "equal|same length").
+	Add(distinctCases, "all the? test? case in? one|a|the? test|input? is pairwise? distinct|different|unique").
 	Add(distinct, "distinct|different|unique").
 	Add(noTwoAlike,
 		"no two ~ coincide|same|equal|identical", "no ~ twice", "no ~ more than once", "no duplicate|repeated|equal|coinciding _").
@@ -48,7 +50,9 @@ var predicates = new(prose.Table[predicate]).
 	Add(isPermutation, "permutation").
 	Add(remainder(0), "even").
 	Add(remainder(1), "odd").
+	Add(indivisible, "not is? divisible by #").
 	Add(divisible, "divisible by #", "multiple of #").
+	Add(divides, "divisor of #").
 	Add(sign("≥", 1), "positive|natural").
 	Add(sign("≥", 0), "nonnegative", "non negative", "not negative").
 	Add(sign("≠", 0), "nonzero").
@@ -101,6 +105,9 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	if len(u.variables) > 0 && u.variables[0].IsString() && s.At(end).Is("and") { // "at least 1 and at most 5 letters"
 		inCharacters = s.Find(characterNouns, end, end+widestBound) >= 0
 	}
+	if inCharacters && (u.length || u.sum) && unit.To == end+1 && !startsCharacters(s.Sentence, end+1) && !s.At(end).Is("digit") {
+		end = unit.To // "the length is at most 5 letters"
+	}
 	u.length, u.inDigits = u.length || inCharacters, u.inDigits || inCharacters && s.At(end).Is("digit")
 	return u, end, true
 }
@@ -114,6 +121,16 @@ func between(s *sentence, m prose.Match) int {
 		return 0
 	}
 	return s.bounds(m, []string{"≥", "≤"}, m.Values)
+}
+
+// indexRange passes over "for all i from 1 to n - 1" where a relation has said the rest.
+func indexRange(s *sentence, m prose.Match) int {
+	index, _ := m.Values[1].Int()
+	whole := indexLetters.Has(m.Values[0].Text) && m.Values[1].Constant() && index <= 2 && !m.Values[2].Constant()
+	if !whole || s.mode == told || !slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return t.Kind == prose.Relation }) {
+		return 0
+	}
+	return m.To
 }
 
 var numbering = prose.Words("numbered indexed enumerated")
@@ -149,7 +166,8 @@ func (s *sentence) bounds(m prose.Match, relations []string, values []*formula.N
 	var stated []spec.Constraint
 	for i, relation := range relations {
 		bound, ok := s.Expr(values[i], s.place(m.From), nil)
-		if !ok {
+		// In "the weight is from a - b to a + b" the subject was mistaken.
+		if !ok || !u.sum && slices.ContainsFunc(spec.Refs(bound), func(ref spec.Ref) bool { return slices.Contains(terms, spec.Expr(ref)) }) {
 			return 0
 		}
 		if u.sum {

@@ -57,6 +57,24 @@ func divisible(s *sentence, m prose.Match) int {
 	})(s, m)
 }
 
+func indivisible(s *sentence, m prose.Match) int {
+	if m.Values[0].Text != "2" {
+		return 0
+	}
+	return remainder(1)(s, m)
+}
+
+// divides reads "m is a divisor of n".
+func divides(s *sentence, m prose.Match) int {
+	multiple, ok := s.Expr(m.Values[0], s.place(m.From), nil)
+	if !ok || !s.At(m.From-1).Is("a") || s.At(m.From-3).Name() == nil || s.mode == told {
+		return 0
+	}
+	return quality(func(term spec.Expr) spec.Constraint {
+		return compare(modulo(multiple, term), spec.Equal, spec.Integer(0))
+	})(s, m)
+}
+
 func sign(relation string, value int64) predicate {
 	return func(s *sentence, m prose.Match) int {
 		return quality(func(term spec.Expr) spec.Constraint {

@@ -7,6 +7,7 @@ import (
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/notation"
 	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
 )
 
 // fillers carry no demand of their own.
@@ -15,18 +16,18 @@ var fillers = prose.Words(`it is that the a all also and each every of in for bo
 	note please you may can assume safely additional constraint on hold satisfy satisfied condition following follow true
 	integer number value inclusive respectively always must should i-th such as well so therefore thus hence then where while
 	test case data file pairwise mutually strictly consist contain only string character element sequence array line one single
-	by be at case-sensitive quote without real up made any kind decimal notation itself themselves formally described above statement exactly either or`)
+	by be at case-sensitive quote without real up made any kind decimal notation itself themselves formally version problem described above statement exactly either or`)
 
 // demands are words that restrict the input wherever they stand in the input section.
 var demands = prose.Words(`distinct different unique sorted increasing decreasing nondecreasing nonincreasing permutation prime even odd
 	positive nonnegative nonzero nonempty exceed divisible coprime convex clockwise counterclockwise counter-clockwise anticlockwise
 	least most exactly only no not never none neither nor always exist less greater smaller larger bigger connected acyclic
 	balanced regular valid correct palindrome symmetric once twice same chronological alphabetical lexicographical lexicographically
-	between must`, notation.Picture)
+	between must negative higher lower longer shorter`, notation.Picture)
 
 // firmDemands restrict the input even within the description of a value, where the others are mostly narrative.
 var firmDemands = prose.Words(`distinct sorted increasing decreasing nondecreasing nonincreasing permutation convex clockwise
-	counterclockwise counter-clockwise anticlockwise exceed coprime prime divisible symmetric`)
+	counterclockwise counter-clockwise anticlockwise exceed coprime prime composite divisible symmetric`)
 
 var (
 	// explainers start the description of a value.
@@ -41,9 +42,13 @@ var (
 	advice       = prose.Words("32-bit 64-bit lld specificator specifier cin cout scanf printf recommended preferred independent independently")
 	permissions  = prose.Words("may might can could allowed necessarily necessary possibly need required")
 	abilities    = prose.Words("reach reached get travel only obtain obtained")
+	relatives    = prose.Words("that which")
+	travels      = prose.Words("reach reached travel")
+	conditions   = prose.Words("if when whenever unless otherwise whether")
 	restatements = new(prose.Table[bool]).Add(true, "i.e.", ", that is", "that is ,", "in other word", "formally", "more formally|precisely", "that mean")
 	theorems     = new(prose.Table[bool]).Add(true,
-		"can|could is easily? shown|proven|proved|demonstrated", "we|one can show|prove",
+		"can|could is easily? shown|proven|proved|demonstrated", "we|one can show|prove", "is possible|easy to show|prove",
+		"for any|every possible|valid input",
 		"under|with|for|within the|these|such|this? given|problem|problem's|above? constraint|limit|limitation|restriction",
 		"no additional|other|further? constraint|limit|restriction", "is not guarantee", "not guarantee", "no guarantee")
 )
@@ -67,7 +72,12 @@ func (s *sentence) restricts() bool {
 		}
 		return s.leftOver(s.guarantee, s.asideEnd(s.guarantee)) || s.mode == described && s.demanding(from, s.guarantee)
 	case s.permits():
-		return s.unusedBound(from, to)
+		// A permission in a relative clause does not excuse the main one: "it is a valid log that could have been written".
+		return s.unusedBound(from, to) || s.demanding(from, s.Find(relatives, from, s.Find(permissions, from, to)))
+	case !s.formatted && (s.Has(permissions) || s.Says("possible")) && s.Has(travels) && !s.Has(conditions):
+		return s.leftOver(from, to)
+	case s.mode == described && !s.formatted && s.isHarmless():
+		return s.demanding(from, to)
 	case s.mode == listed:
 		return s.leftOver(from, to)
 	case s.formatted || s.explains():
@@ -102,16 +112,30 @@ func (s *sentence) leftOver(from, to int) bool {
 	for i := from; i < to; i++ {
 		t := s.At(i)
 		switch {
-		case s.used[i], t.In(fillers), t.IsDots():
+		case s.used[i]:
+		case t.Is("exactly") && s.At(i+1).Kind == prose.Math && !s.used[i+1]:
+			return true
+		case t.In(fillers), t.IsDots():
 		case t.Kind == prose.Math && (s.facts > 0 || s.isAboutType()):
+		case inGraph && t.In(graphDemands) && !t.Aside && !(t.In(hedges) && s.deniesClaim(i)):
+			return true
 		case inGraph && (t.In(graphWords) || t.Kind == prose.Word && !t.In(demands) && s.inDeclarations(t.Text)):
-		case s.facts > 0 && (t.In(wholes) || t.Aside && t.In(sumWords)):
+		case s.facts > 0 && (t.In(wholes) || t.Is("word") || t.Is("nor") || t.Aside && t.In(sumWords)):
 		default:
 			return true
 		}
 	}
 	// "It is guaranteed that and ." has lost its formulas.
 	return s.facts == 0 && s.guarantee >= 0 && !s.promising && !s.isAboutType()
+}
+
+// graphDemands are the graphWords that still restrict the graph where no claim took them.
+var graphDemands = prose.Words("no not most multiple parallel loop multiedge cycle")
+
+// deniesClaim recognises the first "no" of "does not contain any loops, and no multiple edges", which a claim nearby accounts for.
+func (s *sentence) deniesClaim(at int) bool {
+	const near = 3
+	return slices.Contains(s.used[at:min(at+near, len(s.used))], true)
 }
 
 // wholes name all that was read, as in "exactly one 'S' in the maze".
@@ -131,6 +155,16 @@ func (s *sentence) permits() bool {
 	return !s.formatted && s.Has(permissions) && !s.Has(abilities) && !s.Says("most", "no")
 }
 
+// harmless phrases speak of how the input is written or used. Their sentences restrict it only by a word that demands.
+var harmless = new(prose.Table[bool]).Add(true,
+	"in decimal notation", "base #", "without any? space", "one after another|the", "in a? random|arbitrary|any order", "do not has to",
+	"is not given", "is given by #", "i-th one|integer|number|element|value ~ is # (", "has the? index|id|number #")
+
+func (s *sentence) isHarmless() bool {
+	_, _, ok := harmless.Find(s.Sentence)
+	return ok
+}
+
 var definitions = prose.Compile("is the|a")
 
 func (s *sentence) explains() bool {
@@ -148,14 +182,16 @@ func (s *sentence) demanding(from, to int) bool {
 		t := s.At(i)
 		explaining = explaining || t.In(explainers) && !s.opensCondition(i) || t.Is("the") && (s.At(i-1).Is(",") || s.At(i-1).Is("is") || s.At(i-1).Is(":")) ||
 			t.Is("of") && s.At(i-1).Is("number")
+		explaining = explaining && !(t.In(consequences) && s.At(i-1).Is(",") && !s.At(i+1).Is("that"))
 		switch {
-		case !s.used[i] && !explaining && s.isStrayQuantity(i):
+		case !s.used[i] && !explaining && (s.isStrayQuantity(i) || s.isUnknownQuality(i)):
 			return true
 		case s.used[i] || !t.In(demands) && !t.In(firmDemands):
 		case explaining && (t.Is("permutation") && !s.At(i-1).Is("a") || s.At(i-1).Raw == "be" || s.At(i-1).Raw == "being"):
 		case s.At(i-1).Is("of") && s.At(i-2).Is("number"), s.isHypothetical(i), t.Is("not") && s.At(i+1).Is("necessarily"):
 		case (t.Is("exactly") || t.Is("only")) && !s.At(i+2).Is("of") && (s.used[min(i+1, len(s.used)-1)] || s.At(i+1).In(fillers) || s.At(i+2).Is("space")),
-			t.Is("only") && s.At(i-1).Is("consist"):
+			t.Is("only") && (s.At(i-1).Is("consist") || i > 0 && s.used[i-1] && s.At(i+1).Kind != prose.Word && s.At(i+1).Quantity() == nil):
+		case explaining && s.isRepeated(t):
 		case !explaining || t.In(firmDemands) || t.Is(notation.Picture) && t.Aside:
 			return true
 		}
@@ -163,9 +199,36 @@ func (s *sentence) demanding(from, to int) bool {
 	return s.unusedBound(from, to)
 }
 
+// isRepeated reports whether a word in a description only repeats a rule of the same sentence, as in "— the favourite prime".
+func (s *sentence) isRepeated(t prose.Token) bool {
+	return slices.ContainsFunc(s.drafts, func(d draft) bool {
+		is, _ := d.Constraint.(spec.Is)
+		return d.source == s.Text && (t.Is("prime") && is.Property == spec.Prime || t.In(orderWords) && isAboutOrder(d.Constraint))
+	})
+}
+
+var orderWords = prose.Words("sorted increasing decreasing nondecreasing nonincreasing")
+
 // opensCondition recognises the "which" of "an integer n, which does not contain zeros".
 func (s *sentence) opensCondition(at int) bool {
-	return s.At(at).Is("which") && (s.At(at+1).In(demands) || s.At(at+2).In(demands) && !s.At(at+2).Is("must"))
+	return s.At(at).Is("which") && (s.At(at+1).In(demands) || s.At(at+1).Is("consist") || s.At(at+2).In(demands) && !s.At(at+2).Is("must"))
+}
+
+var (
+	// consequences end an explanation: "they are the stairs, so they are 0".
+	consequences = prose.Words("so therefore thus hence but moreover besides")
+	// plainQualities say nothing of a value that its bounds do not.
+	plainQualities = prose.Words("separated spaced space huge big large long more other initial resulting whole signed")
+)
+
+// isUnknownQuality recognises the adjective in "n lucky integers".
+func (s *sentence) isUnknownQuality(at int) bool {
+	t, noun, before := s.At(at), s.At(at+1), s.At(at-1)
+	if !s.formatted || t.Kind != prose.Word || !noun.Is("integer") && !noun.Is("number") && !noun.Is("string") {
+		return false
+	}
+	counted := before.Quantity() != nil || before.Is("a") || before.Is("single")
+	return counted && t.Quantity() == nil && !t.In(fillers) && !t.In(demands) && !t.In(plainQualities) && s.counter(t.Text) == nil
 }
 
 // isStrayQuantity recognises a count that no rule took, as in "a string of n/2 zeros and n/2 ones".
@@ -181,11 +244,32 @@ func (s *sentence) unusedBound(from, to int) bool {
 		if t := s.At(i); t.Kind == prose.Relation && !s.used[i] && !s.isDefinition(i) && s.mentionsVariable(t.Chain) {
 			return true
 		}
-		if t := s.At(i); t.Kind == prose.Mark && t.Aside && (t.Is("≤") || t.Is("<") || t.Is("≠") || t.Is("(") && s.At(i+1).Is(")")) {
+		if s.singlesOutDiagonal(i) {
+			return true
+		}
+		if t := s.At(i); t.Kind == prose.Mark && t.Aside && (t.Is("≤") || t.Is("<") || t.Is("≠") || s.lostFormula(i)) {
 			return true
 		}
 	}
 	return false
+}
+
+// lostFormula recognises the gap in "(1 ≤ n ≤ 5, )", where a picture of a formula was not copied.
+func (s *sentence) lostFormula(at int) bool {
+	t, next := s.At(at), s.At(at+1)
+	return (t.Is("(") || t.Is(",") || t.Is(";")) && (next.Is(")") || next.Is(",") || next.Is(";"))
+}
+
+// singlesOutDiagonal recognises "if i = j" in the description of a matrix, whose diagonal then has values of its own.
+func (s *sentence) singlesOutDiagonal(at int) bool {
+	c := s.At(at).Chain
+	if c == nil || !s.At(at-1).Is("if") || len(c.Relations) != 1 || c.Relations[0] != "=" && c.Relations[0] != "≠" {
+		return false
+	}
+	isMatrix := func(v *layout.Variable) bool {
+		return v.Repeated() && (v.IsString() || len(v.Loops) > 1 && !v.Loops[len(v.Loops)-2].Cases)
+	}
+	return c.Terms[0][0].String() == "i" && c.Terms[1][0].String() == "j" && slices.ContainsFunc(s.Variables, isMatrix) && !s.hasRule(isAboutRepeats)
 }
 
 func (s *sentence) mentionsVariable(c *formula.Chain) bool {

@@ -33,7 +33,7 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
 	}
 	r.readLengths()
 	r.readElsewhere()
-	r.settleGraphs()
+	r.settleGraphs(examples)
 	r.settlePermutations()
 	r.settleAlphabets()
 	return r.verified(examples)

@@ -36,11 +36,16 @@ type sentence struct {
 	guarantee int
 	// facts counts what has been understood.
 	facts int
+	// glosses are the parentheses that follow a phrase which was understood.
+	glosses []int
 }
 
 func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 	s := sentence{reader: r, Sentence: text, index: index, mode: mode, used: make([]bool, len(text.Tokens))}
 	s.guarantee = guaranteeStart(text)
+	if _, _, ok := hackAdvice.Find(text); ok {
+		return
+	}
 	if mode == described {
 		s.markFormat()
 	}
@@ -57,6 +62,9 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 		if end := s.step(at); end > at {
 			s.use(at, end)
 			s.facts++
+			if t := s.At(end - 1); t.Kind == prose.Word && s.At(end).Is("(") && !t.Aside {
+				s.glosses = append(s.glosses, end)
+			}
 			at, s.clause = end, end
 			continue
 		}
@@ -65,10 +73,14 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 		}
 		at++
 	}
+	s.passGlosses()
 	if mode == told && s.asserts() || mode != told && s.restricts() {
 		r.giveUp(origin{source: s.Text})
 	}
 }
+
+// hackAdvice starts a rule for the contestants' own tests, which the real ones need not keep.
+var hackAdvice = new(prose.Table[bool]).Add(true, "in|for hack you|the")
 
 var clauseOpeners = prose.Words("; ( ) — : that where i.e. guarantee but")
 
@@ -89,6 +101,17 @@ func (s *sentence) glossInSum(at int) int {
 		}
 	}
 	return end
+}
+
+var supplements = prose.Words("and also but with moreover besides where")
+
+// passGlosses accounts for the parenthesis in "n is prime (it has two divisors)". It was searched for rules like any other text.
+func (s *sentence) passGlosses() {
+	for _, open := range s.glosses {
+		if end := s.asideEnd(open); !s.formatted && !s.At(open+1).In(supplements) && s.At(open+1).Kind == prose.Word {
+			s.use(open, end)
+		}
+	}
 }
 
 var additions = prose.Words("as and")
@@ -113,7 +136,7 @@ func (s *sentence) markFormat() {
 		for i := span.From; i < span.To && span.Sentence == s.index; i++ {
 			// A declaration may enclose bounds and adjectives, which must still be understood.
 			t := s.At(i)
-			s.used[i] = t.Kind != prose.Relation && (!declares || !t.In(demands) || t.Is("exactly") || t.Is("only"))
+			s.used[i] = t.Kind != prose.Relation && (declares || !s.isUnknownQuality(i)) && (!declares || !t.In(demands) || t.Is("exactly") || t.Is("only"))
 		}
 	}
 	for _, span := range s.Spans {
@@ -178,10 +201,7 @@ func (s *sentence) state(constraints ...spec.Constraint) {
 	}
 }
 
-var (
-	conditions = prose.Words("if when whenever unless otherwise whether")
-	hedges     = prose.Words("necessarily necessary may might possibly not non no")
-)
+var hedges = prose.Words("necessarily necessary may might possibly not non no")
 
 // condition returns the position of the "if" that governs a position, or -1.
 func (s *sentence) condition(at int) int {

@@ -12,6 +12,7 @@ import (
 func (r *reader) verified(examples []spec.Example) spec.Spec {
 	r.supplyLeastCounts()
 	r.supplyLengths(examples)
+	r.supplyMostCases()
 	s := spec.Spec{Status: spec.Guessed, Format: r.Format}
 	for {
 		s.Rules = r.rules()
@@ -94,6 +95,24 @@ func (r *reader) supplyLeastCounts() {
 		})
 		if counts && !below[valueOf(v)] {
 			r.add(compare(spec.Integer(1), spec.AtMost, valueOf(v)), origin{source: r.declaration(v).source, inferred: true})
+		}
+	}
+}
+
+// supplyMostCases bounds a number of cases that is not bounded otherwise, by the limit on the sum of a positive size over them.
+func (r *reader) supplyMostCases() {
+	for _, d := range r.drafts {
+		sum, ok := d.Constraint.(spec.Total)
+		size, isRef := sum.Of.(spec.Ref)
+		if _, constant := sum.Bound.(spec.Num); !ok || !isRef || !constant || sum.AtLeast || size.Aspect != spec.Value {
+			continue
+		}
+		v := r.Named(size.Name)
+		if len(v.Loops) != 1 || v.Type != spec.Int || r.lowest(v) < 1 {
+			continue
+		}
+		if count, ok := v.Loops[0].Count.(spec.Ref); ok && r.highest(r.Named(count.Name)) == nil {
+			r.add(compare(count, spec.AtMost, sum.Bound), origin{source: d.source, inferred: true})
 		}
 	}
 }
