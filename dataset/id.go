@@ -32,6 +32,17 @@ type nameCounts map[string]int
 
 func (c nameCounts) add(name string) { c[strings.ToLower(shortName(name))]++ }
 
+// repeated keeps only the names that occur more than once, since ids depend on no others.
+func (c nameCounts) repeated() nameCounts {
+	kept := nameCounts{}
+	for name, count := range c {
+		if count > 1 {
+			kept[name] = count
+		}
+	}
+	return kept
+}
+
 // identifier gives out the ids of one pass over a split.
 type identifier struct {
 	counts nameCounts

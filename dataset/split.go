@@ -54,6 +54,7 @@ func openSplit(name string, paths []string) (*Split, error) {
 	if s.Len() == 0 {
 		return nil, fmt.Errorf("%s: split %s is empty: it has no rows", strings.Join(paths, ", "), name)
 	}
+	s.names = s.names.repeated()
 	return s, nil
 }
 
