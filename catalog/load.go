@@ -20,27 +20,23 @@ func Load(path string) (*Catalog, error) {
 	if err != nil {
 		return nil, fmt.Errorf("read the catalog: %w", err)
 	}
-	c, err := extend(text)
+	b, err := builtIn()
+	if err == nil {
+		err = b.extend(text)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("catalog %s: %w", path, err)
 	}
-	return c, nil
+	return &b.Catalog, nil
 }
 
-func extend(text string) (*Catalog, error) {
-	b, err := builtIn()
-	if err != nil {
-		return nil, err
-	}
+func (b *builder) extend(text string) error {
 	b.lines = nil
 	if err := b.read(text); err != nil {
-		return nil, err
+		return err
 	}
 	if len(b.lines) == 0 {
-		return nil, errors.New("it has no scenarios and no constructions")
+		return errors.New("it has no scenarios and no constructions")
 	}
-	if err := b.link(); err != nil {
-		return nil, err
-	}
-	return &b.Catalog, nil
+	return b.link()
 }

@@ -166,10 +166,14 @@ func TestAttacksCannotLeaveAComment(t *testing.T) {
 }
 
 func FuzzLoad(f *testing.F) {
+	const base = `scenarios: [{id: sorting, description: d, keywords: [k], implementations: [{id: i, class: numerical, principle: p}]}]`
+	if _, err := catalog.Merge(base, documentedExample(f)); err != nil {
+		f.Fatal(err)
+	}
 	f.Add(documentedExample(f))
 	f.Add(`{"scenarios": [{"id": "sorting", "cues": ["\ud835"]}]}`)
 	f.Fuzz(func(t *testing.T, content string) {
-		c, err := load(t, content)
+		c, err := catalog.Merge(base, content)
 		if err != nil {
 			return
 		}

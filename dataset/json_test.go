@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -142,6 +143,7 @@ func fuzzReading(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string) {
 		path := save(t, dir, "test.data", content)
 		problems, err := read(path, dataset.Everything)
+		must(t, os.Remove(path)) // ext4 writes an overwritten file to disk at once, which is slow.
 		if err != nil {
 			failsWith(t, err, path)
 		}
