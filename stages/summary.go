@@ -69,7 +69,6 @@ func takeCensus(dir *outputs.Dir) (*census, error) {
 func (c *census) addFailure(f outputs.Failure) {
 	if f.Reason == errCallBased.Error() {
 		c.callBased++
-		return
 	}
 	c.failures["in "+f.Stage]++
 	if f.Stage == Measure {
@@ -83,6 +82,19 @@ func (c *census) describeProblems() string {
 		return fmt.Sprint(c.problems)
 	}
 	return fmt.Sprintf("%d, of which %d skipped as call-based", c.problems, c.callBased)
+}
+
+// describeFailures counts every row of the table, as the progress lines, status and the report do.
+func (c *census) describeFailures() string {
+	var places []string
+	for _, name := range Names() {
+		places = append(places, "in "+name)
+	}
+	text := c.failures.list(places...)
+	if c.callBased > 0 {
+		text += fmt.Sprintf(", counting the %d skipped as call-based", c.callBased)
+	}
+	return text
 }
 
 // caveats explain scores that are absent, or that rest on less than was asked for.
@@ -126,10 +138,6 @@ func Summary(path string) (string, error) {
 		return "", err
 	}
 	validities := []string{string(spec.Valid), string(spec.Invalid), string(spec.Unchecked)}
-	var failedIn []string
-	for _, name := range Names() {
-		failedIn = append(failedIn, "in "+name)
-	}
 	var b strings.Builder
 	for _, line := range []struct{ stage, label, text string }{
 		{Load, "Problems", c.describeProblems()},
@@ -139,7 +147,7 @@ func Summary(path string) (string, error) {
 		{Generate, "Official tests", c.official.list(validities...)},
 		{Measure, "Answers", c.answers.list(slices.Sorted(maps.Keys(c.answers))...)},
 		{Measure, "Unusable solutions", c.lost.list(slices.Sorted(maps.Keys(c.lost))...)},
-		{Load, "Failures", c.failures.list(failedIn...)},
+		{Load, "Failures", c.describeFailures()},
 	} {
 		if dir.Manifest.Stages[line.stage].Complete {
 			fmt.Fprintf(&b, "%-19s %s\n", line.label, line.text)
