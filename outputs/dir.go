@@ -14,6 +14,9 @@ import (
 // stagingDir holds files that are being written. Each shard has a folder of its own in it.
 const stagingDir = ".staging"
 
+// LogsDir holds the output of Slurm's jobs. It must be there before the first of them makes the run directory.
+const LogsDir = "slurm"
+
 // Dir is a run directory.
 type Dir struct {
 	Path     string
@@ -82,7 +85,7 @@ func refuseForeign(path string) error {
 		return err
 	}
 	for _, entry := range entries {
-		if !strings.HasPrefix(entry.Name(), ".") {
+		if !strings.HasPrefix(entry.Name(), ".") && entry.Name() != LogsDir {
 			return fmt.Errorf("%s is not a run directory and already holds %s; choose a new or empty folder", path, entry.Name())
 		}
 	}

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -84,18 +85,11 @@ func (r *runner) discardStale(plan []stage) error {
 	if len(changed) > 0 && r.Shard.Shares() {
 		return fmt.Errorf("%s: all the shards of %s must agree; to redo what that affects, first run this command with --shard %s", why, r.dir.Path, outputs.Preparation)
 	}
+	stale, err := r.mayDiscard(r.dir, changed, why)
+	if err != nil {
+		return err
+	}
 	manifest := &r.dir.Manifest
-	var stale []string
-	for _, name := range Names() {
-		_, started := manifest.Stages[name]
-		affects := func(other string) bool { return other == name || slices.Contains(inputsOf[name], other) }
-		if started && slices.ContainsFunc(changed, affects) {
-			stale = append(stale, name)
-		}
-	}
-	if i := slices.IndexFunc(stale, r.isCostly); i >= 0 && !r.Overwrite {
-		return fmt.Errorf("%s: that would discard the results of %s in %s; choose another --out, or pass --overwrite", why, stale[i], r.dir.Path)
-	}
 	if len(stale) > 0 {
 		r.say("%s: redoing %s", why, strings.Join(stale, ", "))
 	}
@@ -115,10 +109,24 @@ func (r *runner) discardStale(plan []stage) error {
 	return r.clearUnrecorded()
 }
 
-// isCostly reports whether a stage has timings or a model's replies.
-func (r *runner) isCostly(name string) bool {
-	record := r.dir.Manifest.Stages[name]
-	return len(record.Parts) > 0 && (name == Measure || name == Synthesize && record.Settings["--model"] != "")
+// errCostly refuses to discard timings or a model's replies.
+var errCostly = errors.New("choose another --out, or pass --overwrite")
+
+// mayDiscard names the begun stages that have changed or that read those. It fails with errCostly if the user must agree first.
+func (c Config) mayDiscard(dir *outputs.Dir, changed []string, why string) (stale []string, err error) {
+	for _, name := range Names() {
+		record, started := dir.Manifest.Stages[name]
+		affects := func(other string) bool { return other == name || slices.Contains(inputsOf[name], other) }
+		if !started || !slices.ContainsFunc(changed, affects) {
+			continue
+		}
+		costly := len(record.Parts) > 0 && (name == Measure || name == Synthesize && record.Settings["--model"] != "")
+		if costly && !c.Overwrite {
+			return nil, fmt.Errorf("%s: that would discard the results of %s in %s; %w", why, name, dir.Path, errCostly)
+		}
+		stale = append(stale, name)
+	}
+	return stale, nil
 }
 
 // checkWhole keeps a command that only reads a run from taking deleted rows for absent ones.

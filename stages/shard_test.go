@@ -128,6 +128,31 @@ func TestSubmitAsksOnlyForWhatIsMissing(t *testing.T) {
 	expect(c, "shards= --array=0-3 finish=")
 }
 
+func TestSubmitRefusesAtOnceToDiscardTimings(t *testing.T) {
+	c := testConfig(t, Measure)
+	c.Data, c.Tests, c.MaxInputBytes, c.Match = pythonProblems(t), 1, 1<<10, "none"
+	must(t, Run(t.Context(), asShard(c, 0, 2)))
+	submit := func() (string, error) { return Submit(t.Context(), Submission{Config: c, DryRun: true}) }
+
+	dir, err := outputs.Create(c.Out)
+	must(t, err)
+	dir.Manifest.Stages[Measure].Settings[languagesSetting] = "those of a compute node"
+	must(t, dir.SaveManifest())
+	must(t, dir.Close())
+	if text, err := submit(); err != nil || !strings.Contains(text, " --array=1 ") {
+		t.Errorf("from a node with other languages: %v\n%s", err, text)
+	}
+
+	c.Tests++
+	if _, err := submit(); !strings.Contains(fmt.Sprint(err), "would discard the results of measure") {
+		t.Errorf("another --tests gave %v", err)
+	}
+	c.Overwrite = true
+	if text, err := submit(); err != nil || !strings.Contains(text, " --array=0-1 ") {
+		t.Errorf("with --overwrite: %v\n%s", err, text)
+	}
+}
+
 func TestLocalLocksAreNoticed(t *testing.T) {
 	const mounts = `/dev/sda1 / ext4 rw,relatime 0 0
 mds@tcp:/fs /scratch lustre rw,localflock,lazystatfs 0 0

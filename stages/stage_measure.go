@@ -46,6 +46,9 @@ func (r *runner) measureStage(ctx context.Context) (stage, error) {
 	return s, err
 }
 
+// languagesSetting comes from the machine, and not from a flag.
+const languagesSetting = "the set of languages"
+
 // localJudge also notes in the stage what the judge runs programs with.
 func (r *runner) localJudge(ctx context.Context, s *stage) (measure.Judge, error) {
 	tools, err := r.toolchains(ctx)
@@ -59,7 +62,7 @@ func (r *runner) localJudge(ctx context.Context, s *stage) (measure.Judge, error
 	}
 	s.tools = toolVersions(tools, dataset.Python, dataset.CPP, dataset.Java)
 	s.settings["--python"], s.settings["--sandbox"] = r.Python, r.Sandbox
-	s.settings["the set of languages"] = strings.Join(slices.Sorted(maps.Keys(s.tools)), ", ")
+	s.settings[languagesSetting] = strings.Join(slices.Sorted(maps.Keys(s.tools)), ", ")
 	return measure.Local(tools), nil
 }
 

@@ -69,8 +69,8 @@ func Status(path string) (string, error) {
 			return "", err
 		}
 	}
-	if _, err := os.Stat(filepath.Join(path, logsDir)); err == nil {
-		fmt.Fprintf(&b, "\nThe logs of Slurm's jobs are in %s\n", filepath.Join(path, logsDir))
+	if _, err := os.Stat(filepath.Join(path, outputs.LogsDir)); err == nil {
+		fmt.Fprintf(&b, "\nThe logs of Slurm's jobs are in %s\n", filepath.Join(path, outputs.LogsDir))
 	}
 	return b.String(), nil
 }

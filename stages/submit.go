@@ -21,8 +21,6 @@ const (
 	// DefaultShards is the size of the job array in a directory that has had none.
 	DefaultShards = 16
 
-	logsDir = "slurm"
-
 	centroidsRole = "centroids"
 	shardsRole    = "shards"
 	finishRole    = "finish"
@@ -59,7 +57,7 @@ func Submit(ctx context.Context, s Submission) (string, error) {
 	}
 	chain := slurm.Chain{
 		Name: "stab-" + unsafeInName.ReplaceAllString(filepath.Base(out), "-") + "-" + digest(out)[:6],
-		Logs: filepath.Join(out, logsDir), AtOnce: s.AtOnce,
+		Logs: filepath.Join(out, outputs.LogsDir), AtOnce: s.AtOnce,
 		Options: append([]string{"--nodes=1", "--ntasks=1", fmt.Sprint("--cpus-per-task=", s.Jobs), "--hint=nomultithread"}, s.Options...),
 	}
 	if !s.DryRun {
@@ -149,7 +147,9 @@ func (s Submission) workLeft(ctx context.Context) (*work, error) {
 		case err != nil:
 			return nil, err
 		}
-		if err := left.add(ctx, config, dir); err != nil {
+		if err := left.add(ctx, config, dir); errors.Is(err, errCostly) {
+			return nil, err // The first job would say the same, after its wait in the queue.
+		} else if err != nil {
 			(&services{Config: s.Config}).say("%s: %v; submitting every job", config.Out, err)
 			left.addAll()
 			return left, ctx.Err()
@@ -168,10 +168,16 @@ func (w *work) add(ctx context.Context, config Config, dir *outputs.Dir) (err er
 	if err != nil {
 		return err
 	}
+	for _, s := range plan {
+		if _, has := s.settings[languagesSetting]; has { // A login node's compilers say nothing of the other nodes'.
+			s.settings[languagesSetting] = dir.Manifest.Stages[s.name].Settings[languagesSetting]
+		}
+	}
 	if changed, why, err := outdated(dir, plan); err != nil {
 		return err
 	} else if len(changed) > 0 {
-		return errors.New(why)
+		_, err := config.mayDiscard(dir, changed, why)
+		return cmp.Or(err, errors.New(why))
 	}
 	for _, s := range plan {
 		record := dir.Manifest.Stages[s.name]
@@ -246,14 +252,14 @@ func (s Submission) queue(ctx context.Context, chain slurm.Chain, count int) (st
 		}
 		b.WriteString("\n")
 	}
-	fmt.Fprintf(&b, "\nThe logs go to %s\nFollow the work with: stab status %s\n", filepath.Join(s.Out, logsDir), slurm.Quote(s.Out))
+	fmt.Fprintf(&b, "\nThe logs go to %s\nFollow the work with: stab status %s\n", filepath.Join(s.Out, outputs.LogsDir), slurm.Quote(s.Out))
 	return b.String(), nil
 }
 
 // checkData names a wrong path before the wait in the queue. It also fetches from the hub
 // here, since compute nodes often have no network. Tools are left for those nodes to check.
 func (s Submission) checkData(ctx context.Context) (err error) {
-	r := &runner{services: &services{Config: s.untilAtMost(Parse)}, inputs: map[string]outputs.Input{}}
+	r := newRunner(s.untilAtMost(Parse))
 	defer func() { err = errors.Join(err, r.close()) }()
 	if _, err = r.plan(ctx); err == nil && s.reaches(Centroids) {
 		_, err = r.centroidsStage(ctx)

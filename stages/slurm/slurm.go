@@ -70,9 +70,10 @@ func (c Chain) arguments(j Job) []string {
 
 const afterOK = "--dependency=afterok:"
 
-// String gives the commands that Submit runs, as a shell would take them.
+// String gives a script for sh that does what Submit does.
 func (c Chain) String() string {
 	var b strings.Builder
+	fmt.Fprintln(&b, Quote("mkdir", "-p", c.Logs)) // Slurm fails a job whose log has no folder.
 	for i, j := range c.Jobs {
 		after := ""
 		if i > 0 {
