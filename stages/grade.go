@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -82,7 +83,7 @@ func Grade(ctx context.Context, config GradeConfig) (summary string, err error) 
 		return "", err
 	}
 	config.K = slices.Compact(slices.Sorted(slices.Values(config.K)))
-	g := &grading{config: config, runner: &runner{services: &services{Config: config.Config}, inputs: map[string]outputs.Input{}}}
+	g := &grading{config: config, runner: newRunner(config.Config)}
 	defer func() { err = errors.Join(err, g.close()) }()
 	step, err := g.setUp(ctx)
 	if err != nil {
@@ -203,7 +204,8 @@ func (g *grading) gradeProblem(ctx context.Context, p dataset.Problem, rows *out
 		}
 	}
 	result, err := g.grader.Grade(ctx, problem)
-	if err != nil {
+	// Slurm signals every process of a job, so a crash may come from being stopped.
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
 	result.Problem.Skipped = int64(skipped)

@@ -77,6 +77,8 @@ func explainStop(cmd *cobra.Command, err error) error {
 		return errors.New("interrupted; the same command goes on from here")
 	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT):
 		return fmt.Errorf("%w; make room, and the same command goes on from here", err)
+	case errors.Is(err, syscall.EFBIG):
+		return fmt.Errorf("%w; raise ulimit -f, and the same command goes on from here", err)
 	}
 	return err
 }

@@ -127,6 +127,9 @@ func (s *Sandbox) Run(ctx context.Context, c Command, in *Input, limits Limits) 
 	if err != nil {
 		return Result{}, err
 	}
+	if err := checkUncut(stdout, limits.Output); err != nil {
+		return Result{}, fmt.Errorf("keep standard output: %w", err)
+	}
 	if result.Stdout, err = readHead(stdout, limits.Output); err != nil {
 		return Result{}, fmt.Errorf("read standard output: %w", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"syscall"
 )
 
 const (
@@ -101,4 +102,17 @@ func release(files ...*os.File) {
 	for _, f := range files {
 		_ = f.Close()
 	}
+}
+
+// checkUncut fails if the user's ulimit -f ended a stream that was within its own limit, which is no fault of the program.
+func checkUncut(stream *os.File, limit int64) error {
+	var inherited syscall.Rlimit
+	if err := syscall.Getrlimit(syscall.RLIMIT_FSIZE, &inherited); err != nil || inherited.Max > uint64(limit) {
+		return os.NewSyscallError("getrlimit", err)
+	}
+	info, err := stream.Stat()
+	if err == nil && uint64(info.Size()) >= inherited.Max {
+		return syscall.EFBIG
+	}
+	return err
 }

@@ -2,6 +2,8 @@ package toolchains
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -49,7 +51,7 @@ func refusal(message string, cpu time.Duration) build {
 	return build{Refusal: fmt.Sprintf("%.300s", line), cpu: cpu}
 }
 
-var machineFault = regexp.MustCompile(`No space left|quota exceeded|Input/output error|Stale file handle|Too many open files|` +
+var machineFault = regexp.MustCompile(`No space left|quota exceeded|File too large|Input/output error|Stale file handle|Too many open files|` +
 	`out of memory|memory exhausted|Cannot allocate memory|signal terminated|terminated with signal|cannot execute|vfork:`)
 
 // interrupted reports whether a compiler that failed was stopped by a limit, a signal or the machine.
@@ -59,7 +61,20 @@ func interrupted(r Result) bool {
 
 // interruption is the build of a source on which the compiler broke a limit or crashed.
 func interruption(r Result) build {
-	b := refusal("the compiler did not finish: "+r.Reason, r.CPU)
+	reason := r.Reason
+	if fault := machineFault.FindString(r.Stderr); !strings.Contains(reason, fault) {
+		reason += " (" + fault + ")"
+	}
+	b := refusal("the compiler did not finish: "+reason, r.CPU)
 	b.transient = true
 	return b
+}
+
+// checkRoom fails if a folder cannot take a program, so that a full disk stops the run and is not blamed
+// on a source. The compiler's word is not enough, since a source can make it say anything.
+func checkRoom(dir string) error {
+	const largeProgram = 8 << 20
+	probe := filepath.Join(dir, "room")
+	defer os.Remove(probe)
+	return os.WriteFile(probe, make([]byte, largeProgram), 0o600)
 }

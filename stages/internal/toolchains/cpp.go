@@ -142,7 +142,7 @@ func (c *cpp) run(ctx context.Context, dir, include string, args []string) (buil
 	case err != nil || r.Status == OK:
 		return build{cpu: r.CPU}, err
 	case interrupted(r):
-		return interruption(r), nil
+		return interruption(r), checkRoom(dir)
 	}
 	return refusal(firstComplaint(r.Stderr), r.CPU), nil
 }
