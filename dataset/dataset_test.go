@@ -118,6 +118,14 @@ func TestLayouts(t *testing.T) {
 	}
 }
 
+func TestASplitMayBeALinkToAFolder(t *testing.T) {
+	dir := folderOf(t, "test.jsonl")
+	must(t, os.Symlink(folderOf(t, "a.jsonl b.jsonl"), filepath.Join(dir, "train")))
+	split, err := open(dir, "train")
+	must(t, err)
+	same(t, 2, split.Len())
+}
+
 func TestBadLayouts(t *testing.T) {
 	for _, c := range []struct{ files, split, cause string }{
 		{"README.md", "", "holds no Parquet or JSON Lines file"},

@@ -70,7 +70,7 @@ func listShards(dir, split string) ([]shard, error) {
 	for _, entry := range entries {
 		name := entry.Name()
 		path := filepath.Join(dir, name)
-		if split == "" && entry.IsDir() && usualSplit.MatchString(name) {
+		if split == "" && usualSplit.MatchString(name) && leadsToFolder(path) {
 			inner, err := listShards(path, name)
 			if err != nil {
 				return nil, err
@@ -82,6 +82,12 @@ func listShards(dir, split string) ([]shard, error) {
 		}
 	}
 	return shards, nil
+}
+
+// leadsToFolder follows symbolic links, with which splits are often put together.
+func leadsToFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 // isData passes over hidden files, and over metadata such as dataset_infos.json.
