@@ -92,6 +92,8 @@ func TestBadJSONIsNamedBeforeReading(t *testing.T) {
 		"\n<!DOCTYPE html><html>":      "HTML",
 		"version https://git-lfs.x/v1": "Git LFS pointer",
 		"PK\x03\x04\x14\x00":           "ZIP archive",
+		"\xfd7zXZ\x00":                 "compressed with xz",
+		"BZh91AY&SY":                   "compressed with bzip2",
 		"name,description\n":           `line 1: expected Parquet, or a JSON object for each row, but found "name,description"`,
 		"[" + bareRow + ",\n":          "line 2: the array is never closed",
 		"\n\n" + fullRow[:100]:         "line 3: the row that starts here is never closed",

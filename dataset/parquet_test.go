@@ -146,7 +146,9 @@ func TestBadParquetIsNamedBeforeReading(t *testing.T) {
 		Solutions   string `parquet:"solutions"`
 	}
 	good := parquetOf(t, sampleRows(5))
+	lz4 := parquetOf(t, sampleRows(5), parquet.Compression(&parquet.Lz4Raw))
 	for content, cause := range map[string]string{
+		lz4:                                      "column name is compressed with LZ4_RAW",
 		good[:len(good)/2]:                       "truncated Parquet file",
 		"PAR1PAR1":                               "corrupt Parquet footer",
 		good[:len(good)-8] + "\xff\xff\xffzPAR1": "corrupt Parquet footer",

@@ -96,7 +96,13 @@ func sniff(path string) (file *os.File, isParquet bool, err error) {
 	if _, err := file.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
 		return nil, false, errors.Join(err, file.Close())
 	}
-	return file, string(head) == parquetMagic, nil
+	if string(head) == parquetMagic {
+		return file, true, nil
+	}
+	if what, known := otherFormats[string(head)]; known { // As text, it might fail on its encoding first.
+		return nil, false, errors.Join(errors.New(what), file.Close())
+	}
+	return file, false, nil
 }
 
 // sequence turns a function that pushes records into an iterator that ends with its error.

@@ -137,6 +137,8 @@ func plainText(text []byte) int {
 // otherFormats are what users give in place of data, by their first bytes.
 var otherFormats = map[string]string{
 	"PK\x03\x04": "it is a ZIP archive: unpack it",
+	"\xfd7zX":    "it is compressed with xz: unpack it",
+	"BZh9":       "it is compressed with bzip2: unpack it",
 	"PAR1":       "it is a Parquet file that was compressed whole: unpack it",
 	"PARE":       "it is an encrypted Parquet file, which cannot be read",
 	"ARRO":       "it is an Arrow file: save it as Parquet",

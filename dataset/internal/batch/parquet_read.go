@@ -7,6 +7,7 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/array"
 	"github.com/apache/arrow/go/v17/arrow/memory"
 	"github.com/apache/arrow/go/v17/parquet"
+	"github.com/apache/arrow/go/v17/parquet/compress"
 	"github.com/apache/arrow/go/v17/parquet/file"
 	"github.com/apache/arrow/go/v17/parquet/pqarrow"
 	"github.com/sourcegraph/conc"
@@ -26,8 +27,23 @@ func newParquetReader(source parquet.ReaderAtSeeker, columns []Column) (*parquet
 	if err != nil {
 		return nil, fmt.Errorf("corrupt Parquet footer: %w", err)
 	}
-	r.fields, err = project(r.fields, columns)
-	return r, err
+	if r.fields, err = project(r.fields, columns); err != nil {
+		return r, err
+	}
+	return r, guard(r.checkCodecs)
+}
+
+// checkCodecs keeps a sound file that Arrow cannot decompress from being called corrupt.
+func (r *parquetReader) checkCodecs() error {
+	for _, group := range r.file.MetaData().RowGroups {
+		for _, field := range r.fields {
+			codec := compress.Compression(group.Columns[leaf(field).ColIndex].MetaData.Codec)
+			if _, err := compress.GetCodec(codec); err != nil {
+				return fmt.Errorf("column %s is compressed with %s, which cannot be read: save it with Snappy, gzip, Brotli or Zstandard", field.Field.Name, codec)
+			}
+		}
+	}
+	return nil
 }
 
 func (r *parquetReader) readFooter(source parquet.ReaderAtSeeker) (err error) {
