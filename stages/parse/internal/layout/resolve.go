@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 	"math/big"
+	"strconv"
 	"strings"
 
 	"stab/stages/parse/internal/formula"
@@ -114,6 +115,9 @@ func (l *Layout) hugePower(n *formula.Node) (spec.Expr, bool) {
 const longestExponent = 4
 
 func number(text string) (spec.Expr, bool) {
+	if small, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return spec.Integer(small), true
+	}
 	if e := strings.IndexAny(text, "eE"); e >= 0 && len(text)-e-1 > longestExponent {
 		return nil, false
 	}

@@ -43,12 +43,18 @@ func keepsScripts(text string) bool {
 	return strings.Contains(text, `\le`) || strings.ContainsAny(text, "⁴⁵⁶⁹")
 }
 
+var unglued = strings.NewReplacer("≤", " ≤ ", "<", " ≤ ", ",", ", ", ";", "; ")
+
 // hasFlatScript looks for "≤ ai", "a1, a2", "2·105", "109 + 7", or two bounds such as 105 and 109.
 func hasFlatScript(text string) bool {
 	if strings.Contains(text, "109 + 7") || strings.Contains(text, "109+7") {
 		return true
 	}
 	previous, oddBounds := "", 0
+	// Formulas that a script rendered come with no spaces at all, as in 1≤n≤105.
+	if !strings.Contains(text, " ≤ ") && strings.Contains(text, "≤") {
+		text, oddBounds = unglued.Replace(text), 1
+	}
 	for field := range strings.FieldsSeq(text) {
 		word := strings.Trim(field, "(),.;")
 		bounded := previous == "≤" || previous == "<="

@@ -9,6 +9,7 @@ import (
 // Normalize returns text with relations as ≤ ≥ ≠ ∈, products as ·, powers as ^, subscripts as _,
 // ellipses as "...", dashes as —, and literal text in straight quotes. Markup that means nothing is dropped.
 func Normalize(text string) string {
+	text = strings.ReplaceAll(text, " not= ", " ≠ ") // what the dataset made of \not=
 	n := normalizer{text: text, codeIsMath: hasCodeFormula(text)}
 	n.out = make([]byte, 0, len(text))
 	for n.at < len(text) {

@@ -114,8 +114,8 @@ type entry[T any] struct {
 func (t *Table[T]) Add(value T, patterns ...string) *Table[T] {
 	for _, pattern := range patterns {
 		p := Compile(pattern)
-		for start, possible := range p[0].words.buckets {
-			if possible {
+		for start := range t.byStart {
+			if starts := &p[0].words.starts; starts[start] < starts[start+1] {
 				t.byStart[start] = append(t.byStart[start], entry[T]{p, value})
 			}
 		}
@@ -136,6 +136,9 @@ func (t *Table[T]) Try(s *Sentence, at int, accept func(T, Match) bool) (Match, 
 // Find returns the value of the first phrase in the sentence.
 func (t *Table[T]) Find(s *Sentence) (value T, m Match, ok bool) {
 	for i := range s.Tokens {
+		if len(t.byStart[s.Tokens[i].bucket]) == 0 {
+			continue
+		}
 		if m, ok = t.Try(s, i, func(v T, _ Match) bool { value = v; return true }); ok {
 			break
 		}

@@ -39,7 +39,7 @@ type Token struct {
 
 // In reports whether the token is one of the words or marks.
 func (t Token) In(words *Set) bool {
-	return words.buckets[t.bucket] && t.Kind != Quote && words.words[t.Text]
+	return words.holds(t.bucket, t.Text) && t.Kind != Quote
 }
 
 // Is reports whether the token is the word or mark.
@@ -87,7 +87,7 @@ func (s *Sentence) Has(words *Set) bool { return s.Find(words, 0, len(s.Tokens))
 // Find returns the position of the first of the words within [from, to), or -1.
 func (s *Sentence) Find(words *Set, from, to int) int {
 	for i := max(from, 0); i < min(to, len(s.Tokens)); i++ {
-		if s.Tokens[i].In(words) {
+		if t := &s.Tokens[i]; words.holds(t.bucket, t.Text) && t.Kind != Quote {
 			return i
 		}
 	}

@@ -10,24 +10,35 @@ import (
 
 // Set is a set of stems and marks.
 type Set struct {
-	// buckets settles most tests, which fail, without hashing the word.
-	buckets [256]bool
-	words   map[string]bool
+	// words[starts[b]:starts[b+1]] are those of bucket b. Most buckets are empty, so most tests compare nothing.
+	starts [257]uint16
+	words  []string
 }
 
 // Words makes a Set of the stems in the lists, which are separated by spaces.
 func Words(lists ...string) *Set {
-	set := &Set{words: map[string]bool{}}
-	for _, list := range lists {
-		for word := range strings.FieldsSeq(list) {
-			set.buckets[bucket(word)], set.words[word] = true, true
-		}
+	set := &Set{words: strings.Fields(strings.Join(lists, " "))}
+	slices.SortFunc(set.words, func(a, b string) int { return int(bucket(a)) - int(bucket(b)) })
+	for _, word := range set.words {
+		set.starts[int(bucket(word))+1]++
+	}
+	for b := 1; b < len(set.starts); b++ {
+		set.starts[b] += set.starts[b-1]
 	}
 	return set
 }
 
 // Has reports whether the word is in the set.
-func (s *Set) Has(word string) bool { return s.buckets[bucket(word)] && s.words[word] }
+func (s *Set) Has(word string) bool { return s.holds(bucket(word), word) }
+
+func (s *Set) holds(bucket uint8, word string) bool {
+	for i := s.starts[bucket]; i < s.starts[int(bucket)+1]; i++ {
+		if s.words[i] == word {
+			return true
+		}
+	}
+	return false
+}
 
 func bucket(word string) uint8 {
 	if word == "" {

@@ -63,7 +63,7 @@ func covers(alphabet, text string) bool {
 
 // alphabet reads a description of characters that starts at a position, and returns its end.
 func (s *sentence) alphabet(at int) int {
-	if !startsCharacters(s.Sentence, at) || !slices.ContainsFunc(s.Variables, (*layout.Variable).IsString) {
+	if !startsCharacters(s.Sentence, at) || !slices.ContainsFunc(s.Variables, (*layout.Variable).IsString) || s.inSum(at) {
 		return at
 	}
 	if name := s.At(at).Name(); name != nil && len(s.Lookup(name, s.place(at))) > 0 {

@@ -118,7 +118,15 @@ func isRef(e spec.Expr) bool {
 }
 
 func allIn(e spec.Expr, known map[spec.Expr]bool) bool {
-	return !slices.ContainsFunc(spec.Refs(e), func(ref spec.Ref) bool { return !known[ref] && ref.Aspect != spec.Index })
+	switch part := e.(type) {
+	case spec.Ref:
+		return known[e] || part.Aspect == spec.Index
+	case spec.Binary:
+		return allIn(part.Left, known) && allIn(part.Right, known)
+	case spec.Call:
+		return !slices.ContainsFunc(part.Args, func(arg spec.Expr) bool { return !allIn(arg, known) })
+	}
+	return true
 }
 
 // spread marks the references that an expression grows with.

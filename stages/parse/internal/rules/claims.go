@@ -38,7 +38,7 @@ const (
 var graphPhrases = new(prose.Table[trait]).
 	Add(noLoops|noMultiEdges,
 		denial+" ~ loop|self ~ "+manyEdges, denial+" ~ loop ~ multiedge", denial+" ~ "+manyEdges+" ~ loop", denial+" ~ multiedge ~ loop",
-		"simple undirected|directed|connected|weighted|,|and* graph", "graph is connected? and? simple").
+		"simple undirected|directed|connected|weighted|,|and* graph", "graph is connected? and? simple", "and simple (|—|:").
 	Add(noLoops, denial+" ~ loop", denial+" ~ itself", edgeWords+" connect|connecting|join|between two|a? pair? of? different|distinct _").
 	Add(noMultiEdges,
 		denial+" ~ "+manyEdges, denial+" ~ multiedge", "at most one|a direct|undirected|directed? "+edgeWords,

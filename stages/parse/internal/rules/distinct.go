@@ -29,7 +29,8 @@ func distinct(s *sentence, m prose.Match) int {
 }
 
 func (s *sentence) stateDistinct(u subject, m prose.Match) int {
-	if len(u.variables) == 0 || u.length || u.sum || len(u.formulas) > 0 {
+	// No rule runs down the columns of a table.
+	if len(u.variables) == 0 || u.length || u.sum || len(u.formulas) > 0 || len(u.variables) == 1 && s.Between(u.from, m.From, "column") {
 		return 0
 	}
 	first := u.variables[0]

@@ -13,7 +13,7 @@ var instructions = prose.Words(`if find print output determine choose chose sele
 	operation move step query replace construct build make example instance after whether version`)
 
 // legendSigns mark a sentence of the legend that may say something of the given values.
-var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique every each any")
+var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique")
 
 // readElsewhere reads the guarantees outside the input section, and what the legend says of the given values.
 func (r *reader) readElsewhere() {
@@ -28,6 +28,10 @@ func (r *reader) readElsewhere() {
 			r.read(s, -1, told)
 		case len(edges) > 0:
 			r.readClaims(s)
+		case s.Has(universalWords) && !s.Has(instructions):
+			if story := (sentence{reader: r, Sentence: s, index: -1, mode: told, used: make([]bool, len(s.Tokens))}); story.generalizes() {
+				r.read(s, -1, told)
+			}
 		}
 	}
 	for i := range r.Remarks {
@@ -92,7 +96,8 @@ func (s *sentence) asserts() bool {
 }
 
 var (
-	universals = new(prose.Table[bool]).Add(true,
+	universalWords = prose.Words("every each any")
+	universals     = new(prose.Table[bool]).Add(true,
 		"every|each|all|any ~ is|has pairwise|mutually|always|a? distinct|different|unique|no|disjoint|coprime",
 		"every|each|all|any ~ is|has|appear|occur|contain at most|least",
 		"every|each|all|any ~ appear|occur exactly",

@@ -11,8 +11,11 @@ import (
 
 // statedLength reads "consisting of n characters".
 func (s *sentence) statedLength(at int) int {
+	if s.used[at] {
+		return at
+	}
 	count, before := s.At(at).Quantity(), s.At(at-1)
-	if count == nil || s.used[at] || !before.In(lengthLeadIns) || s.isHypothetical(at) || s.Between(at-3, at, "first") {
+	if count == nil || !before.In(lengthLeadIns) || s.isHypothetical(at) || s.Between(at-3, at, "first") {
 		return at
 	}
 	if _, ok := units.At(s.Sentence, at+1); !ok || before.Is("is") && !s.At(at+2).Is("long") {
@@ -87,6 +90,9 @@ var lengthCounts = prose.Words("length character letter digit column")
 // supplyLengths ties a string to the integer that is called a length, or if the string has
 // no bound at all to any integer, provided that they agree in every example.
 func (r *reader) supplyLengths(examples []spec.Example) {
+	if !slices.ContainsFunc(r.Variables, (*layout.Variable).IsString) {
+		return
+	}
 	_, above := r.bounded()
 	for i, v := range r.Variables {
 		fixed := slices.ContainsFunc(r.drafts, func(d draft) bool {

@@ -42,7 +42,7 @@ func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 }
 
 func (s *sentence) inherit(u *subject, at int) {
-	if s.At(at-1).Is("of") && len(s.declaredAt(at-2)) == 0 || s.At(at-1).Is("the") || s.At(at-1).Is("in") && !s.formatted && u.from == 0 {
+	if s.At(at-1).Is("of") && len(s.declaredAt(at-2)) == 0 && !s.At(at-2).Is("consist") || s.At(at-1).Is("the") || s.At(at-1).Is("in") && !s.formatted && u.from == 0 {
 		return
 	}
 	switch declared := s.latest(at, func(v *layout.Variable) bool { return !u.length || v.IsString() }); {

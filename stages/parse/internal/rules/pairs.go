@@ -248,6 +248,9 @@ func (b *binding) bind(name *formula.Node) spec.Expr {
 	if v == nil {
 		return b.index(name)
 	}
+	if len(name.Args) == 1 && name.Args[0].Text == "2" && isNumeric(v) && len(v.Symbol.Args) == 0 && !v.Repeated() && v.Symbol.Text == name.Text {
+		b.failed = true // n2 was a square or a half, and nothing says which.
+	}
 	if !v.Repeated() && len(name.Spelling()) == 2 && v.Symbol.Spelling() != name.Spelling() && b.meanings == 1 && !name.Running() {
 		return nil
 	}

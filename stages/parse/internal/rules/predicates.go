@@ -66,6 +66,8 @@ var predicates = new(prose.Table[predicate]).
 	Add(property(spec.Palindrome), "palindrome").
 	Add(property(spec.Symmetric), "symmetric").
 	Add(property(spec.Balanced), "regular|correct|balanced|valid bracket|parenthesis sequence|string").
+	Add(func(_ *sentence, m prose.Match) int { return m.To }, "not contain any other character").
+	Add(firstDigit, "the first digit of? #? is not equal? to? #").
 	Add(noLeadingZero, "without|no|not contain|has? any? extra? leading zero", "not start|begin with a? zero|#")
 
 var (

@@ -120,6 +120,16 @@ var noLeadingZero = each(func(v *layout.Variable) (spec.Constraint, bool) {
 	return spec.Is{Name: v.Name, Property: spec.NoLeadingZero}, v.IsString()
 })
 
+// firstDigit reads "the first digit is not zero" where the input has one string.
+func firstDigit(s *sentence, m prose.Match) int {
+	strs := filter(s.Variables, (*layout.Variable).IsString)
+	if len(strs) != 1 || m.Values[len(m.Values)-1].Text != "0" || s.mode == told {
+		return 0
+	}
+	s.state(spec.Is{Name: strs[0].Name, Property: spec.NoLeadingZero})
+	return m.To
+}
+
 func property(p spec.Property) predicate {
 	return func(s *sentence, m prose.Match) int {
 		if len(m.Values) > 0 && m.Values[0].Text != "2" {

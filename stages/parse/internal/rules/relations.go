@@ -25,7 +25,7 @@ func (s *sentence) relation(at int) int {
 		return at
 	}
 	stated, complete := s.chain(at)
-	if governor := s.condition(at); governor >= 0 && !s.inOption() {
+	if governor := s.condition(at); governor >= 0 && !s.inOption() && !s.boundsLength(at) {
 		if stated, complete = s.conditional(governor, stated, complete); !complete {
 			return at
 		}
@@ -41,6 +41,17 @@ func (s *sentence) relation(at int) int {
 		end = after
 	}
 	return end
+}
+
+// boundsLength recognises (1 ≤ |s| ≤ 100), which holds whatever "if" has explained the characters before it.
+func (s *sentence) boundsLength(at int) bool {
+	terms := s.At(at).Chain.Terms
+	if !s.At(at-1).Is("(") || len(terms) != 3 || terms[1][0].Kind != formula.Function {
+		return false
+	}
+	length, _ := s.Expr(terms[1][0], s.place(at), nil)
+	ref, _ := length.(spec.Ref)
+	return ref.Aspect == spec.Len
 }
 
 // inSumBefore reports whether the words before a parenthesis are a guarantee about one sum.

@@ -43,6 +43,7 @@ var (
 	permissions  = prose.Words("may might can could allowed necessarily necessary possibly need required")
 	abilities    = prose.Words("reach reached get travel only obtain obtained")
 	relatives    = prose.Words("that which")
+	contrasts    = prose.Words("but however")
 	travels      = prose.Words("reach reached travel")
 	conditions   = prose.Words("if when whenever unless otherwise whether")
 	restatements = new(prose.Table[bool]).Add(true, "i.e.", ", that is", "that is ,", "in other word", "formally", "more formally|precisely", "that mean")
@@ -72,8 +73,9 @@ func (s *sentence) restricts() bool {
 		}
 		return s.leftOver(s.guarantee, s.asideEnd(s.guarantee)) || s.mode == described && s.demanding(from, s.guarantee)
 	case s.permits():
-		// A permission in a relative clause does not excuse the main one: "it is a valid log that could have been written".
-		return s.unusedBound(from, to) || s.demanding(from, s.Find(relatives, from, s.Find(permissions, from, to)))
+		// A permission in a relative clause does not excuse the main one, nor any permission what follows a "but".
+		but := s.Find(contrasts, s.Find(permissions, from, to), to)
+		return s.unusedBound(from, to) || s.demanding(from, s.Find(relatives, from, s.Find(permissions, from, to))) || but > 0 && s.demanding(but, to)
 	case !s.formatted && (s.Has(permissions) || s.Says("possible")) && s.Has(travels) && !s.Has(conditions):
 		return s.leftOver(from, to)
 	case s.mode == described && !s.formatted && s.isHarmless():
@@ -150,14 +152,21 @@ func (s *sentence) isAboutType() bool {
 	return s.Says("integer", "real", "string") && !s.Says("only", "exactly")
 }
 
+var allowances = new(prose.Table[bool]).Add(true, "is possible that", "not has to is")
+
 // permits reports whether the sentence only says what is allowed.
 func (s *sentence) permits() bool {
-	return !s.formatted && s.Has(permissions) && !s.Has(abilities) && !s.Says("most", "no")
+	at := s.Find(permissions, 0, len(s.Tokens))
+	if s.At(at).Aside && s.demanding(0, at) {
+		return false
+	}
+	_, _, allows := allowances.Find(s.Sentence)
+	return !s.formatted && (at >= 0 || allows) && !s.Has(abilities) && !s.Says("most", "no", "never")
 }
 
 // harmless phrases speak of how the input is written or used. Their sentences restrict it only by a word that demands.
 var harmless = new(prose.Table[bool]).Add(true,
-	"in decimal notation", "base #", "without any? space", "one after another|the", "in a? random|arbitrary|any order", "do not has to",
+	"in decimal notation", "base #", "without any? space", "one after another|the", "in a? random|arbitrary|any order",
 	"is not given", "is given by #", "i-th one|integer|number|element|value ~ is # (", "has the? index|id|number #")
 
 func (s *sentence) isHarmless() bool {
@@ -168,11 +177,15 @@ func (s *sentence) isHarmless() bool {
 var definitions = prose.Compile("is the|a")
 
 func (s *sentence) explains() bool {
-	if s.Has(narration) || s.Has(explainers) {
-		return true
+	for i, t := range s.Tokens {
+		// In "the graph described by the input is stable" nothing is explained.
+		mere := (t.Raw == "described" && !s.At(i-1).Is("is") || t.Is("description") && !t.Plural) && !s.formatted && s.Between(i, len(s.Tokens), "is", "form", "contain")
+		if (t.In(narration) || t.In(explainers)) && !mere {
+			return true
+		}
 	}
 	m, defines := definitions.Find(s.Sentence)
-	return defines && (s.At(m.To-1).Is("the") || s.At(m.From-1).Kind == prose.Quote)
+	return defines && (s.At(m.To-1).Is("the") && !s.At(m.To).Is("same") || s.At(m.From-1).Kind == prose.Quote)
 }
 
 // demanding looks for words of restriction among the unused tokens.
@@ -191,12 +204,18 @@ func (s *sentence) demanding(from, to int) bool {
 		case s.At(i-1).Is("of") && s.At(i-2).Is("number"), s.isHypothetical(i), t.Is("not") && s.At(i+1).Is("necessarily"):
 		case (t.Is("exactly") || t.Is("only")) && !s.At(i+2).Is("of") && (s.used[min(i+1, len(s.used)-1)] || s.At(i+1).In(fillers) || s.At(i+2).Is("space")),
 			t.Is("only") && (s.At(i-1).Is("consist") || i > 0 && s.used[i-1] && s.At(i+1).Kind != prose.Word && s.At(i+1).Quantity() == nil):
-		case explaining && s.isRepeated(t):
-		case !explaining || t.In(firmDemands) || t.Is(notation.Picture) && t.Aside:
+		case explaining && (s.isRepeated(t) || t.Is("exceed") && s.At(i-1).Is("to") && s.At(i-2).Is("has")):
+		case !explaining || t.In(firmDemands) || !s.formatted && s.isFirmHere(i) || t.Is(notation.Picture) && t.Aside:
 			return true
 		}
 	}
 	return s.unusedBound(from, to)
+}
+
+// isFirmHere recognises the demands that a sentence of its own makes even within an explanation.
+func (s *sentence) isFirmHere(at int) bool {
+	t := s.At(at)
+	return t.Is("valid") || t.Is("correct") || (t.Is("least") || t.Is("most")) && s.At(at-1).Is("at") && s.At(at-2).Is("has")
 }
 
 // isRepeated reports whether a word in a description only repeats a rule of the same sentence, as in "— the favourite prime".
@@ -234,7 +253,11 @@ func (s *sentence) isUnknownQuality(at int) bool {
 // isStrayQuantity recognises a count that no rule took, as in "a string of n/2 zeros and n/2 ones".
 func (s *sentence) isStrayQuantity(at int) bool {
 	t, next := s.At(at), s.At(at+1)
-	return s.formatted && t.Kind == prose.Math && t.Expr.Kind == formula.Operation && !t.Expr.Constant() && s.At(at-1).Is("of") &&
+	if !s.formatted || t.Kind != prose.Math || !s.At(at-1).Is("of") {
+		return false
+	}
+	flatHalf := t.Name() != nil && len(t.Expr.Args) == 1 && t.Raw == t.Expr.Text+"2"
+	return (t.Expr.Kind == formula.Operation && !t.Expr.Constant() || flatHalf) &&
 		next.Kind != prose.Mark && next.Kind != 0 && !next.Is("line")
 }
 
@@ -244,7 +267,7 @@ func (s *sentence) unusedBound(from, to int) bool {
 		if t := s.At(i); t.Kind == prose.Relation && !s.used[i] && !s.isDefinition(i) && s.mentionsVariable(t.Chain) {
 			return true
 		}
-		if s.singlesOutDiagonal(i) {
+		if s.singlesOutDiagonal(i) || s.endsFlatFraction(i) {
 			return true
 		}
 		if t := s.At(i); t.Kind == prose.Mark && t.Aside && (t.Is("≤") || t.Is("<") || t.Is("≠") || s.lostFormula(i)) {
@@ -258,6 +281,11 @@ func (s *sentence) unusedBound(from, to int) bool {
 func (s *sentence) lostFormula(at int) bool {
 	t, next := s.At(at), s.At(at+1)
 	return (t.Is("(") || t.Is(",") || t.Is(";")) && (next.Is(")") || next.Is(",") || next.Is(";"))
+}
+
+// endsFlatFraction recognises the last 2 of "k ≤ n(n+1)2", a fraction that has lost its bar.
+func (s *sentence) endsFlatFraction(at int) bool {
+	return s.At(at).Kind == prose.Math && !s.At(at).Spaced && !s.used[at] && s.At(at-1).Kind == prose.Relation
 }
 
 // singlesOutDiagonal recognises "if i = j" in the description of a matrix, whose diagonal then has values of its own.

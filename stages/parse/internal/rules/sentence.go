@@ -43,10 +43,10 @@ type sentence struct {
 func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 	s := sentence{reader: r, Sentence: text, index: index, mode: mode, used: make([]bool, len(text.Tokens))}
 	s.guarantee = guaranteeStart(text)
-	if _, _, ok := hackAdvice.Find(text); ok {
-		return
-	}
 	if mode == described {
+		if _, _, ok := hackAdvice.Find(text); ok {
+			return
+		}
 		s.markFormat()
 	}
 	if r.promising && s.guarantee < 0 && !s.formatted && mode <= listed {
@@ -150,6 +150,9 @@ func (s *sentence) markFormat() {
 // step reads the rule that starts at a position, and returns its end.
 func (s *sentence) step(at int) int {
 	t := s.At(at)
+	if t.Kind == prose.Mark && (t.Is(",") || t.Is("(") || t.Is(")")) {
+		return at
+	}
 	if s.mode == promised && at < s.guarantee && !s.At(s.guarantee-1).Is("is") {
 		return at
 	}
@@ -173,9 +176,6 @@ func (s *sentence) step(at int) int {
 	}
 	if end := s.statedLength(at); end > at {
 		return end
-	}
-	if s.inSum(at) {
-		return at
 	}
 	return s.alphabet(at)
 }

@@ -47,7 +47,7 @@ var (
 	subjectFillers = prose.Words(`the a all each every both of and , is has do will also in it its they them their these those this which whose
 		given input well as pairwise mutually strictly always must should guarantee to i-th for with at on moreover additionally furthermore
 		besides here note that consist contain among listed lie located can not value such any - however therefore so then written ( )
-		similarly binary`)
+		similarly binary ordered`)
 	numberNouns    = prose.Words("number integer element")
 	stringNouns    = prose.Words("string word name text line row")
 	characterNouns = prose.Words("character letter digit bracket bit")
@@ -120,6 +120,7 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			if !s.addFormula(&u, at, to) {
 				return u, false
 			}
+		case t.Quantity() != nil && s.At(at+1).Plural && (s.At(at-1).Is("these") || s.At(at-1).Is("all")): // "these three strings"
 		case t.In(sumWords):
 			u.eachSum, u.sum = u.sum && !u.empty(), true
 		case t.In(lengthWords):
