@@ -106,10 +106,13 @@ func (a *ablation) checkSetUp(ctx context.Context) error {
 	return nil
 }
 
-// ablationRuns gives the settings of each run directory of an ablation, as it is last run.
+// ablationRuns gives the settings of each run directory of an ablation, as it is last run. It refuses what Ablate would.
 func ablationRuns(config Config, variants []string) ([]Config, error) {
 	a, err := newAblation(config, variants)
 	if err != nil {
+		return nil, err
+	}
+	if _, err := a.mayDrop(); err != nil {
 		return nil, err
 	}
 	var configs []Config

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
@@ -14,23 +15,17 @@ import (
 
 // recordVariants keeps the directory to one set of variants, since only those timed together can be compared.
 func (a *ablation) recordVariants(dir *outputs.Dir) error {
-	present, err := outputs.VariantNames(dir.Path)
-	if err != nil {
+	leftOut, err := a.mayDrop()
+	if err != nil || a.Shard.Shares() {
 		return err
 	}
 	var rows outputs.Batch
 	var listing []string
 	for _, v := range a.variants {
-		present = slices.DeleteFunc(present, func(name string) bool { return name == v.name })
 		listing = append(listing, v.name, v.changes)
 		outputs.Variants.Add(&rows, outputs.Variant{Variant: v.name, Changes: v.changes, Reference: v.name == a.reference().name})
 	}
-	if sharing := a.Shard.Shares(); sharing || !a.Overwrite {
-		if err := cmp.Or(a.checkComparable(dir, present), a.checkBorrowed(dir)); err != nil || sharing {
-			return err
-		}
-	}
-	for _, name := range present {
+	for _, name := range leftOut {
 		if err := os.RemoveAll(outputs.VariantPath(dir.Path, name)); err != nil {
 			return err
 		}
@@ -38,26 +33,41 @@ func (a *ablation) recordVariants(dir *outputs.Dir) error {
 	return replaceRows(dir, "variants", digest(listing...), func() (outputs.Batch, error) { return rows, nil })
 }
 
-func (a *ablation) checkComparable(dir *outputs.Dir, leftOut []string) error {
+// mayDrop names the directory's variants that are not asked for. It fails if going on would cost results, and the user has not agreed.
+func (a *ablation) mayDrop() ([]string, error) {
+	present, err := outputs.VariantNames(a.Out)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	for _, v := range a.variants {
+		present = slices.DeleteFunc(present, func(name string) bool { return name == v.name })
+	}
+	if a.Overwrite && !a.Shard.Shares() {
+		return present, nil
+	}
+	return nil, cmp.Or(a.checkComparable(present), a.checkBorrowed())
+}
+
+func (a *ablation) checkComparable(leftOut []string) error {
 	const remedy = "name the same --variants as before, choose another --out, or pass --overwrite"
 	if len(leftOut) > 0 {
-		return fmt.Errorf("%s also holds %s, which could not be compared with these variants; %s", dir.Path, strings.Join(leftOut, ", "), remedy)
+		return fmt.Errorf("%s also holds %s, which could not be compared with these variants; %s", a.Out, strings.Join(leftOut, ", "), remedy)
 	}
-	shared := recordsAt(outputs.SharedPath(dir.Path))
+	shared := recordsAt(outputs.SharedPath(a.Out))
 	for _, v := range a.variants {
 		if len(shared[Measure].Parts) > 0 && shared[Synthesize].Settings[v.setting()] == "" {
-			return fmt.Errorf("%s was timed without %s, and only variants timed together can be compared; %s", dir.Path, v.name, remedy)
+			return fmt.Errorf("%s was timed without %s, and only variants timed together can be compared; %s", a.Out, v.name, remedy)
 		}
 	}
 	return nil
 }
 
 // checkBorrowed spares the hours of timing anew what a variant, which holds the old timings, would then refuse.
-func (a *ablation) checkBorrowed(dir *outputs.Dir) error {
+func (a *ablation) checkBorrowed() error {
 	if !a.reaches(Generate) {
 		return nil
 	}
-	path := outputs.SharedPath(dir.Path)
+	path := outputs.SharedPath(a.Out)
 	for _, v := range a.variants {
 		taken := recordsAt(v.config.Out)[Measure] // It is read first, since another shard may be at work.
 		source, exists := recordsAt(path)[Measure]

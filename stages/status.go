@@ -149,12 +149,21 @@ func verdict(top snapshot, runs []snapshot) string {
 	}
 	last := runs[0].stages()[len(runs[0].stages())-1]
 	switch {
-	case slices.ContainsFunc(runs, unfinished) || top.Manifest.Job == outputs.AblateJob && !top.Manifest.Stages["compare"].Complete:
+	case slices.ContainsFunc(runs, unfinished) || top.lacksLastStep():
 		return "not finished, and no process is working on it"
 	case last != Score && slices.Contains(Names(), last) && slices.Contains([]outputs.Job{outputs.RunJob, outputs.AblateJob}, top.Manifest.Job):
 		return "done as far as " + last
 	}
 	return "finished"
+}
+
+// lacksLastStep reports whether a job was stopped after its stages, and before it summed them up.
+func (s snapshot) lacksLastStep() bool {
+	if s.Manifest.Job == outputs.GradeJob {
+		_, err := os.Stat(filepath.Join(s.Path, resultsFile))
+		return err != nil
+	}
+	return s.Manifest.Job == outputs.AblateJob && !s.Manifest.Stages["compare"].Complete
 }
 
 // count says how many problems a stage has committed. A complete stage has passed over the rest.
