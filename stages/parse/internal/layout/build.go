@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
 )
@@ -11,6 +12,7 @@ import (
 // builder turns an arrangement into a format tree.
 type builder struct {
 	Layout
+	counts  []*formula.Node
 	samples map[*Field][]string
 	// taken holds the names in use, and stated all those that the text uses.
 	taken, stated map[string]bool
@@ -41,6 +43,7 @@ func build(o outline, found *arrangement, samples []sample, sentences []prose.Se
 		b.Notes = append(b.Notes, "The examples, more than the text, decided how the lines are arranged.")
 	}
 	b.Format = b.rows(found.rows, 0)
+	b.doubtGuessedCounts()
 	return b.Layout, !b.failed
 }
 
@@ -84,7 +87,24 @@ func (b *builder) count(it item) spec.Expr {
 	}
 	e, ok := b.Expr(it.count, Span{Sentence: Anywhere}, nil)
 	b.failed = b.failed || !ok
+	b.counts = append(b.counts, it.count)
 	return e
+}
+
+// doubtGuessedCounts finds each count that only the examples gave, though another number that counts nothing fits them as well.
+func (b *builder) doubtGuessedCounts() {
+	for _, v := range b.Variables {
+		// The search takes a guess from the declaration itself, where a stated count is a node of its own.
+		if v.Symbol == nil || len(v.Samples) == 0 || !slices.Contains(b.counts, v.Symbol) {
+			continue
+		}
+		for _, rival := range b.Variables {
+			counting := func(count *formula.Node) bool { return mentions(count, rival.Symbol) }
+			if rival.Symbol != nil && rival.Type == spec.Int && slices.Equal(rival.Samples, v.Samples) && !slices.ContainsFunc(b.counts, counting) {
+				b.Doubts = append(b.Doubts, fmt.Sprintf("The examples do not show whether a count is %s or %s.", v.Name, rival.Name))
+			}
+		}
+	}
 }
 
 func (b *builder) items(items []item, choice *Variable) []spec.Node {

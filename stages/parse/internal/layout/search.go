@@ -275,8 +275,12 @@ func repetitions(g *group, shape shape, rows []row, n nesting, budget int) []nes
 		guess, once = slight, slight
 	}
 	if n.cost+guess <= budget {
-		for i, count := range counters(rows, n.blocks, false) {
-			choices = append(choices, n.with(&block{count: count}, guess+min(i, 1)), n.with(&block{count: lessOne(count)}, guess+slight))
+		counts := counters(rows, n.blocks, false)
+		for i, count := range counts {
+			choices = append(choices, n.with(&block{count: count}, guess+min(i, 1)))
+		}
+		for _, count := range counts {
+			choices = append(choices, n.with(&block{count: lessOne(count)}, guess+slight))
 		}
 	}
 	return append(choices, nesting{n.blocks, n.cost + once})

@@ -113,9 +113,9 @@ func arrayShapes(g *group, rows []row) []shape {
 	if g.rows != nil || g.each || g.opens != nil {
 		all = append(all, oneLine(0, scalars(it)...))
 	}
-	for i, count := range counters(rows, lastBlocks(rows), false) {
+	counts := counters(rows, lastBlocks(rows), false)
+	for i, count := range counts {
 		all = append(all, countedShapes(g, item{fields: it.fields, array: true, count: count}, min(i, 1))...)
-		all = append(all, oneLine(moderate, item{fields: it.fields, array: true, count: lessOne(count)}))
 	}
 	if len(it.fields) == 1 {
 		cost := moderate
@@ -123,6 +123,9 @@ func arrayShapes(g *group, rows []row) []shape {
 			cost = slight
 		}
 		all = append(all, oneLine(cost, it.asWord()), oneLine(serious, it.retyped(spec.Text).asText()))
+	}
+	for _, count := range counts {
+		all = append(all, oneLine(moderate, item{fields: it.fields, array: true, count: lessOne(count)}))
 	}
 	return append(all, oneLine(grave, it))
 }

@@ -84,7 +84,7 @@ func (s *sentence) claim(t trait, m prose.Match) bool {
 		t &^= continued
 	}
 	hedged := s.Find(narrowing, 0, m.To) >= 0 || s.Between(m.From-4, m.To, "can") && t&(noLoops|noMultiEdges|acyclic) != 0 && !s.Says("most", "more") &&
-		!(s.At(m.From-1).Is("can") && s.At(m.From).Is("not"))
+		(!s.At(m.From-1).Is("can") || !s.At(m.From).Is("not"))
 	denied := t&(connected|reachable|isTree) != 0 && s.Between(m.From-3, m.To, "not")
 	if hedged && (s.guarantee < 0 || s.Find(narrowing, s.guarantee+2, m.To) >= 0) || denied || s.Between(m.From+1, m.To, "guarantee") && s.guarantee < 0 {
 		return false

@@ -24,7 +24,7 @@ func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 			u.variables = s.things(noun, u, at)
 		}
 		// "All integers in the pairs" are one pool.
-		if noun.In(pointNouns) && !named && len(u.variables) > 1 && !(nouns[0].In(numberNouns) && nouns[0].Plural) {
+		if noun.In(pointNouns) && !named && len(u.variables) > 1 && (!nouns[0].In(numberNouns) || !nouns[0].Plural) {
 			u.variables, u.tuple = coordinates(u.variables), true
 		}
 		if noun.Is("number") && !noun.Plural && !named && len(nouns) > 1 { // "the number of rows"
@@ -167,6 +167,7 @@ func (s *sentence) byDescription(u *subject, nouns []prose.Token, at int) bool {
 		mentions := func(word string) bool { return text.Between(v.Declared.To, len(text.Tokens), word) }
 		return v.Repeated() && len(nouns) > 0 && (s.mode != described || v.Declared.Sentence != s.index || v.Declared.To <= at) &&
 			!slices.ContainsFunc(nouns, func(t prose.Token) bool { return !isGeneric(t) && s.counter(t.Text) == nil && !mentions(t.Text) }) &&
+			(!nouns[0].Is("number") || nouns[0].Plural || mentions("number") || mentions("amount") || mentions("many")) &&
 			(!u.length || v.IsString() || mentions("length") || mentions("size"))
 	})
 	if len(found) != 1 {

@@ -119,7 +119,7 @@ func (s *sentence) leftOver(from, to int) bool {
 			return true
 		case t.In(fillers), t.IsDots():
 		case t.Kind == prose.Math && (s.facts > 0 || s.isAboutType()):
-		case inGraph && t.In(graphDemands) && !t.Aside && !(t.In(hedges) && s.deniesClaim(i)):
+		case inGraph && t.In(graphDemands) && !t.Aside && (!t.In(hedges) || !s.deniesClaim(i)):
 			return true
 		case inGraph && (t.In(graphWords) || t.Kind == prose.Word && !t.In(demands) && s.inDeclarations(t.Text)):
 		case s.facts > 0 && (t.In(wholes) || t.Is("word") || t.Is("nor") || t.Aside && t.In(sumWords)):
@@ -195,7 +195,9 @@ func (s *sentence) demanding(from, to int) bool {
 		t := s.At(i)
 		explaining = explaining || t.In(explainers) && !s.opensCondition(i) || t.Is("the") && (s.At(i-1).Is(",") || s.At(i-1).Is("is") || s.At(i-1).Is(":")) ||
 			t.Is("of") && s.At(i-1).Is("number")
-		explaining = explaining && !(t.In(consequences) && s.At(i-1).Is(",") && !s.At(i+1).Is("that"))
+		if t.In(consequences) && s.At(i-1).Is(",") && !s.At(i+1).Is("that") {
+			explaining = false
+		}
 		switch {
 		case !s.used[i] && !explaining && (s.isStrayQuantity(i) || s.isUnknownQuality(i)):
 			return true

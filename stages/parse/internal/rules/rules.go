@@ -36,6 +36,7 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
 	r.settleGraphs(examples)
 	r.settlePermutations()
 	r.settleAlphabets()
+	r.doubtMarkers(len(examples))
 	return r.verified(examples)
 }
 
