@@ -35,6 +35,7 @@ func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, 
 	if opts.Solver == nil {
 		opts.Solver = Embedded()
 	}
+	s = s.WithDigitCounts()
 	problem, consistent, err := translate.Translate(s, opts.MaxInputBytes, model.Budget)
 	if err != nil {
 		return nil, err

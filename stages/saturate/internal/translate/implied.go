@@ -224,14 +224,16 @@ func (t *translator) applyGraph(g spec.Graph) {
 	if g.Connected {
 		m.RequireOrder(vertices.Offset(-1), edges)
 	}
-	loopless := g.NoLoops || g.Acyclic
+	between := t.gapsBetween(g.From, g.To)
+	ordered := slices.ContainsFunc(between, func(k gap) bool { return !k.unequal && k.least.Sign() > 0 })
+	loopless := g.NoLoops || g.Acyclic || ordered || slices.ContainsFunc(between, func(k gap) bool { return k.unequal })
 	switch {
 	case g.Acyclic && !g.Directed:
 		m.RequireOrder(edges, vertices.Offset(-1))
 	case g.NoMultiEdges:
 		// Counting ends of edges keeps n(n-1)/2 free of division.
 		ends, neighbours := interval.Of(2), vertices.Offset(1)
-		if g.Directed && !g.Acyclic {
+		if g.Directed && !g.Acyclic && !ordered {
 			ends, neighbours = interval.One, vertices
 		}
 		if loopless {
