@@ -25,7 +25,7 @@ var lineUps = map[catalog.Shape][turnsPerRound][]string{
 		{retrieved, "descending_values"},
 		{"large_values", "inward_zigzag"},
 	},
-	catalog.String:  {{"one_letter"}, {random}, {"alternating_letters"}, {retrieved, "two_runs"}, {"sorted_runs", random}},
+	catalog.String:  {{"one_letter"}, {random}, {"alternating_letters"}, {retrieved, "two_runs"}, {"sorted_runs", "last_letter_only"}},
 	catalog.Tree:    {{"path_tree"}, {"star_tree"}, {"broom_tree"}, {retrieved, "binary_tree"}, {"deep_random_tree"}},
 	catalog.Graph:   {{"improving_hub", "forward_path"}, {random}, {"outward_star"}, {retrieved, "backward_path"}, {"clique_with_tail"}},
 	catalog.Grid:    {{"open_grid"}, {random}, {"walled_grid"}, {"snake_grid"}, {"checkerboard_grid"}},
@@ -38,13 +38,19 @@ var lineUps = map[catalog.Shape][turnsPerRound][]string{
 // evenly, and ranges that cover everything, break fewer guarantees than extremes do.
 var cautiousLineUps = map[catalog.Shape][turnsPerRound][]string{
 	catalog.Array: {
-		{"shuffled_distinct"}, {"shuffled_distinct"}, {"descending_values"}, {"shuffled_distinct"},
-		{"hash_table_collisions", "distinct_dict_collisions", "shuffled_distinct"},
+		{"distinct_dict_collisions", "shuffled_distinct"}, {"shuffled_distinct"}, {"descending_values"}, {"shuffled_distinct"},
+		{"hash_table_collisions", "shuffled_distinct"},
 	},
 	catalog.String: {{"one_letter"}, {random}, {random}, {"alternating_letters"}, {random}},
 	catalog.Ranges: {{"widest_ranges"}, {random}, {"nested_ranges"}, {"narrow_and_wide_ranges"}, {"almost_widest_ranges"}},
 	catalog.Points: {{"convex_polygon"}, {"convex_polygon"}, {"convex_polygon"}, {"convex_polygon"}, {random}},
 }
+
+// One turn numbers the vertices of a graph against solutions that keep its edges in a dict.
+const (
+	labelAttack = "distinct_dict_collisions"
+	labelTurn   = 3
+)
 
 // own are the compiler's helpers that count as constructions.
 var own = []*catalog.Construction{
@@ -100,6 +106,12 @@ func (a *arsenal) add(c *catalog.Catalog, scenario catalog.Scenario) {
 func (a *arsenal) choose(part compile.Part, turn int) (catalog.Construction, bool) {
 	var chosen [turnsPerRound]string
 	fitting := slices.DeleteFunc(slices.Clone(a.usable), func(c *catalog.Construction) bool { return !fits(c, part) })
+	if part.Labels {
+		if i := slices.IndexFunc(fitting, func(c *catalog.Construction) bool { return c.ID == labelAttack }); i >= 0 && turn == labelTurn {
+			return *fitting[i], true
+		}
+		return catalog.Construction{}, false
+	}
 	lineUp, repeats := cautiousLineUps[part.Shape]
 	if repeats = repeats && a.cautious; !repeats {
 		lineUp = lineUps[part.Shape]
@@ -154,18 +166,25 @@ func fits(c *catalog.Construction, part compile.Part) bool {
 }
 
 // leastParts holds the smallest part on which a construction differs from what other turns give.
-var leastParts = map[string]compile.Part{"maximum_and_one": {Size: 2}, "sorted_runs": {Size: 200, Range: 2}}
+var leastParts = map[string]compile.Part{"maximum_and_one": {Size: 2}, "sorted_runs": {Size: 200, Range: 4}}
+
+// leastPattern is the shortest string in which patterns of two letters differ from each other.
+const leastPattern = 3
 
 // leastRange keeps constructions from parts where they would all give the same.
 var leastRange = map[catalog.Shape]int64{
 	catalog.Array: 1, catalog.String: 1, catalog.Grid: 3, catalog.Ranges: 4, catalog.Points: 4, catalog.Tree: 5, catalog.Scalars: 100_000,
 }
 
-// suits rules out constructions of distinct values that would have no room, or would differ only
-// in an order that is about to be lost.
+// suits rules out constructions that would give what another turn does, and those of distinct values
+// that would have no room or would differ only in an order that is about to be lost.
 func suits(c *catalog.Construction, part compile.Part) bool {
 	isOwn := len(c.Source) == 0
 	switch {
+	case c.ID == "all_bits_set" || c.ID == "most_set_bits":
+		return part.High <= 0 || part.High&(part.High+1) != 0
+	case c.Shape == catalog.String:
+		return part.Size >= leastPattern || c.ID == "one_letter" || c.ID == "last_letter_only"
 	case !c.Distinct:
 		return true
 	case isOwn:

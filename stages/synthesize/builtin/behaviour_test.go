@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	arraySpec = "format:\nline n k\nline a[n]\nconstraints:\n1 <= k <= n <= 4000\n1 <= a <= 10^9"
-	casesSpec = "format:\nline t\nrepeat t:\n  line n\n  line a[n]\nconstraints:\n1 <= t <= 500\n1 <= n <= 10000\n1 <= a <= 10^9\nsum(n) <= 10000"
+	digitsSpec = "format:\nline n\nline a\nline b\nconstraints:\n2 <= n <= 20000\n10^(n - 1) <= a < 10^n\n10^(n - 1) <= b < 10^n"
+	arraySpec  = "format:\nline n k\nline a[n]\nconstraints:\n1 <= k <= n <= 4000\n1 <= a <= 10^9"
+	casesSpec  = "format:\nline t\nrepeat t:\n  line n\n  line a[n]\nconstraints:\n1 <= t <= 500\n1 <= n <= 10000\n1 <= a <= 10^9\nsum(n) <= 10000"
 )
 
 // numbers returns the integers on a line of an input, counted from 0.
@@ -158,16 +159,88 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
-func TestHugeIntegersKeepWithinASmallCap(t *testing.T) {
+func TestInputsKeepWithinASmallCap(t *testing.T) {
 	const limit = 3000
-	req := request(t, parse(t, "format:\nline low high\nconstraints:\n1 <= low <= high <= 10^20000"))
-	var err error
-	if req.Boundaries, err = saturate.Saturate(t.Context(), req.Spec, saturate.Options{MaxInputBytes: limit}); err != nil {
-		t.Fatal(err)
+	for name, text := range map[string]string{
+		"huge integers":  "format:\nline low high\nconstraints:\n1 <= low <= high <= 10^20000",
+		"counted digits": digitsSpec,
+		"tiny cases": "format:\nline t\nrepeat t:\n  line n\n  line s:word\nconstraints:\n1 <= t <= 500\n1 <= n <= 2900\n" +
+			"len(s) = n\nsum(n) <= 2900",
+	} {
+		req := request(t, parse(t, text))
+		var err error
+		if req.Boundaries, err = saturate.Saturate(t.Context(), req.Spec, saturate.Options{MaxInputBytes: limit}); err != nil {
+			t.Fatal(err)
+		}
+		for _, o := range run(t, slices.Concat(synthesize(t, req), controls(t, req))...) {
+			if why := fault(t, req.Spec, o); why != "" || len(o.Input) > limit {
+				t.Errorf("%s: an input of %d bytes, under a cap of %d; its fault: %q", name, len(o.Input), limit, why)
+			}
+		}
 	}
+}
+
+func TestIntegersBetweenPowersOfTenHaveTheMostDigits(t *testing.T) {
+	req := request(t, parse(t, digitsSpec))
+	for _, o := range run(t, synthesize(t, req)...) {
+		if why := fault(t, req.Spec, o); why != "" || numbers(t, o, 0)[0] != 20000 {
+			t.Errorf("n = %d; the fault: %q", numbers(t, o, 0)[0], why)
+		}
+	}
+}
+
+func TestAGivenFirstValueLeavesTheOthersNearTheExamples(t *testing.T) {
+	req := request(t, parse(t, "format:\nline n\nline p[n]\nconstraints:\n1 <= n <= 100\nindex(p) != 1 or p = -1\np < index(p)"))
+	req.Examples = []spec.Example{{Input: "3\n-1 1 2\n"}}
 	for _, o := range run(t, slices.Concat(synthesize(t, req), controls(t, req))...) {
-		if why := fault(t, req.Spec, o); why != "" || len(o.Input) > limit {
-			t.Errorf("an input of %d bytes, under a cap of %d; its fault: %q", len(o.Input), limit, why)
+		if p := numbers(t, o, 1); p[0] != -1 || slices.Min(p) < -1 {
+			t.Errorf("p starts with %d and goes down to %d", p[0], slices.Min(p))
+		}
+	}
+}
+
+func TestTheMostCasesDifferInTheirOrder(t *testing.T) {
+	req := request(t, parse(t, strings.Replace(casesSpec, "t <= 500", "t <= 2000", 1)))
+	o := run(t, synthesize(t, req)[tests-1])[0]
+	orders := map[bool]bool{}
+	for line := 2; line < 100; line += 2 {
+		a := numbers(t, o, line)
+		orders[a[0] < a[1]] = true
+	}
+	if cases := numbers(t, o, 0)[0]; cases != 2000 || len(orders) < 2 {
+		t.Errorf("the last test has %d cases, which start in %d ways", cases, len(orders))
+	}
+}
+
+func TestValuesWithoutALowerBoundMakeRoomForTheirSum(t *testing.T) {
+	req := request(t, parse(t, "format:\nline n\nline p:real[n]\nconstraints:\n1 <= n <= 100\ndecimals(p) <= 6\nsum(p) = 1"))
+	req.Examples = []spec.Example{{Input: "2\n0.25 0.75\n"}}
+	for _, o := range run(t, synthesize(t, req)...) {
+		if why := fault(t, req.Spec, o); why != "" {
+			t.Error(why)
+		}
+	}
+}
+
+func TestOneTreeNamesItsVerticesInACollidingOrder(t *testing.T) {
+	const labelTurn = 3
+	tree := request(t, parse(t, "format:\nline n\nrepeat n - 1:\n  line u v\nconstraints:\n2 <= n <= 6001\ntree(u, v, n, first 1)"))
+	keys := request(t, parse(t, "format:\nline a[6000]\nconstraints:\n2 <= a <= 6001\ndistinct(a)"))
+	outcomes := run(t, synthesize(t, tree)[labelTurn], synthesize(t, keys)[0])
+	if why := fault(t, tree.Spec, outcomes[0]); why != "" {
+		t.Fatal(why)
+	}
+	place := map[int]int{}
+	for i, key := range numbers(t, outcomes[1], 0) {
+		place[key] = i
+	}
+	// An edge brings at most two new vertices.
+	seen := map[int]bool{1: true}
+	for _, line := range strings.Split(strings.TrimSpace(outcomes[0].Input), "\n")[1:] {
+		for _, vertex := range numbers(t, outcome{Input: line}, 0) {
+			if seen[vertex] = true; place[vertex] >= len(seen) {
+				t.Fatalf("vertex %d is key %d of the collisions, but comes after only %d", vertex, place[vertex], len(seen))
+			}
 		}
 	}
 }

@@ -72,6 +72,8 @@ func BenchmarkTargetKeepsPace(b *testing.B) {
 			switch why := fault(b, specs[i], o); {
 			case why != "":
 				miss("%s: %s: %q", names[i], construction, why)
+			case int64(len(o.Input)) > *inputBytes:
+				miss("%s: %s: has %d bytes", names[i], construction, len(o.Input))
 			case construction == "control":
 				controls++
 			case seen[key]:

@@ -30,6 +30,9 @@ type portfolio struct {
 func newPortfolio(req Request, samples compile.Samples) *portfolio {
 	p := &portfolio{req: req, samples: samples, arsenal: newArsenal(req)}
 	p.filled = sync.OnceValues(func() (_, _ *spec.Boundary) {
+		if slices.ContainsFunc(req.Boundaries, func(b spec.Boundary) bool { return b.Capped }) {
+			return nil, nil // the lines of further cases could take the input over the limit
+		}
 		first := req.Boundaries[slices.IndexFunc(req.Boundaries, func(b spec.Boundary) bool { return b.Index == 0 })]
 		if large, tiny, ok := compile.WithFiller(req.Spec, samples, first); ok {
 			return &large, &tiny
@@ -54,8 +57,15 @@ func newPortfolio(req Request, samples compile.Samples) *portfolio {
 func (p *portfolio) compile(turn int) (compile.Plan, *compile.Program, error) {
 	plan := compile.Plan{
 		Boundary: p.boundary(turn), Turn: turn, Reserved: p.reserved,
-		Seed:   spec.Seed(p.req.Seed, "test", strconv.Itoa(turn)),
-		Choose: func(part compile.Part) (catalog.Construction, bool) { return p.arsenal.choose(part, turn) },
+		Seed: spec.Seed(p.req.Seed, "test", strconv.Itoa(turn)),
+	}
+	plan.Choose = func(part compile.Part) (catalog.Construction, bool) {
+		// Very many arrays or strings are too short for a pattern to hurt, and a processor learns one that recurs.
+		isSequence := part.Shape == catalog.Array || part.Shape == catalog.String
+		if isSequence && plan.Boundary.Name == spec.MostCases && turn < turnsPerRound && !p.arsenal.cautious {
+			return catalog.Construction{}, false
+		}
+		return p.arsenal.choose(part, turn)
 	}
 	s := p.req.Spec
 	plan.Cautious = len(s.Unread) > 0

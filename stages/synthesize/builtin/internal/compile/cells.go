@@ -32,6 +32,9 @@ func asCell(t *table, alternatives [][]spec.Compare) (cell, bool) {
 // keepCell arranges for a cell's rule to hold. One given value is written into its column
 // afterwards; anything else becomes a rule for all rows that is slack in the others.
 func (c *compiler) keepCell(t *table, k cell) {
+	// Without both ends of a value, no slack is large enough.
+	own := slices.DeleteFunc(c.unknowns(t.variables), func(r spec.Ref) bool { return !slices.Contains(refsOf(k.then), r) })
+	c.boundBySamples(c.known, own, c.compares)
 	if v, value, ok := c.givenValue(t, k); ok {
 		v.cells = append(v.cells, givenCell{k.row, value})
 		c.between(spec.Num{Value: c.known[v.ref()].Low}, value, spec.Num{Value: c.known[v.ref()].High})

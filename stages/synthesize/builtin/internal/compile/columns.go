@@ -158,6 +158,9 @@ func (c *compiler) values(ref spec.Ref, low, high string, span int64, distinct b
 		return c.tags(v, low, high)
 	case isArray && !c.plan.Uniform && (distinct || len(c.group(t, c.unknownsFrom(ref))) == 1):
 		part := Part{Shape: catalog.Array, Size: count, Range: span, Distinct: distinct, Sorted: col.direction != 0}
+		if v.candidates == nil && col.Residue == nil && !v.is[spec.Prime] { // else the values are ranks
+			part.High = clamp(c.known[ref].High)
+		}
 		return python.Call(c.choose(part, random, ref), "rng", rows, low, high)
 	case !a.isRandom():
 		c.noteAim(a, ref)

@@ -44,8 +44,12 @@ type Part struct {
 	Shape catalog.Shape
 	// Size is the construction's n, and Range its high - low, its letters less one, or a grid's shorter side.
 	Size, Range int64
+	// High is the largest value of an array or of scalars.
+	High int64
 	// Distinct is set when values must not repeat, and Sorted when they will be put in order.
 	Distinct, Sorted bool
+	// Labels is set for the array that numbers a graph's vertices in the order of their first mention.
+	Labels bool
 }
 
 // Program is a compiled generator.
@@ -113,7 +117,7 @@ func newCompiler(s spec.Spec, samples Samples, plan Plan, program *Program) *com
 		c.err = errors.New("the input format has no variable")
 		return c
 	}
-	c.readRules(s.Rules)
+	c.readRules(s.WithDigitCounts().Rules)
 	return c
 }
 

@@ -20,7 +20,7 @@ const (
 // It reports false unless the input is a number of cases that only sums of sizes tie together.
 func WithFiller(s spec.Spec, samples Samples, b spec.Boundary) (large, tiny spec.Boundary, ok bool) {
 	c := newCompiler(s, samples, Plan{Boundary: b}, &Program{})
-	if c.err != nil || b.Capped || !c.hasSeparateCases() {
+	if c.err != nil || !c.hasSeparateCases() {
 		return b, b, false
 	}
 	cases, sizes := c.root.table.variables[0].ref(), c.sizes()

@@ -79,8 +79,7 @@ func (c *compiler) drawEdges(t *table, g spec.Graph, left []spec.Ref) []spec.Ref
 	if keepsLabels {
 		c.file.Line("labels = range(%d, %s)", g.First, c.expr(bounds.Shift(g.Vertices, int64(g.First))))
 	} else {
-		c.file.Line("labels = shuffled_labels(rng, %s, %d, %d)", c.expr(g.Vertices), g.First, c.keptLabels())
-		c.noteRandom(c.most(g.Vertices), c.most(g.Vertices)-2)
+		c.file.Line("labels = %s", c.labels(g))
 	}
 	switch {
 	case order > 0:
@@ -95,6 +94,18 @@ func (c *compiler) drawEdges(t *table, g spec.Graph, left []spec.Ref) []spec.Ref
 	}
 	c.file.Line("%s = as_columns([(%s, c) for a, b, c in edges], %d)", c.columnNames(drawn), ends, len(drawn))
 	return drawn
+}
+
+// labels writes a number for each vertex: at random, or in an order that a construction gives.
+func (c *compiler) labels(g spec.Graph) string {
+	n, first := c.most(g.Vertices), int64(g.First)
+	part := Part{Shape: catalog.Array, Size: n - 1, Range: n - 2, Distinct: true, Labels: true}
+	if order, ok := c.construction(part, spec.Ref{Name: g.From}, spec.Ref{Name: g.To}); ok {
+		keys := python.Call(order.ID, "rng", c.expr(bounds.Shift(g.Vertices, -1)), fmt.Sprint(first+1), c.expr(bounds.Shift(g.Vertices, first-1)))
+		return python.Call("labels_by_first_mention", "edges", fmt.Sprint(first), keys)
+	}
+	c.noteRandom(n, n-2)
+	return fmt.Sprintf("shuffled_labels(rng, %s, %d, %d)", c.expr(g.Vertices), first, c.keptLabels())
 }
 
 // keepsLabels is true on the turns that leave vertices in order, which is what hurts naive unions.

@@ -146,7 +146,7 @@ func (c *compiler) offerScalars(t *table, refs []spec.Ref) bool {
 			shared.Low = c.known[ref].Low
 		}
 	}
-	construction, ok := c.construction(Part{Shape: catalog.Scalars, Size: int64(len(refs)), Range: width(shared)}, refs...)
+	construction, ok := c.construction(Part{Shape: catalog.Scalars, Size: int64(len(refs)), Range: width(shared), High: clamp(shared.High)}, refs...)
 	if ok {
 		t.scalars = &scalars{construction.ID, refs, shared}
 	}

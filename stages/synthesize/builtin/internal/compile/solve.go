@@ -139,7 +139,7 @@ func (c *compiler) boundBySamples(known bounds.Known, unknowns []spec.Ref, rules
 		if i.Bounded() {
 			continue
 		}
-		seen := c.sampledRange(ref)
+		seen := c.withRoomForSums(ref, c.sampledRange(ref))
 		switch {
 		case i.High != nil:
 			i.Low = slices.MinFunc([]*big.Rat{seen.Low, c.roomFor(ref, i.High, -1)}, (*big.Rat).Cmp)
@@ -152,6 +152,20 @@ func (c *compiler) boundBySamples(known bounds.Known, unknowns []spec.Ref, rules
 		known[ref] = i
 		known.Narrow(unknowns, rules)
 	}
+}
+
+// withRoomForSums lowers the start of a column's range until all its rows fit under the bounds on its sum.
+func (c *compiler) withRoomForSums(ref spec.Ref, values bounds.Interval) bounds.Interval {
+	v := c.variables[ref.Name]
+	for _, l := range v.sums {
+		if ref.Aspect != spec.Value || l.most == nil {
+			continue
+		}
+		if share := c.known.Range(bounds.Floor(bounds.Over(l.most, v.loop.table.rows))).Low; share != nil && share.Cmp(values.Low) < 0 {
+			values.Low = share
+		}
+	}
+	return values
 }
 
 // roomFor returns how far from one end an interval must reach for a column's values to differ, if they must.

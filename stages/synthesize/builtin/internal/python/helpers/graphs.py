@@ -49,6 +49,15 @@ def shuffled_labels(rng: random.Random, n: int, first: int, kept: int) -> list[i
     return list(range(first, first + kept)) + labels
 
 
+def labels_by_first_mention(edges: list[tuple[int, int, int]], first: int, keys: list[int]) -> list[int]:
+    """Gives vertex 0 the first label, and the others the keys in the order in which the edges name them."""
+    mentions = [0] + [end for u, v, _ in edges for end in (u, v)] + list(range(len(keys) + 1))
+    labels = [first] * (len(keys) + 1)
+    for vertex, key in zip(dict.fromkeys(mentions), [first, *keys]):
+        labels[vertex] = key
+    return labels
+
+
 def either_way(rng: random.Random, edges: list[tuple[int, int, int]]) -> list[tuple[int, int, int]]:
     return [(u, v, w) if rng.random() < 0.5 else (v, u, w) for u, v, w in edges]
 
