@@ -10,7 +10,8 @@ import (
 
 func distinct(s *sentence, m prose.Match) int {
 	u, ok := s.adjectiveSubject(m)
-	if !ok {
+	// In a story, the n of "n distinct (unique) integers" only counts them.
+	if !ok || s.mode == told && s.At(m.From-1).Kind == prose.Math {
 		u, ok = s.givenArray(m.From)
 	}
 	if s.At(m.To).In(pointNouns) && len(u.variables) > 1 && len(s.declaredAt(m.From)) == 0 {

@@ -13,7 +13,7 @@ var instructions = prose.Words(`if find print output determine choose chose sele
 	operation move step query replace construct build make example instance after whether version`)
 
 // legendSigns mark a sentence of the legend that may say something of the given values.
-var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique")
+var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique never")
 
 // readElsewhere reads the guarantees outside the input section, and what the legend says of the given values.
 func (r *reader) readElsewhere() {
@@ -73,7 +73,7 @@ var (
 
 // asserts reports whether a sentence of the legend says something of the given values that no rule holds.
 func (s *sentence) asserts() bool {
-	if s.generalizes() || s.relatesByDivision() {
+	if s.generalizes() || s.relatesByDivision() || s.describesGiven() || s.breaksOffList() {
 		return true
 	}
 	_, m, given := givenPhrases.Find(s.Sentence)
@@ -119,6 +119,32 @@ func (s *sentence) generalizes() bool {
 	return slices.ContainsFunc(s.Tokens[m.From+1:m.To], func(t prose.Token) bool {
 		return t.In(listedThings) || t.Kind == prose.Word && s.isListed(t.Text) || t.Name() != nil && len(s.Lookup(t.Name(), s.place(0))) > 0
 	})
+}
+
+var givenFacts = new(prose.Table[bool]).Add(true,
+	"some|all|each|every|any|none ~ of the given ~ has|share|lie|form",
+	"the given _? _ has|share|lie|form|satisfy",
+	"will not|never has|contain|intersect|overlap|coincide")
+
+// describesGiven recognises "all of the given segments share a point" and "the routes will not overlap".
+func (s *sentence) describesGiven() bool {
+	_, m, ok := givenFacts.Find(s.Sentence)
+	return ok && s.facts == 0 && !s.Has(wishes) && s.Find(relatives, 0, m.To) < 0
+}
+
+var listTails = prose.Compile("and|, at? least|most? exactly? #")
+
+// breaksOffList recognises the second count of "at least one 'x' and one 'y'", where only the first became a rule.
+func (s *sentence) breaksOffList() bool {
+	for at := 1; at < len(s.Tokens); at++ {
+		if !s.used[at-1] || s.used[at] {
+			continue
+		}
+		if m, ok := listTails.At(s.Sentence, at); ok && s.At(m.To).Kind == prose.Quote && !s.used[m.To] {
+			return true
+		}
+	}
+	return false
 }
 
 // isListed reports whether the input has a value or a line for each of the things that the noun names.

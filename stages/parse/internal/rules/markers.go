@@ -32,6 +32,15 @@ func (r *reader) doubtMarkers(examples int) {
 	}
 }
 
+// doubtPlaceholders finds numbers that run from -1 to far above it. The -1 stands for a missing value, and the story says where one may be.
+func (r *reader) doubtPlaceholders() {
+	for _, v := range filter(r.Variables, isArray) {
+		if high := r.highest(v); r.lowest(v) == -1 && high != nil && !same(high, spec.Integer(1)) && !same(high, spec.Integer(0)) {
+			r.giveUp(origin{source: fmt.Sprintf("-1 seems to stand for a missing value of %s, and no rule says where it may be.", v.Name)})
+		}
+	}
+}
+
 // casesShown returns how many test cases the examples hold.
 func (r *reader) casesShown(v *layout.Variable, examples int) int {
 	if len(v.Loops) == 0 || !v.Loops[0].Cases {

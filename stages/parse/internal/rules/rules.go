@@ -37,6 +37,7 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
 	r.settlePermutations()
 	r.settleAlphabets()
 	r.doubtMarkers(len(examples))
+	r.doubtPlaceholders()
 	return r.verified(examples)
 }
 
