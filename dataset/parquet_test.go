@@ -2,6 +2,8 @@ package dataset_test
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/binary"
 	"fmt"
 	"os"
 	"os/exec"
@@ -176,9 +178,46 @@ func TestDamageSparesOnlyReadersOfOtherColumns(t *testing.T) {
 	failsWith(t, err, path, "at row 101 of 300", "public_tests.input")
 }
 
+func TestChangedLetterFailsThePageChecksum(t *testing.T) {
+	type described struct {
+		Name        string `parquet:"name"`
+		Description string `parquet:"description"`
+	}
+	for _, version := range []int{1, 2} {
+		good := parquetOf(t, []described{{"a", "a long ladder"}}, parquet.DefaultEncoding(&parquet.Plain), parquet.DataPageVersion(version))
+		changed := strings.ReplaceAll(good, "ladder", "larder")
+		path := save(t, t.TempDir(), "test.parquet", changed)
+		_, err := read(path, dataset.Everything)
+		failsWith(t, err, path, "column description", "checksum")
+		_, err = read(save(t, t.TempDir(), "test.parquet", withoutChecksums(t, changed)), dataset.Everything)
+		must(t, err)
+	}
+}
+
+// withoutChecksums zeroes the checksum of each chunk's first page, so that damage reaches the decoders.
+func withoutChecksums(t rapid.TB, content string) string {
+	t.Helper()
+	file, err := parquet.OpenFile(strings.NewReader(content), int64(len(content)))
+	must(t, err)
+	changed := []byte(content)
+	for _, column := range file.Metadata().RowGroups[0].Columns {
+		// A header starts with four fields, each a byte and a varint: the type, two sizes and the checksum.
+		header := changed[cmp.Or(column.MetaData.DictionaryPageOffset, column.MetaData.DataPageOffset):]
+		var field []byte
+		for range 4 {
+			_, size := binary.Uvarint(header[1:])
+			field, header = header[1:][:size], header[1+size:]
+		}
+		for i := range field {
+			field[i] &= 0x80
+		}
+	}
+	return string(changed)
+}
+
 func TestAnyDamageGivesAllRowsOrAnError(t *testing.T) {
 	dir := t.TempDir()
-	good := parquetOf(t, sampleRows(6), parquet.DefaultEncoding(&parquet.Plain))
+	good := withoutChecksums(t, parquetOf(t, sampleRows(6), parquet.DefaultEncoding(&parquet.Plain)))
 	for at := range good {
 		content := []byte(good)
 		content[at] ^= 1 << (at % 8)
@@ -191,6 +230,8 @@ func TestAnyDamageGivesAllRowsOrAnError(t *testing.T) {
 
 func FuzzParquet(f *testing.F) {
 	f.Add(parquetOf(f, sampleRows(4)))
-	f.Add(parquetOf(f, sampleRows(4), parquet.DefaultEncoding(&parquet.Plain), parquet.DataPageVersion(1), parquet.Compression(&parquet.Snappy)))
+	f.Add(withoutChecksums(f, parquetOf(f, sampleRows(4))))
+	older := parquetOf(f, sampleRows(4), parquet.DefaultEncoding(&parquet.Plain), parquet.DataPageVersion(1), parquet.Compression(&parquet.Snappy))
+	f.Add(withoutChecksums(f, older))
 	fuzzReading(f)
 }

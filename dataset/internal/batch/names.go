@@ -16,8 +16,8 @@ func Names(path string) ([]string, error) {
 	}
 	defer file.Close()
 	if isParquet {
-		r := &parquetReader{}
-		err := guard(func() error { return r.readFooter(file) })
+		r := &parquetReader{source: file}
+		err := guard(r.readFooter)
 		return names(r.fields), err
 	}
 	const mostMalformed = 10

@@ -11,13 +11,14 @@ import (
 	"github.com/apache/arrow/go/v17/parquet/schema"
 )
 
-// checkedPages stops at a page with impossible counts. On those, Arrow's decoders loop
-// for ever or run out of memory, and neither can be recovered from.
+// checkedPages stops at a page with a wrong checksum or impossible counts. On those counts, Arrow's decoders
+// loop for ever or run out of memory, and neither can be recovered from.
 // A count that overruns the page panics instead, for guard.
 type checkedPages struct {
 	file.PageReader
-	column *schema.Column
-	err    error
+	column    *schema.Column
+	checksums *checksums
+	err       error
 }
 
 func (p *checkedPages) Err() error { return cmp.Or(p.err, p.PageReader.Err()) }
@@ -26,7 +27,7 @@ func (p *checkedPages) Next() bool {
 	if p.err != nil || !p.PageReader.Next() {
 		return false
 	}
-	if !p.plausible(p.Page()) {
+	if p.err = p.checksums.checkNext(); p.err == nil && !p.plausible(p.Page()) {
 		p.err = errors.New("a page has impossible counts")
 	}
 	return p.err == nil

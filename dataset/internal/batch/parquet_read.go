@@ -16,14 +16,15 @@ import (
 // parquetReader builds records from Arrow's page decoders. Its ready-made record reader will not do
 // for damaged files: it takes a bad page for the end of a column, and panics in goroutines of its own.
 type parquetReader struct {
+	source parquet.ReaderAtSeeker
 	file   *file.Reader
 	fields []pqarrow.SchemaField
 	rows   int
 }
 
 func newParquetReader(source parquet.ReaderAtSeeker, columns []Column) (*parquetReader, error) {
-	r := &parquetReader{}
-	err := guard(func() error { return r.readFooter(source) })
+	r := &parquetReader{source: source}
+	err := guard(r.readFooter)
 	if err != nil {
 		return nil, fmt.Errorf("corrupt Parquet footer: %w", err)
 	}
@@ -46,10 +47,10 @@ func (r *parquetReader) checkCodecs() error {
 	return nil
 }
 
-func (r *parquetReader) readFooter(source parquet.ReaderAtSeeker) (err error) {
+func (r *parquetReader) readFooter() (err error) {
 	properties := parquet.NewReaderProperties(cappedAllocator{memory.NewGoAllocator()})
 	properties.BufferedStreamEnabled = true // or whole column chunks are held in memory
-	if r.file, err = file.NewParquetReader(source, file.WithReadProps(properties)); err != nil {
+	if r.file, err = file.NewParquetReader(r.source, file.WithReadProps(properties)); err != nil {
 		return err
 	}
 	footer := r.file.MetaData()
@@ -134,7 +135,7 @@ func (r *parquetReader) readColumn(field pqarrow.SchemaField, send func(piece) b
 		if left == 0 {
 			continue
 		}
-		chunk, err := openChunk(group, field)
+		chunk, err := openChunk(r.source, group, field)
 		if err != nil {
 			return err
 		}
