@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"stab/outputs"
 )
@@ -109,7 +110,16 @@ func (r *runner) discardStale(plan []stage) error {
 	return r.clearUnrecorded()
 }
 
-// errCostly refuses to discard timings or a model's replies.
+// costlyAfter is how much work on any stage is kept unless the user says otherwise.
+const costlyAfter = 30 * time.Minute
+
+// isCostly reports whether a stage holds timings, a model's replies or the results of long work.
+func isCostly(name string, record outputs.StageRecord) bool {
+	fromModel := name == Synthesize && record.Settings["--model"] != ""
+	return len(record.Parts) > 0 && (name == Measure || fromModel || record.WallSeconds >= costlyAfter.Seconds())
+}
+
+// errCostly refuses to discard costly results.
 var errCostly = errors.New("choose another --out, or pass --overwrite")
 
 // mayDiscard names the begun stages that have changed or that read those. It fails with errCostly if the user must agree first.
@@ -120,8 +130,7 @@ func (c Config) mayDiscard(dir *outputs.Dir, changed []string, why string) (stal
 		if !started || !slices.ContainsFunc(changed, affects) {
 			continue
 		}
-		costly := len(record.Parts) > 0 && (name == Measure || name == Synthesize && record.Settings["--model"] != "")
-		if costly && !c.Overwrite {
+		if isCostly(name, record) && !c.Overwrite {
 			return nil, fmt.Errorf("%s: that would discard the results of %s in %s; %w", why, name, dir.Path, errCostly)
 		}
 		stale = append(stale, name)

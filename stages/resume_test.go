@@ -35,6 +35,24 @@ func TestDeletedRowsAreMadeAgain(t *testing.T) {
 	}
 }
 
+func TestLongWorkIsNotDiscardedUnasked(t *testing.T) {
+	c := testConfig(t, Saturate)
+	must(t, Run(t.Context(), c))
+	dir, err := outputs.Open(c.Out)
+	must(t, err)
+	record := dir.Manifest.Stages[Saturate]
+	record.WallSeconds = costlyAfter.Seconds()
+	dir.Manifest.Stages[Saturate] = record
+	must(t, dir.SaveManifest())
+
+	c.MaxInputBytes /= 2
+	if err := Run(t.Context(), c); !errors.Is(err, errCostly) {
+		t.Errorf("got %v", err)
+	}
+	c.Overwrite = true
+	must(t, Run(t.Context(), c))
+}
+
 func TestSummaryCountsMissingControls(t *testing.T) {
 	c := testConfig(t, Load)
 	must(t, runThen(t.Context(), c, func(r *runner) error {

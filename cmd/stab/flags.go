@@ -21,7 +21,7 @@ func dataFlags(f *pflag.FlagSet, c *stages.Config) {
 	f.StringSliceVar(&c.Only, "only", nil, "take the problems with these `ids`")
 	f.IntVar(&c.Jobs, "jobs", c.Jobs, "`N` problems at a time")
 	f.Var((*stages.ShardFlag)(&c.Shard), "shard", "do share `I/N` of the problems, from 0/N, beside other processes; the same command without it finishes")
-	f.BoolVar(&c.Overwrite, "overwrite", false, "discard timings or model replies that were made with other settings")
+	f.BoolVar(&c.Overwrite, "overwrite", false, "discard timings, model replies or long work made with other settings")
 	f.StringVar(&c.Overrides, "overrides", "", "a `folder` of PROBLEM_ID.txt files that correct formats or constraints")
 	f.StringVar(&c.Generators, "generators", "", "score the generators at this `path` instead of writing any")
 }
