@@ -41,7 +41,7 @@ var cautiousLineUps = map[catalog.Shape][turnsPerRound][]string{
 		{"distinct_dict_collisions", "shuffled_distinct"}, {"shuffled_distinct"}, {"descending_values"}, {"shuffled_distinct"},
 		{"hash_table_collisions", "shuffled_distinct"},
 	},
-	catalog.String: {{"one_letter"}, {random}, {random}, {"alternating_letters"}, {random}},
+	catalog.String: {{"one_letter"}, {random}, {"last_letter_only"}, {"alternating_letters"}, {random}},
 	catalog.Ranges: {{"widest_ranges"}, {random}, {"nested_ranges"}, {"narrow_and_wide_ranges"}, {"almost_widest_ranges"}},
 	catalog.Points: {{"convex_polygon"}, {"convex_polygon"}, {"convex_polygon"}, {"convex_polygon"}, {random}},
 }
