@@ -31,10 +31,9 @@ func (c *checksums) checkNext() error {
 		return nil
 	}
 	var header format.PageHeader
-	unreadable := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(c.pages)).Decode(&header) != nil
-	if unreadable || header.CRC == 0 {
+	if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(c.pages)).Decode(&header); err != nil || header.CRC == 0 {
 		c.pages = nil
-		return nil
+		return nil //nolint:nilerr // Arrow has read this header, and it is the judge of headers.
 	}
 	sum := crc32.NewIEEE()
 	if _, err := io.CopyN(sum, c.pages, int64(header.CompressedPageSize)); err != nil {
