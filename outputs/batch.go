@@ -52,7 +52,7 @@ func (r rows[T]) write(w io.Writer) error {
 	for i := range r {
 		mendText(reflect.ValueOf(&r[i]).Elem())
 	}
-	writer := parquet.NewGenericWriter[T](w, parquet.Compression(&parquet.Zstd))
+	writer := parquet.NewGenericWriter[T](w, parquet.Compression(&pageCodec{}))
 	if _, err := writer.Write(r); err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 	"os"
 
 	"github.com/klauspost/compress/gzip"
+	"github.com/sourcegraph/conc"
 )
 
 const (
@@ -30,6 +32,9 @@ type chunks struct {
 	gzip    *gzip.Writer
 	entries []entry
 	details []detail
+	// packing writes one chunk while the next is gathered, and leaves its error in failed.
+	packing conc.WaitGroup
+	failed  error
 }
 
 // newChunks spools in folder, since the system's temporary one may be held in memory.
@@ -61,16 +66,26 @@ func (c *chunks) add(e entry, p *problem) error {
 	return c.flush()
 }
 
-func (c *chunks) flush() (err error) {
-	if len(c.entries) > 0 {
-		err = c.write("entries", c.entries, false)
+func (c *chunks) flush() error {
+	if err := c.wait(); err != nil || len(c.entries) == 0 {
+		return err
 	}
-	if len(c.details) > 0 {
-		err = errors.Join(err, c.write("details", c.details, c.Problems > plainProblems))
-	}
-	c.entries, c.details = c.entries[:0], c.details[:0]
-	return err
+	entries, details, compress := c.entries, c.details, c.Problems > plainProblems
+	c.entries, c.details = nil, nil
+	c.packing.Go(func() {
+		if c.failed = c.write("entries", entries, false); c.failed == nil && len(details) > 0 {
+			c.failed = c.write("details", details, compress)
+		}
+	})
+	return nil
 }
+
+func (c *chunks) wait() error {
+	c.packing.Wait()
+	return c.failed
+}
+
+func (c *chunks) Close() error { return errors.Join(c.wait(), c.spool.Close()) }
 
 func (c *chunks) write(class string, value any, compress bool) error {
 	data, err := json.Marshal(value) // It escapes <, > and &, so no text can end the script element.
@@ -91,7 +106,7 @@ func (c *chunks) write(class string, value any, compress bool) error {
 }
 
 func (c *chunks) copyTo(w io.Writer) error {
-	if err := c.flush(); err != nil {
+	if err := cmp.Or(c.flush(), c.wait()); err != nil {
 		return err
 	}
 	if _, err := c.spool.Seek(0, io.SeekStart); err != nil {

@@ -64,7 +64,7 @@ func WriteRun(w io.Writer, dir *outputs.Dir, origin Origin) (Outline, error) {
 	if err != nil {
 		return Outline{}, err
 	}
-	defer list.spool.Close()
+	defer list.Close()
 	page, err := readRun(dir, origin, list)
 	if err != nil {
 		return Outline{}, err

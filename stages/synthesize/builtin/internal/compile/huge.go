@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"stab/stages/spec"
+	"stab/stages/synthesize/builtin/internal/bounds"
 )
 
 // mostDigits is the longest integer that is drawn as a number: Python takes quadratic time to print one.
@@ -13,6 +14,9 @@ const mostDigits = 3900
 // describeHuge makes a string of digits out of a very long integer, where its rules allow.
 // Of two such integers that are compared, the smaller gets a digit less.
 func (c *compiler) describeHuge(v *variable, constraints []spec.Constraint) {
+	if hasShortBound(v, constraints) {
+		return
+	}
 	var length spec.Expr
 	lowBits := int64(mostDigits)
 	if stated, bounded := c.safeDigits(v, constraints, spec.Boundary{}, len(c.order)); bounded && stated > mostDigits {
@@ -28,6 +32,18 @@ func (c *compiler) describeHuge(v *variable, constraints []spec.Constraint) {
 	if low := aloneIn(constraints, v.ref()).Low; low == nil || int64(low.Num().BitLen()) < lowBits {
 		v.isString, v.alphabet, v.length, v.is[spec.NoLeadingZero] = true, digits, length, true
 	}
+}
+
+// hasShortBound settles nearly every integer at a glance.
+func hasShortBound(v *variable, constraints []spec.Constraint) bool {
+	return slices.ContainsFunc(constraints, func(constraint spec.Constraint) bool {
+		k, _ := constraint.(spec.Compare)
+		if left, _ := k.Left.(spec.Ref); left != v.ref() || k.Relation != spec.AtMost && k.Relation != spec.Less {
+			return false
+		}
+		high := bounds.Known{}.Range(k.Right).High
+		return high != nil && high.Num().BitLen() < mostDigits
+	})
 }
 
 // safeDigits returns a length at which every number is within the variable's upper bounds, if it has any.
