@@ -78,7 +78,7 @@ func Integer(n int64) Num { return Num{Value: new(big.Rat).SetInt64(n)} }
 
 // Refs lists the references in the expressions, left to right.
 func Refs(exprs ...Expr) []Ref {
-	var refs []Ref
+	refs := make([]Ref, 0, 4) // It stays on the stack of most callers.
 	for _, e := range exprs {
 		refs = appendRefs(refs, e)
 	}
