@@ -14,9 +14,7 @@ func restored(examples []spec.Example, description string) []spec.Example {
 	examples = slices.Clone(examples)
 	for i := range examples {
 		input := &examples[i].Input
-		if strings.Contains(*input, "&") {
-			*input = entities.Replace(*input)
-		}
+		*input = entities.Replace(*input)
 		if isDoubleSpaced(*input) && !strings.Contains(description, "empty") && !strings.Contains(description, "blank") {
 			*input = strings.ReplaceAll(*input, "\n\n", "\n")
 		}

@@ -6,7 +6,6 @@ import (
 	"hash/crc32"
 	"io"
 
-	"github.com/apache/arrow/go/v17/parquet/metadata"
 	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
@@ -17,12 +16,8 @@ type checksums struct {
 	pages *bufio.Reader
 }
 
-func newChecksums(source io.ReaderAt, chunk *metadata.ColumnChunkMetaData) *checksums {
-	start := chunk.DataPageOffset()
-	if chunk.HasDictionaryPage() && chunk.DictionaryPageOffset() > 0 {
-		start = min(start, chunk.DictionaryPageOffset())
-	}
-	return &checksums{bufio.NewReader(io.NewSectionReader(source, start, chunk.TotalCompressedSize()))}
+func newChecksums(source io.ReaderAt, chunk span) *checksums {
+	return &checksums{bufio.NewReader(io.NewSectionReader(source, chunk.start, chunk.end-chunk.start))}
 }
 
 // checkNext reads one more page. Call it once Arrow has accepted that page's header and size.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"sync"
 
 	"github.com/apache/arrow/go/v17/arrow"
@@ -25,18 +24,14 @@ type chunkReader interface {
 	read(rows int, last bool) (arrow.Array, error)
 }
 
-func openChunk(source io.ReaderAt, group *file.RowGroupReader, field pqarrow.SchemaField) (chunkReader, error) {
+func openChunk(group *file.RowGroupReader, field pqarrow.SchemaField, sums *checksums) (chunkReader, error) {
 	stored := leaf(field)
 	pages, err := group.GetColumnPageReader(stored.ColIndex)
 	if err != nil {
 		return nil, err
 	}
-	place, err := group.MetaData().ColumnChunk(stored.ColIndex)
-	if err != nil {
-		return nil, err
-	}
 	column := group.MetaData().Schema.Column(stored.ColIndex)
-	checked := &checkedPages{PageReader: pages, column: column, checksums: newChecksums(source, place)}
+	checked := &checkedPages{PageReader: pages, column: column, checksums: sums}
 	scratch := &sync.Pool{New: func() any { return memory.NewResizableBuffer(memory.DefaultAllocator) }}
 	levels := stored.LevelInfo
 	switch decoder := file.NewColumnReader(column, checked, cappedAllocator{memory.DefaultAllocator}, scratch).(type) {

@@ -23,6 +23,16 @@ const (
 // span is a range of a file's bytes.
 type span struct{ start, end int64 }
 
+// chunkSpan is where the footer puts one column of one row group.
+func chunkSpan(footer *metadata.FileMetaData, group, column int) span {
+	meta := footer.RowGroups[group].Columns[column].MetaData
+	start := meta.DataPageOffset
+	if dictionary := meta.GetDictionaryPageOffset(); dictionary > 0 {
+		start = min(start, dictionary)
+	}
+	return span{start, start + meta.TotalCompressedSize}
+}
+
 // WriteExcerpt copies some columns of a Parquet file, in few and large reads, to a new file at path.
 // The excerpt has the whole schema, but its other columns cannot be read.
 func WriteExcerpt(path string, source io.ReaderAt, size int64, columns []Column) error {
@@ -108,18 +118,18 @@ func (r *parquetReader) packChunks(footer *metadata.FileMetaData, size int64) ([
 		wanted[leaf(field).ColIndex] = true
 	}
 	var chunks []chunk
-	for _, group := range footer.RowGroups {
+	for g, group := range footer.RowGroups {
 		for i, column := range group.Columns {
 			meta := column.MetaData
 			if !wanted[i] || group.NumRows == 0 {
 				meta.TotalCompressedSize = 0
 				continue
 			}
-			c := chunk{span{start: meta.DataPageOffset}, []*int64{&meta.DataPageOffset}}
-			if dictionary := meta.GetDictionaryPageOffset(); dictionary > 0 {
-				c.start, c.offsets = min(c.start, dictionary), append(c.offsets, meta.DictionaryPageOffset)
+			c := chunk{chunkSpan(footer, g, i), []*int64{&meta.DataPageOffset}}
+			if meta.GetDictionaryPageOffset() > 0 {
+				c.offsets = append(c.offsets, meta.DictionaryPageOffset)
 			}
-			if c.end = c.start + meta.TotalCompressedSize; c.start < 0 || c.end < c.start || c.end > size {
+			if c.start < 0 || c.end < c.start || c.end > size {
 				return nil, errors.New("corrupt Parquet footer: a column lies outside the file")
 			}
 			chunks = append(chunks, c)

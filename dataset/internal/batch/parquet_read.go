@@ -135,7 +135,8 @@ func (r *parquetReader) readColumn(field pqarrow.SchemaField, send func(piece) b
 		if left == 0 {
 			continue
 		}
-		chunk, err := openChunk(r.source, group, field)
+		sums := newChecksums(r.source, chunkSpan(r.file.MetaData(), i, leaf(field).ColIndex))
+		chunk, err := openChunk(group, field, sums)
 		if err != nil {
 			return err
 		}
