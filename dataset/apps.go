@@ -81,7 +81,7 @@ func (x *appsIndex) add(r appsRow) appsEntry {
 func (e appsEntry) problem(r appsRow) Problem {
 	p := Problem{
 		ID: e.id, Name: e.id, Statement: r.question, Source: apps.Judge(r.url), Level: strings.ToLower(strings.TrimSpace(r.difficulty)),
-		Function: e.function, StarterCode: r.starterCode, Faults: e.faults, Origin: Origin{URL: r.url},
+		Function: e.function, StarterCode: r.starterCode, ImplicitImports: true, Faults: e.faults, Origin: Origin{URL: r.url},
 	}
 	tests, _ := apps.DecodeTests(r.tests) // The entry holds the faults.
 	for i, c := range tests.Cases {
@@ -94,8 +94,8 @@ func (e appsEntry) problem(r appsRow) Problem {
 	return p
 }
 
-// IsAPPS reports whether the split is in one of APPS' layouts.
-func (s *Split) IsAPPS() bool { return s.apps != nil }
+// MayHold reports whether the split can have solutions in a language.
+func (s *Split) MayHold(language Language) bool { return s.apps == nil || language == Python }
 
 // Repeats returns how many rows are left out for being exact copies of others, id included.
 func (s *Split) Repeats() int { return len(s.Copies()) }

@@ -97,7 +97,7 @@ func stampFiles(paths []string) (stamp string, worthwhile bool) {
 func isParquet(path string) bool { return strings.EqualFold(filepath.Ext(path), ".parquet") }
 
 func (o *outline) write(ctx context.Context, source *Split) (outlineHead, error) {
-	head := outlineHead{Stamp: o.stamp, Files: source.Files(), APPS: source.IsAPPS(), Copies: source.Copies()}
+	head := outlineHead{Stamp: o.stamp, Files: source.Files(), APPS: source.apps != nil, Copies: source.Copies()}
 	if err := os.MkdirAll(filepath.Dir(o.path), 0o700); err != nil {
 		return head, err
 	}

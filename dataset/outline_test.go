@@ -41,7 +41,7 @@ func (f outlinedFile) check(t *testing.T, columns ...dataset.Columns) {
 	plain, err := open(f.path, "")
 	must(t, err)
 	split := f.open(t)
-	same(t, []any{plain.Files(), plain.IsAPPS(), plain.Repeats()}, []any{split.Files(), split.IsAPPS(), split.Repeats()})
+	same(t, []any{plain.Files(), plain.MayHold(dataset.CPP), plain.Repeats()}, []any{split.Files(), split.MayHold(dataset.CPP), split.Repeats()})
 	for _, c := range columns {
 		want, err := collect(plain, c)
 		must(t, err)

@@ -28,6 +28,8 @@ type Problem struct {
 	Function string
 	// StarterCode is the beginning of a program, given with the statement.
 	StarterCode string
+	// ImplicitImports is set where Python programs may use common modules without importing them, as APPS allows.
+	ImplicitImports bool
 	// Faults says which parts of the problem were damaged, and are left empty. The rest can be used.
 	Faults []string
 

@@ -62,7 +62,7 @@ func (s *Split) addFile(path string, size int64) error {
 	if len(s.parts) == 0 && isAPPSFile(path) {
 		s.apps = newAPPSIndex()
 	}
-	if s.IsAPPS() {
+	if s.apps != nil {
 		return s.addAPPSFile(path, size)
 	}
 	file, err := batch.Open(path, schema(Everything), s.survey)
@@ -151,7 +151,7 @@ func (s *Split) ProblemsFrom(ctx context.Context, columns Columns, first int) it
 					yield(Problem{}, err)
 					return
 				}
-				if p.Split = s.Name; !s.IsAPPS() {
+				if p.Split = s.Name; s.apps == nil {
 					p.ID = ids.id(p)
 				}
 				if !yield(p, nil) {

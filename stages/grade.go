@@ -152,7 +152,7 @@ func (g *grading) openTools(ctx context.Context) (*toolchains.Toolchains, error)
 		case tool.Missing == "":
 		case string(tool.Language) == g.config.Language:
 			return nil, fmt.Errorf("--language %s: %s", tool.Language, tool.Missing)
-		case g.codes == nil && !g.problems.split.IsAPPS():
+		case g.codes == nil && g.problems.split.MayHold(tool.Language):
 			g.say("warning: %s solutions are skipped: %s", tool.Language, tool.Missing)
 		}
 	}
@@ -183,7 +183,7 @@ func (g *grading) discardOutdated(step stage) error {
 }
 
 func (g *grading) gradeProblem(ctx context.Context, p dataset.Problem, rows *outputs.Batch) error {
-	problem := grade.Problem{Problem: p, FromAPPS: g.problems.split.IsAPPS()}
+	problem := grade.Problem{Problem: p}
 	skipped := 0
 	if g.codes == nil {
 		problem.Candidates, skipped = g.ownSolutions(p)

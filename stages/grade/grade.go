@@ -33,9 +33,7 @@ type Grader struct {
 // Problem is a problem with the programs to grade on it.
 type Problem struct {
 	dataset.Problem
-	Task spec.Task
-	// FromAPPS lets programs use the names that APPS imports for them.
-	FromAPPS   bool
+	Task       spec.Task
 	Candidates []Candidate
 	// References are the human solutions that BLEU is measured against.
 	References []string

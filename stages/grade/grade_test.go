@@ -27,7 +27,7 @@ func openTools(t *testing.T) *toolchains.Toolchains {
 
 // problemWith takes each test's input and then its output.
 func problemWith(function string, tests ...string) Problem {
-	p := Problem{Problem: dataset.Problem{ID: "p", Function: function}, FromAPPS: true}
+	p := Problem{Problem: dataset.Problem{ID: "p", Function: function, ImplicitImports: true}}
 	for i := 0; i < len(tests); i += 2 {
 		p.Tests = append(p.Tests, dataset.Test{ID: "t", Input: tests[i], Output: tests[i+1]})
 	}

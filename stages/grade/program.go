@@ -55,7 +55,7 @@ func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (program, e
 	} else if err == nil && p.CallBased() && !python {
 		err = &refusal{verdict: outputs.VerdictLoadError, reason: "a call-based problem needs a Python program"}
 	}
-	withPreamble := p.FromAPPS || g.Comparer == APPS
+	withPreamble := p.ImplicitImports || g.Comparer == APPS
 	compiled = compiled.DrivenBy(driver, string(g.Comparer), strconv.FormatBool(withPreamble), p.Function)
 	return program{tools: g.Tools, compiled: compiled, marksLoading: wrapped || p.CallBased(), called: p.CallBased()}, err
 }
