@@ -3,6 +3,7 @@ package outputs
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -58,3 +59,8 @@ func VariantNames(ablation string) ([]string, error) {
 	}
 	return names, err
 }
+
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9._-]+`)
+
+// SafeName makes a text fit to name a folder or a job.
+func SafeName(text string) string { return unsafeInName.ReplaceAllString(text, "-") }

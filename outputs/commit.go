@@ -93,6 +93,20 @@ func (d *Dir) LostTables(stage string) ([]string, error) {
 	return lost, nil
 }
 
+// CheckWhole keeps a command that only reads a run from taking deleted rows for absent ones.
+func (d *Dir) CheckWhole() error {
+	for _, stage := range slices.Sorted(maps.Keys(d.Manifest.Stages)) {
+		lost, err := d.LostTables(stage)
+		if err != nil {
+			return err
+		}
+		if len(lost) > 0 {
+			return fmt.Errorf("the table %s of %s has lost rows; the command that made it will make them again", lost[0], d.Path)
+		}
+	}
+	return nil
+}
+
 // publish moves committed parts into their tables.
 func (d *Dir) publish(committed string) error {
 	part := strings.TrimSuffix(filepath.Base(committed), committedSuffix) + partSuffix

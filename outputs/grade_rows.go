@@ -1,5 +1,8 @@
 package outputs
 
+// ResultsFile holds the verdicts of a grading as APPS' scripts write them. It is written last.
+const ResultsFile = "all_results.json"
+
 // The tables of stab grade.
 var (
 	GradedProblems = defineFor[GradedProblem](GradeJob, "graded_problems", "Every selected problem, graded or not.")

@@ -1,5 +1,7 @@
 package outputs
 
+import "time"
+
 // Problem is a row of the problems table.
 type Problem struct {
 	ProblemID          string   `parquet:"problem_id" doc:"Stable, and unique in the run."`
@@ -172,3 +174,6 @@ func OrZero[T any](column *T) T {
 	}
 	return value
 }
+
+// Milliseconds gives a duration as the columns that end in _ms have it.
+func Milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }

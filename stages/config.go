@@ -72,14 +72,17 @@ type Config struct {
 	// Progress receives progress and warnings.
 	Progress io.Writer
 
-	variation variation
+	// Ablation withholds parts of the method, and TimeAll times every generated test however many there are.
+	// No flag sets them: an ablation does.
+	Ablation synthesize.Ablation
+	TimeAll  bool
 }
 
 // DefaultConfig runs the demo set, offline and quietly.
 func DefaultConfig() Config {
 	judging := measure.DefaultOptions()
 	c := Config{
-		Out: filepath.Join("runs", "demo"), Until: Score, Jobs: runtime.GOMAXPROCS(0),
+		Out: filepath.Join("runs", "demo"), Until: outputs.StageScore, Jobs: runtime.GOMAXPROCS(0),
 		Solver: "embedded", SolverPython: "python3", MaxInputBytes: saturate.DefaultMaxInputBytes,
 		Match: "hybrid", TopK: 2, Labels: "auto",
 		Tests:   synthesize.DefaultTests,
@@ -101,7 +104,8 @@ type UsageError struct {
 
 func (e *UsageError) Error() string { return e.Message }
 
-func usagef(format string, args ...any) error {
+// Usagef formats a UsageError.
+func Usagef(format string, args ...any) error {
 	return &UsageError{Message: fmt.Sprintf(format, args...)}
 }
 
@@ -116,7 +120,8 @@ func (c Config) synth() string {
 	return "builtin"
 }
 
-func (c Config) usesModel() bool { return c.synth() != "builtin" }
+// UsesModel reports whether a chat model writes generators.
+func (c Config) UsesModel() bool { return c.synth() != "builtin" }
 
 // cachePath is empty when there is no cache.
 func (c Config) cachePath(name string) string {
@@ -126,21 +131,47 @@ func (c Config) cachePath(name string) string {
 	return filepath.Join(c.CacheDir, name)
 }
 
-func (c Config) check() error {
-	for _, choice := range []struct {
-		flag, value string
-		allowed     []string
-	}{
-		{"until", c.Until, Names()},
+// Say tells the user something. A failure to do so is no reason to stop.
+func (c Config) Say(format string, args ...any) { _, _ = fmt.Fprintf(c.Progress, format+"\n", args...) }
+
+// IsShard reports whether the process does only a share of the run, and leaves it to a plain one to finish.
+func (c Config) IsShard() bool { return c.Shard != outputs.Shard{} }
+
+// Reaches reports whether Until is that stage or a later one.
+func (c Config) Reaches(stage string) bool { return List().Index(c.Until) >= List().Index(stage) }
+
+// UntilAtMost returns the settings of a run that goes no further than that stage.
+func (c Config) UntilAtMost(stage string) Config {
+	if c.Reaches(stage) {
+		c.Until = stage
+	}
+	return c
+}
+
+// Choice is a flag that takes one of a few words.
+type Choice struct {
+	Flag, Value string
+	Allowed     []string
+}
+
+// Choices lists them.
+func (c Config) Choices() []Choice {
+	return []Choice{
+		{"until", c.Until, List().Names()},
 		{"solver", c.Solver, []string{"embedded", "cpsat"}},
 		{"match", c.Match, []string{"hybrid", "paper", "keyword", "knn", "none"}},
 		{"labels", c.Labels, []string{"auto", "keywords", "tags"}},
 		{"synth", c.synth(), []string{"builtin", "llm", "hybrid"}},
 		{"sandbox", c.Sandbox, []string{"on", "off"}},
 		{"judge", c.Judge, []string{"local", "domjudge"}},
-	} {
-		if !slices.Contains(choice.allowed, choice.value) {
-			return usagef("--%s is %q; it must be one of %s", choice.flag, choice.value, strings.Join(choice.allowed, ", "))
+	}
+}
+
+// Check returns a *UsageError for settings that can never work.
+func (c Config) Check() error {
+	for _, choice := range c.Choices() {
+		if !slices.Contains(choice.Allowed, choice.Value) {
+			return Usagef("--%s is %q; it must be one of %s", choice.Flag, choice.Value, strings.Join(choice.Allowed, ", "))
 		}
 	}
 	if err := c.checkNumbers(); err != nil {
@@ -148,13 +179,13 @@ func (c Config) check() error {
 	}
 	switch {
 	case c.Out == "":
-		return usagef("--out must name a folder")
+		return Usagef("--out must name a folder")
 	case c.Generators != "" && (c.Synth != "" || c.Model != ""):
-		return usagef("--generators takes the synthesizer's place; leave out --synth and --model")
-	case c.usesModel() && c.Model == "":
-		return usagef("--synth %s needs --model", c.Synth)
+		return Usagef("--generators takes the synthesizer's place; leave out --synth and --model")
+	case c.UsesModel() && c.Model == "":
+		return Usagef("--synth %s needs --model", c.Synth)
 	case c.EmbedURL != "" && c.EmbedModel == "":
-		return usagef("--embed-url needs --embed-model")
+		return Usagef("--embed-url needs --embed-model")
 	}
 	return nil
 }
@@ -172,16 +203,16 @@ func (c Config) checkNumbers() error {
 		{"max-official-tests", int64(c.MaxOfficialTests), 0}, {"embed-max-bytes", int64(c.EmbedMaxBytes), 0},
 	} {
 		if n.value < n.least {
-			return usagef("--%s is %d; it must be at least %d", n.flag, n.value, n.least)
+			return Usagef("--%s is %d; it must be at least %d", n.flag, n.value, n.least)
 		}
 	}
 	switch {
 	case c.Tests > mostTests:
-		return usagef("--tests is %d; it must be at most %d", c.Tests, mostTests)
+		return Usagef("--tests is %d; it must be at most %d", c.Tests, mostTests)
 	case !(c.TimeMultiplier > 0) || math.IsInf(c.TimeMultiplier, 0):
-		return usagef("--time-multiplier is %v; it must be a positive number", c.TimeMultiplier)
+		return Usagef("--time-multiplier is %v; it must be a positive number", c.TimeMultiplier)
 	case c.LLMTimeout <= 0:
-		return usagef("--llm-timeout is %v; it must be positive", c.LLMTimeout)
+		return Usagef("--llm-timeout is %v; it must be positive", c.LLMTimeout)
 	}
 	return nil
 }

@@ -7,57 +7,69 @@ import (
 	"os"
 
 	"stab/dataset"
+	"stab/outputs"
+	"stab/stages/internal/engine"
 	"stab/stages/internal/llm"
+	"stab/stages/internal/results"
 )
 
 // Estimate says in words what a run would ask of its chat model, without asking. It runs the
 // stages before synthesize in a scratch folder, and leaves config.Out alone.
 func Estimate(ctx context.Context, config Config) (text string, err error) {
-	if err := config.check(); err != nil {
+	if err := config.Check(); err != nil {
 		return "", err
 	}
-	if !config.usesModel() {
-		return "", usagef("--dry-run estimates a model's tokens, so it needs --model")
+	if !config.UsesModel() {
+		return "", Usagef("--dry-run estimates a model's tokens, so it needs --model")
 	}
-	config.Until = Retrieve
+	config.Until = outputs.StageRetrieve
 	if config.Out, err = os.MkdirTemp("", "stab-dry-run"); err != nil {
 		return "", err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(config.Out)) }()
 	var cost llm.Cost
-	if err := runThen(ctx, config, func(r *runner) error { return r.estimate(ctx, &cost) }); err != nil {
+	p := New(config)
+	if err := p.Run(ctx, func(dir *outputs.Dir) error { return p.estimate(ctx, dir, &cost) }); err != nil {
 		return "", err
 	}
-	text = fmt.Sprintf("Calls to %s: %d, and %d more that are cached\nPrompt tokens: about %d\nReply tokens: at most %d\n",
-		config.Model, cost.Calls, cost.Cached, cost.PromptTokens, cost.MaxReplyTokens)
-	if config.Repairs > 0 {
+	if text = DescribeCost(config.Model, cost); config.Repairs > 0 {
 		text += fmt.Sprintf("Each of up to %d rounds of repairs may cost about as much again.\n", config.Repairs)
 	}
 	return text, nil
 }
 
-func (r *runner) estimate(ctx context.Context, total *llm.Cost) error {
-	a, err := r.author(ctx)
-	if err != nil {
+func (p *Pipeline) estimate(ctx context.Context, dir *outputs.Dir, total *llm.Cost) error {
+	earlier, err := results.Open(dir)
+	if err = errors.Join(err, p.OpenSynthesizer(ctx)); err != nil {
 		return err
 	}
-	e, err := openEarlier(r.dir)
-	if err != nil {
-		return err
-	}
-	for p, err := range r.problems.stream(ctx, dataset.StatementOnly) {
+	for problem, err := range p.Problems.Stream(ctx, dataset.StatementOnly) {
 		if err != nil {
 			return err
 		}
-		problem, err := a.recall(e, p)
+		inputs, err := p.gatherInputs(earlier, problem)
 		if err == nil {
 			var cost llm.Cost
-			cost, err = a.synthesizer.Estimate(ctx, problem, a.tryFor(problem))
+			cost, err = p.synthesis.Estimate(ctx, inputs, p.tryFor(inputs))
 			total.Add(cost)
 		}
-		if err != nil && !isProblemFault(err) {
+		if err != nil && !engine.IsProblemFault(err) {
 			return err
 		}
 	}
 	return nil
+}
+
+// DescribeCost is what --dry-run prints.
+func DescribeCost(model string, cost llm.Cost) string {
+	return fmt.Sprintf("Calls to %s: %d, and %d more that are cached\nPrompt tokens: about %d\nReply tokens: at most %d\n",
+		model, cost.Calls, cost.Cached, cost.PromptTokens, cost.MaxReplyTokens)
+}
+
+// ExplainBudget says how to go on when err is the end of --token-budget.
+func ExplainBudget(err error) error {
+	if errors.Is(err, llm.ErrBudget) {
+		return fmt.Errorf("%w; what is finished is kept, and the same command goes on with a fresh budget", err)
+	}
+	return err
 }

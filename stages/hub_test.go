@@ -1,4 +1,4 @@
-package stages
+package stages_test
 
 import (
 	"bytes"
@@ -13,6 +13,8 @@ import (
 
 	"stab/dataset/hub/hubtest"
 	"stab/outputs"
+	"stab/stages"
+	"stab/stages/internal/runtest"
 )
 
 func hubSplit(t *testing.T, rows int) string {
@@ -25,7 +27,7 @@ func hubSplit(t *testing.T, rows int) string {
 	for i := range problems {
 		problems[i] = row{fmt.Sprint("p", i), fmt.Sprintf("Sort the array of %d integers.", i)}
 	}
-	must(t, parquet.Write(&file, problems))
+	runtest.Must(t, parquet.Write(&file, problems))
 	return file.String()
 }
 
@@ -34,9 +36,9 @@ func TestRunOnTheHubGoesOnOffline(t *testing.T) {
 	server := hubtest.New(t, map[string]string{train: hubSplit(t, 30), test: hubSplit(t, 3), "data/valid.parquet": "unread"})
 	cache := server.Setenv(t)
 	var said strings.Builder
-	c := testConfig(t, Centroids)
+	c := runtest.Config(t, outputs.StageCentroids)
 	c.Data, c.Progress = hubtest.Location, &said
-	must(t, Run(t.Context(), c))
+	runtest.Must(t, stages.Run(t.Context(), c))
 	for _, r := range server.Requests() {
 		if r.Storage && r.Path != "/"+test && (r.Path != "/"+train || r.Range == "") {
 			t.Errorf("%s was downloaded whole", r.Path)
@@ -44,9 +46,9 @@ func TestRunOnTheHubGoesOnOffline(t *testing.T) {
 	}
 
 	t.Setenv("HF_HUB_OFFLINE", "1")
-	c.Until = Retrieve
-	must(t, Run(t.Context(), c))
-	if got := len(allRows(t, outputs.Problems, c.Out)); got != 3 || len(server.Requests()) > 0 {
+	c.Until = outputs.StageRetrieve
+	runtest.Must(t, stages.Run(t.Context(), c))
+	if got := len(runtest.Rows(t, outputs.Problems, c.Out)); got != 3 || len(server.Requests()) > 0 {
 		t.Errorf("got %d problems, or a request while offline", got)
 	}
 	for _, line := range []string{"downloading " + test, "from the split train", "centroids  already done"} {
@@ -55,12 +57,12 @@ func TestRunOnTheHubGoesOnOffline(t *testing.T) {
 		}
 	}
 	dir, err := outputs.Open(c.Out)
-	must(t, err)
+	runtest.Must(t, err)
 	if location := dir.Manifest.Inputs["data"].Location; location != hubtest.Location {
 		t.Errorf("the manifest has the location %q", location)
 	}
 	for _, folder := range []string{c.Out, c.CacheDir, cache} {
-		must(t, filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
+		runtest.Must(t, filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 			if content, _ := os.ReadFile(path); strings.Contains(string(content)+said.String(), os.Getenv("HF_TOKEN")) {
 				t.Errorf("the token is in %s, or was printed", path)
 			}

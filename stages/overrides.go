@@ -9,18 +9,20 @@ import (
 	"strings"
 
 	"stab/dataset/textfile"
+	"stab/stages/internal/engine"
 	"stab/stages/spec"
 )
 
 const maxOverrideBytes = 1 << 20
 
-// override is a user's correction to one statement's reading.
-type override struct {
+// Override is a user's correction to one statement's reading.
+type Override struct {
 	path string
 	spec spec.Spec
 }
 
-func readOverride(path string) (*override, error) {
+// ReadOverride reads one such file.
+func ReadOverride(path string) (*Override, error) {
 	text, err := textfile.Read(path, maxOverrideBytes)
 	if err != nil {
 		return nil, fmt.Errorf("--overrides: %w", err)
@@ -29,11 +31,11 @@ func readOverride(path string) (*override, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--overrides: %s: %w", path, err)
 	}
-	return &override{path: path, spec: s}, nil
+	return &Override{path: path, spec: s}, nil
 }
 
 // overrides are corrections by problem id.
-type overrides map[string]*override
+type overrides map[string]*Override
 
 // readOverrides reads a folder of PROBLEM_ID.txt files, or one such file.
 func readOverrides(location string) (overrides, error) {
@@ -46,7 +48,7 @@ func readOverrides(location string) (overrides, error) {
 	}
 	all := overrides{}
 	for _, path := range paths {
-		if all[strings.TrimSuffix(filepath.Base(path), ".txt")], err = readOverride(path); err != nil {
+		if all[strings.TrimSuffix(filepath.Base(path), ".txt")], err = ReadOverride(path); err != nil {
 			return nil, err
 		}
 	}
@@ -81,5 +83,5 @@ func (o overrides) digest() string {
 	for _, id := range slices.Sorted(maps.Keys(o)) {
 		parts = append(parts, id, o[id].spec.String())
 	}
-	return digest(parts...)
+	return engine.Digest(parts...)
 }

@@ -1,4 +1,4 @@
-package stages
+package stages_test
 
 import (
 	"encoding/json"
@@ -15,37 +15,40 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"stab/outputs"
+	"stab/stages"
+	"stab/stages/ablate"
 	"stab/stages/internal/llm"
+	"stab/stages/internal/runtest"
 )
 
 func TestGeneratorsDependOnTheSeedAndProblemAlone(t *testing.T) {
-	generators := func(change func(*Config)) map[string]string {
-		c := testConfig(t, Synthesize)
+	generators := func(change func(*stages.Config)) map[string]string {
+		c := runtest.Config(t, outputs.StageSynthesize)
 		change(&c)
-		must(t, Run(t.Context(), c))
+		runtest.Must(t, stages.Run(t.Context(), c))
 		sources := map[string]string{}
-		for _, g := range allRows(t, outputs.Generators, c.Out) {
+		for _, g := range runtest.Rows(t, outputs.Generators, c.Out) {
 			if g.ProblemID == "D07" {
 				sources[g.TestID] = g.Source
 			}
 		}
 		return sources
 	}
-	all := generators(func(c *Config) { c.Jobs = 4 })
-	if diff := cmp.Diff(all, generators(func(c *Config) { c.Jobs, c.Only = 1, []string{"D07"} })); diff != "" || len(all) < 5 {
+	all := generators(func(c *stages.Config) { c.Jobs = 4 })
+	if diff := cmp.Diff(all, generators(func(c *stages.Config) { c.Jobs, c.Only = 1, []string{"D07"} })); diff != "" || len(all) < 5 {
 		t.Errorf("%d generators; alone and with the others they differ:\n%s", len(all), diff)
 	}
-	if cmp.Equal(all, generators(func(c *Config) { c.Seed++ })) {
+	if cmp.Equal(all, generators(func(c *stages.Config) { c.Seed++ })) {
 		t.Error("another seed gave the same generators")
 	}
 }
 
 func TestEveryDemoTestIsValid(t *testing.T) {
-	c := testConfig(t, Generate)
+	c := runtest.Config(t, outputs.StageGenerate)
 	c.MaxInputBytes = 100 << 10
-	must(t, Run(t.Context(), c))
+	runtest.Must(t, stages.Run(t.Context(), c))
 	generated := 0
-	for _, test := range allRows(t, outputs.Tests, c.Out) {
+	for _, test := range runtest.Rows(t, outputs.Tests, c.Out) {
 		if test.Kind == outputs.KindGenerated {
 			generated++
 		}
@@ -58,8 +61,56 @@ func TestEveryDemoTestIsValid(t *testing.T) {
 	}
 }
 
+func TestModelRun(t *testing.T) {
+	c, calls := modelConfig(t, "sk-the-right-key")
+	estimate, err := stages.Estimate(t.Context(), c)
+	if err != nil || !strings.Contains(estimate, "scripted: 2,") || calls.Load() != 0 {
+		t.Errorf("the dry run said %q, %v, after %d calls", estimate, err, calls.Load())
+	}
+	runtest.Must(t, stages.Run(t.Context(), c))
+	if rows := runtest.Rows(t, outputs.LLMCalls, c.Out); len(rows) != 4 || calls.Load() != 4 {
+		t.Errorf("%d rows for %d calls, want a call and a repair for each of 2 problems", len(rows), calls.Load())
+	}
+	for _, test := range runtest.Rows(t, outputs.Tests, c.Out) {
+		if test.Kind == outputs.KindGenerated && test.Validity != "invalid" {
+			t.Errorf("nonsense is %s", test.Validity)
+		}
+	}
+	for _, folder := range []string{c.Out, c.CacheDir} {
+		runtest.Must(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
+			if content, _ := os.ReadFile(path); strings.Contains(string(content), "sk-the-right-key") {
+				t.Errorf("%s holds the key", entry.Name())
+			}
+			return err
+		}))
+	}
+
+	c.Out = t.TempDir()
+	runtest.Must(t, stages.Run(t.Context(), c))
+	if calls.Load() != 4 {
+		t.Errorf("a rerun made %d more calls", calls.Load()-4)
+	}
+}
+
+func TestBadKeyOrSpentBudgetStopsTheRun(t *testing.T) {
+	for key, want := range map[string]error{"sk-a-wrong-key": llm.ErrFatal, "sk-the-right-key": llm.ErrBudget} {
+		c, _ := modelConfig(t, key)
+		if errors.Is(want, llm.ErrBudget) {
+			c.TokenBudget = 10
+		}
+		if err := stages.Run(t.Context(), c); !errors.Is(err, want) {
+			t.Errorf("got %v, want %v", err, want)
+		}
+		for _, failure := range runtest.Rows(t, outputs.Failures, c.Out) {
+			if failure.Stage == outputs.StageSynthesize {
+				t.Errorf("%s is recorded as failed, so it would never be tried again", failure.ProblemID)
+			}
+		}
+	}
+}
+
 // modelConfig points a run at a local server that knows one key and always writes the same generator.
-func modelConfig(t *testing.T, key string) (Config, *atomic.Int32) {
+func modelConfig(t *testing.T, key string) (stages.Config, *atomic.Int32) {
 	t.Helper()
 	var calls atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -78,55 +129,30 @@ func modelConfig(t *testing.T, key string) (Config, *atomic.Int32) {
 	}))
 	t.Cleanup(server.Close)
 	t.Setenv("OPENAI_API_KEY", key)
-	c := testConfig(t, Generate)
+	c := runtest.Config(t, outputs.StageGenerate)
 	c.Model, c.BaseURL, c.Limit, c.Tests, c.Repairs, c.MaxInputBytes = "scripted", server.URL+"/v1", 2, 1, 1, 10<<10
 	return c, &calls
 }
 
-func TestModelRun(t *testing.T) {
-	c, calls := modelConfig(t, "sk-the-right-key")
-	estimate, err := Estimate(t.Context(), c)
-	if err != nil || !strings.Contains(estimate, "scripted: 2,") || calls.Load() != 0 {
-		t.Errorf("the dry run said %q, %v, after %d calls", estimate, err, calls.Load())
-	}
-	must(t, Run(t.Context(), c))
-	if rows := allRows(t, outputs.LLMCalls, c.Out); len(rows) != 4 || calls.Load() != 4 {
-		t.Errorf("%d rows for %d calls, want a call and a repair for each of 2 problems", len(rows), calls.Load())
-	}
-	for _, test := range allRows(t, outputs.Tests, c.Out) {
-		if test.Kind == outputs.KindGenerated && test.Validity != "invalid" {
-			t.Errorf("nonsense is %s", test.Validity)
-		}
-	}
-	for _, folder := range []string{c.Out, c.CacheDir} {
-		must(t, filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-			if content, _ := os.ReadFile(path); strings.Contains(string(content), "sk-the-right-key") {
-				t.Errorf("%s holds the key", entry.Name())
-			}
-			return err
-		}))
-	}
-
-	c.Out = t.TempDir()
-	must(t, Run(t.Context(), c))
-	if calls.Load() != 4 {
-		t.Errorf("a rerun made %d more calls", calls.Load()-4)
-	}
-}
-
-func TestBadKeyOrSpentBudgetStopsTheRun(t *testing.T) {
-	for key, want := range map[string]error{"sk-a-wrong-key": llm.ErrFatal, "sk-the-right-key": llm.ErrBudget} {
-		c, _ := modelConfig(t, key)
-		if errors.Is(want, llm.ErrBudget) {
-			c.TokenBudget = 10
-		}
-		if err := Run(t.Context(), c); !errors.Is(err, want) {
-			t.Errorf("got %v, want %v", err, want)
-		}
-		for _, failure := range allRows(t, outputs.Failures, c.Out) {
-			if failure.Stage == Synthesize {
-				t.Errorf("%s is recorded as failed, so it would never be tried again", failure.ProblemID)
+func TestRemovedModulesLeaveNoTraceInPrompts(t *testing.T) {
+	c, _ := modelConfig(t, "sk-the-right-key")
+	c.Until, c.Limit = outputs.StageSynthesize, 1
+	sections := map[string][2]bool{"full": {true, true}, "no-saturator": {false, true}, "no-injector": {true, false}, "base": {false, false}}
+	_, err := ablate.Run(t.Context(), c, []string{"full", "no-saturator", "no-injector", "base", "random"})
+	runtest.Must(t, err)
+	for name, want := range sections {
+		calls := runtest.Rows(t, outputs.LLMCalls, outputs.VariantPath(c.Out, name))
+		for _, call := range calls {
+			prompt := strings.ToLower(call.Prompt)
+			if got := [2]bool{strings.Contains(prompt, "boundary"), strings.Contains(prompt, "likely algorithms")}; got != want {
+				t.Errorf("%s: boundary and scenarios in the prompt are %v, want %v", name, got, want)
 			}
 		}
+		if len(calls) != 2 {
+			t.Errorf("%s made %d calls, want a call and a repair", name, len(calls))
+		}
+	}
+	if calls := runtest.Rows(t, outputs.LLMCalls, outputs.VariantPath(c.Out, "random")); len(calls) > 0 {
+		t.Error("random asked the model")
 	}
 }

@@ -10,44 +10,56 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/engine"
 )
 
-func (r *runner) loadStage(ctx context.Context) (stage, error) {
-	data, err := openData(ctx, r.Data, r.dataOptions())
+// SetUpLoad selects the problems. Other jobs that go through a dataset start from it too.
+func (p *Pipeline) SetUpLoad(ctx context.Context) (engine.Work, error) {
+	split, err := p.OpenSplit(ctx, p.Data, p.Split, p.DataOptions())
 	if err != nil {
-		return stage{}, err
+		return engine.Work{}, err
 	}
-	split, err := data.Split(r.Split)
-	if err != nil {
-		return stage{}, err
+	if p.Problems, err = engine.Select(ctx, split, p.Only, p.Limit); err != nil {
+		return engine.Work{}, err
 	}
-	if r.problems, err = selectProblems(ctx, split, r.Only, r.Limit); err != nil {
-		return stage{}, err
-	}
-	r.mentionRepeats(split)
-	r.inputs["data"] = describeInput(r.Data, split)
-	return stage{
-		settings: settings{
-			"--data":  identify(r.inputs["data"]),
-			"--limit": fmt.Sprint(r.problems.limit),
-			"--only":  strings.Join(slices.Compact(slices.Sorted(slices.Values(r.Only))), ","),
+	input := engine.DescribeInput(p.Data, split)
+	return engine.Work{
+		Data: map[string]outputs.Input{"data": input},
+		Settings: engine.Settings{
+			"--data":  engine.Identify(input),
+			"--limit": fmt.Sprint(p.Problems.Limit),
+			"--only":  strings.Join(slices.Compact(slices.Sorted(slices.Values(p.Only))), ","),
 		},
-		run: func(ctx context.Context) error { return r.forEach(ctx, fanOut{stage: Load, task: loadProblem}) },
+		Run: func(ctx context.Context, r *engine.Runner) error {
+			return r.ForEach(ctx, engine.FanOut{Stage: outputs.StageLoad, Task: loadProblem})
+		},
 	}, nil
 }
 
-func (s *services) mentionRepeats(split *dataset.Split) {
-	if repeats := split.Repeats(); repeats > 0 {
-		s.say("warning: rows of the split %s left out as exact copies of others, id included: %d", split.Name, repeats)
-	}
+// DataOptions are those with which datasets are opened.
+func (c Config) DataOptions() dataset.Options {
+	return dataset.Options{Progress: c.Progress, CacheDir: c.CacheDir}
 }
 
-// damage is the failure of a problem that was only partly read; nil for a sound one.
-func damage(p dataset.Problem) error {
+// OpenSplit opens a split, and warns of the rows that it leaves out.
+func (c Config) OpenSplit(ctx context.Context, location, name string, options dataset.Options) (*dataset.Split, error) {
+	data, err := engine.OpenData(ctx, location, options)
+	if err != nil {
+		return nil, err
+	}
+	split, err := data.Split(name)
+	if err == nil && split.Repeats() > 0 {
+		c.Say("warning: rows of the split %s left out as exact copies of others, id included: %d", split.Name, split.Repeats())
+	}
+	return split, err
+}
+
+// Damage is the failure of a problem that was only partly read; nil for a sound one.
+func Damage(p dataset.Problem) error {
 	if len(p.Faults) == 0 {
 		return nil
 	}
-	return giveUp(errors.New(strings.Join(p.Faults, "; ")))
+	return engine.ProblemFault(errors.New(strings.Join(p.Faults, "; ")))
 }
 
 func loadProblem(_ context.Context, p dataset.Problem, rows *outputs.Batch) error {
@@ -59,5 +71,5 @@ func loadProblem(_ context.Context, p dataset.Problem, rows *outputs.Batch) erro
 		MemoryLimitBytes:   cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit),
 		MemoryLimitAssumed: p.MemoryLimit == 0,
 	})
-	return damage(p)
+	return Damage(p)
 }

@@ -11,62 +11,70 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/engine"
+	"stab/stages/internal/results"
 	"stab/stages/measure"
 	"stab/stages/measure/domjudge"
 	"stab/stages/spec"
 )
+
+// LanguagesSetting is the one setting of measure that comes from the machine, and not from a flag.
+const LanguagesSetting = "the set of languages"
+
+// Measure times the solutions of one problem. It hands each expected output to store, which returns its hash.
+func (p *Pipeline) Measure(ctx context.Context, problem measure.Problem, store func([]byte) (string, error)) (measure.Result, error) {
+	if p.judge == nil {
+		if _, err := p.setUpMeasure(ctx); err != nil {
+			return measure.Result{}, err
+		}
+	}
+	options := p.measureOptions()
+	options.Store = store
+	return measure.Measure(ctx, p.judge, problem, options)
+}
 
 func (c Config) measureOptions() measure.Options {
 	options := measure.DefaultOptions()
 	options.Seed, options.Tests, options.TimeMultiplier = c.Seed, c.Tests, c.TimeMultiplier
 	options.MaxCandidates, options.MaxOfficialTests = c.MaxCandidates, c.MaxOfficialTests
 	options.InvalidOfficialTests = c.InvalidOfficialTests
-	options.TimeAll = c.variation.pooled != nil
+	options.TimeAll = c.TimeAll
 	return options
 }
 
-func (r *runner) measureStage(ctx context.Context) (stage, error) {
-	if r.variation.shared != "" {
-		return r.borrowStage(Measure, r.borrowRuns)
-	}
-	s := stage{settings: settings{
-		"--judge": r.Judge, "--seed": fmt.Sprint(r.Seed), "--time-multiplier": fmt.Sprint(r.TimeMultiplier),
-		"--max-candidates": fmt.Sprint(r.MaxCandidates), "--max-official-tests": fmt.Sprint(r.MaxOfficialTests),
-		"--invalid-official-tests": fmt.Sprint(r.InvalidOfficialTests),
+func (p *Pipeline) setUpMeasure(ctx context.Context) (_ engine.Work, err error) {
+	f := engine.FanOut{Stage: outputs.StageMeasure, Columns: dataset.PublicTests | dataset.HiddenTests | dataset.Solutions, RunsPrograms: true}
+	work := engine.Work{Run: ForEach(f, p.measureTask), Repair: p.WarnOfLostAnswers, Settings: engine.Settings{
+		"--judge": p.Judge, "--seed": fmt.Sprint(p.Seed), "--time-multiplier": fmt.Sprint(p.TimeMultiplier),
+		"--max-candidates": fmt.Sprint(p.MaxCandidates), "--max-official-tests": fmt.Sprint(p.MaxOfficialTests),
+		"--invalid-official-tests": fmt.Sprint(p.InvalidOfficialTests),
 	}}
-	openJudge := r.localJudge
-	if r.Judge == "domjudge" {
+	openJudge := p.localJudge
+	if p.Judge == "domjudge" {
 		openJudge = remoteJudge
 	}
-	judge, err := openJudge(ctx, &s)
-	f := fanOut{stage: Measure, columns: dataset.PublicTests | dataset.HiddenTests | dataset.Solutions}
-	s.run = r.withEarlier(f, func(ctx context.Context, e *earlier, p dataset.Problem, rows *outputs.Batch) error {
-		return r.measureProblem(ctx, judge, e, p, rows)
-	})
-	return s, err
+	p.judge, err = openJudge(ctx, &work)
+	return work, err
 }
 
-// languagesSetting comes from the machine, and not from a flag.
-const languagesSetting = "the set of languages"
-
-// localJudge also notes in the stage what the judge runs programs with.
-func (r *runner) localJudge(ctx context.Context, s *stage) (measure.Judge, error) {
-	tools, err := r.toolchains(ctx)
+// localJudge also notes in the work what the judge runs programs with.
+func (p *Pipeline) localJudge(ctx context.Context, work *engine.Work) (measure.Judge, error) {
+	tools, err := p.Toolchains(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, tool := range tools.Tools() {
 		if tool.Missing != "" {
-			r.say("warning: %s solutions are skipped: %s", tool.Language, tool.Missing)
+			p.Say("warning: %s solutions are skipped: %s", tool.Language, tool.Missing)
 		}
 	}
-	s.tools = toolVersions(tools, dataset.Python, dataset.CPP, dataset.Java)
-	s.settings["--python"], s.settings["--sandbox"] = r.Python, r.Sandbox
-	s.settings[languagesSetting] = strings.Join(slices.Sorted(maps.Keys(s.tools)), ", ")
+	work.Tools = ToolVersions(tools, dataset.Python, dataset.CPP, dataset.Java)
+	work.Settings["--python"], work.Settings["--sandbox"] = p.Python, p.Sandbox
+	work.Settings[LanguagesSetting] = strings.Join(slices.Sorted(maps.Keys(work.Tools)), ", ")
 	return measure.Local(tools), nil
 }
 
-func remoteJudge(ctx context.Context, s *stage) (measure.Judge, error) {
+func remoteJudge(ctx context.Context, work *engine.Work) (measure.Judge, error) {
 	config, err := domjudge.FromEnv(os.Getenv)
 	if err != nil {
 		return nil, err
@@ -76,21 +84,19 @@ func remoteJudge(ctx context.Context, s *stage) (measure.Judge, error) {
 		return nil, err
 	}
 	version, err := judge.Probe(ctx)
-	s.tools = map[string]string{"domjudge": version}
+	work.Tools = map[string]string{"domjudge": version}
 	return judge, err
 }
 
-func (r *runner) measureProblem(ctx context.Context, judge measure.Judge, e *earlier, p dataset.Problem, rows *outputs.Batch) error {
-	if p.CallBased() { // parse has recorded why it is skipped.
-		return errPassedOver
+func (p *Pipeline) measureTask(ctx context.Context, earlier *results.Results, problem dataset.Problem, rows *outputs.Batch) error {
+	if problem.CallBased() { // parse has recorded why it is skipped.
+		return engine.ErrSkipped
 	}
-	problem, err := r.problemToMeasure(e, p)
+	inputs, err := problemToMeasure(earlier, problem)
 	if err != nil {
 		return err
 	}
-	options := r.measureOptions()
-	options.Store = r.dir.ExpectedOutputs().Put
-	result, err := measure.Measure(ctx, judge, problem, options)
+	result, err := p.Measure(ctx, inputs, earlier.Dir.ExpectedOutputs().Put)
 	if err != nil {
 		return err
 	}
@@ -98,43 +104,32 @@ func (r *runner) measureProblem(ctx context.Context, judge measure.Judge, e *ear
 	outputs.Runs.Add(rows, result.Runs...)
 	outputs.Answers.Add(rows, result.Answers...)
 	if result.Skipped != "" {
-		return giveUp(errors.New(result.Skipped))
+		return engine.ProblemFault(errors.New(result.Skipped))
 	}
 	return nil
 }
 
 // problemToMeasure also takes a problem that got no test, since its slots count as misses.
-func (r *runner) problemToMeasure(e *earlier, p dataset.Problem) (measure.Problem, error) {
-	reading, err := e.reading(p.ID)
-	if err != nil && !isProblemFault(err) {
+func problemToMeasure(earlier *results.Results, p dataset.Problem) (measure.Problem, error) {
+	reading, err := earlier.Reading(p.ID)
+	if err != nil && !engine.IsProblemFault(err) {
 		return measure.Problem{}, err
 	}
-	problem := measure.Problem{Problem: withExamples(p, reading.Examples), Task: reading.Task, Audit: map[string]spec.Validity{}}
-	audited, err := e.officialTests.Of(p.ID)
+	problem := measure.Problem{Problem: results.WithExamples(p, reading.Examples), Task: reading.Task, Audit: map[string]spec.Validity{}}
+	audited, err := earlier.OfficialTests.Of(p.ID)
 	if err != nil {
 		return measure.Problem{}, err
 	}
 	for _, test := range audited {
 		problem.Audit[test.TestID] = spec.Validity(test.Validity)
 	}
-	made, err := e.madeTests(p.ID)
+	made, err := earlier.MadeTests(p.ID)
 	for _, t := range made {
 		problem.Made = append(problem.Made, measure.Test{
 			ID: t.TestID, Control: t.Kind == outputs.KindControl, Validity: spec.Validity(t.Validity),
-			SHA256: t.hash(), Boundary: t.boundary(),
-			Load: func() ([]byte, error) { return r.dir.Inputs().Get(t.hash()) },
+			SHA256: t.Hash(), Boundary: t.Boundary(),
+			Load: func() ([]byte, error) { return earlier.Dir.Inputs().Get(t.Hash()) },
 		})
 	}
 	return problem, err
-}
-
-// withExamples lets the examples in a statement's text stand as its tests where the data has none.
-func withExamples(p dataset.Problem, examples []spec.Example) dataset.Problem {
-	if len(p.Tests) > 0 {
-		return p
-	}
-	for i, example := range examples {
-		p.Tests = append(p.Tests, dataset.Test{ID: fmt.Sprintf("example-%03d", i), Kind: dataset.Public, Input: example.Input, Output: example.Output})
-	}
-	return p
 }

@@ -9,52 +9,16 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/engine"
 	"stab/stages/parse"
 	"stab/stages/spec"
 )
 
-var errCallBased = errors.New("skipped: the problem is call-based, and efficiency tests are made for the standard input")
+// ErrCallBased is the failure of a problem whose programs are functions.
+var ErrCallBased = errors.New("skipped: the problem is call-based, and efficiency tests are made for the standard input")
 
-func (r *runner) parseStage(context.Context) (stage, error) {
-	corrections, err := readOverrides(r.Overrides)
-	if err != nil {
-		return stage{}, err
-	}
-	task := func(_ context.Context, p dataset.Problem, rows *outputs.Batch) error {
-		if p.CallBased() {
-			return giveUp(errCallBased)
-		}
-		reading, err := readStatement(p, corrections[p.ID])
-		if err != nil {
-			return giveUp(err)
-		}
-		addReading(rows, p.ID, reading)
-		return nil
-	}
-	return stage{
-		settings: settings{"--overrides": corrections.digest()},
-		run: func(ctx context.Context) error {
-			if err := r.warnOfUnused(ctx, corrections); err != nil {
-				return err
-			}
-			return r.forEach(ctx, fanOut{stage: Parse, columns: dataset.PublicTests, task: task})
-		},
-	}, nil
-}
-
-func (r *runner) warnOfUnused(ctx context.Context, corrections overrides) error {
-	if len(corrections) == 0 {
-		return nil
-	}
-	unused, err := r.problems.lacks(ctx, slices.Collect(maps.Keys(corrections)))
-	for _, id := range unused {
-		r.say("warning: %s is not used: the run has no problem %s", corrections[id].path, id)
-	}
-	return err
-}
-
-// readStatement parses a problem's statement and applies the user's correction, if there is one.
-func readStatement(p dataset.Problem, correction *override) (parse.Result, error) {
+// Parse reads a problem's statement and applies the user's correction, if there is one.
+func Parse(p dataset.Problem, correction *Override) (parse.Result, error) {
 	var examples []spec.Example
 	for _, test := range p.Tests {
 		if test.Kind == dataset.Public {
@@ -72,6 +36,44 @@ func readStatement(p dataset.Problem, correction *override) (parse.Result, error
 		}
 	}
 	return reading, nil
+}
+
+func (p *Pipeline) setUpParse(context.Context) (engine.Work, error) {
+	corrections, err := readOverrides(p.Overrides)
+	if err != nil {
+		return engine.Work{}, err
+	}
+	task := func(_ context.Context, problem dataset.Problem, rows *outputs.Batch) error {
+		if problem.CallBased() {
+			return engine.ProblemFault(ErrCallBased)
+		}
+		reading, err := Parse(problem, corrections[problem.ID])
+		if err != nil {
+			return engine.ProblemFault(err)
+		}
+		addReading(rows, problem.ID, reading)
+		return nil
+	}
+	return engine.Work{
+		Settings: engine.Settings{"--overrides": corrections.digest()},
+		Run: func(ctx context.Context, r *engine.Runner) error {
+			if err := p.warnOfUnused(ctx, corrections); err != nil {
+				return err
+			}
+			return r.ForEach(ctx, engine.FanOut{Stage: outputs.StageParse, Columns: dataset.PublicTests, Task: task})
+		},
+	}, nil
+}
+
+func (p *Pipeline) warnOfUnused(ctx context.Context, corrections overrides) error {
+	if len(corrections) == 0 {
+		return nil
+	}
+	unused, err := p.Problems.Lacks(ctx, slices.Collect(maps.Keys(corrections)))
+	for _, id := range unused {
+		p.Say("warning: %s is not used: the run has no problem %s", corrections[id].path, id)
+	}
+	return err
 }
 
 func addReading(rows *outputs.Batch, id string, reading parse.Result) {

@@ -8,63 +8,72 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/engine"
+	"stab/stages/internal/results"
 	"stab/stages/parse"
 	"stab/stages/saturate"
 	"stab/stages/spec"
 )
 
-func (r *runner) saturateStage(ctx context.Context) (stage, error) {
-	options, err := r.saturateOptions(ctx)
-	var tools map[string]string
-	if solver, ok := options.Solver.(*saturate.CPSAT); ok {
-		tools = map[string]string{"ortools": solver.Version()}
-	}
-	return stage{
-		tools:    tools,
-		settings: settings{"--solver": r.Solver, "--max-input-bytes": fmt.Sprint(r.MaxInputBytes)},
-		run: r.withEarlier(fanOut{stage: Saturate}, func(ctx context.Context, e *earlier, p dataset.Problem, rows *outputs.Batch) error {
-			reading, err := e.reading(p.ID)
-			if err != nil {
-				return err
-			}
-			boundaries, err := findBoundaries(ctx, reading, options)
-			for _, b := range boundaries {
-				addBoundary(rows, p.ID, b)
-			}
-			return err
-		}),
-	}, err
-}
+// ErrInteractive is the failure of a problem that no synthesizer can write a test for.
+var ErrInteractive = errors.New("the problem is interactive, so it has no fixed input")
 
-func (s *services) saturateOptions(ctx context.Context) (saturate.Options, error) {
-	options := saturate.Options{MaxInputBytes: s.MaxInputBytes}
-	if s.Solver == "cpsat" {
-		solver, err := saturate.StartCPSAT(ctx, s.SolverPython)
-		if err != nil {
-			return options, fmt.Errorf("--solver cpsat: %w", err)
-		}
-		s.onClose(solver.Close)
-		options.Solver = solver
-	}
-	return options, nil
-}
-
-var errInteractive = errors.New("the problem is interactive, so it has no fixed input")
-
-func findBoundaries(ctx context.Context, reading parse.Result, options saturate.Options) ([]spec.Boundary, error) {
+// Saturate finds the boundaries of one problem. A statement that has none gives an engine.ProblemFault.
+func (p *Pipeline) Saturate(ctx context.Context, reading parse.Result) ([]spec.Boundary, error) {
+	options, err := p.saturateOptions(ctx)
 	switch {
+	case err != nil:
+		return nil, err
 	case reading.Task.Interactive:
-		return nil, giveUp(errInteractive)
+		return nil, engine.ProblemFault(ErrInteractive)
 	case reading.Spec.Status == spec.Unknown:
-		return nil, giveUp(fmt.Errorf("the input format is unknown: %s", strings.Join(reading.Spec.Unread, " ")))
+		return nil, engine.ProblemFault(fmt.Errorf("the input format is unknown: %s", strings.Join(reading.Spec.Unread, " ")))
 	}
 	boundaries, err := saturate.Saturate(ctx, reading.Spec, options)
 	for _, fault := range []error{saturate.ErrContradiction, saturate.ErrUnbounded, saturate.ErrTooLarge, saturate.ErrBudget, saturate.ErrMalformed} {
 		if errors.Is(err, fault) {
-			return nil, giveUp(err)
+			return nil, engine.ProblemFault(err)
 		}
 	}
 	return boundaries, err
+}
+
+func (p *Pipeline) saturateOptions(ctx context.Context) (options saturate.Options, err error) {
+	if options.MaxInputBytes = p.MaxInputBytes; p.Solver != "cpsat" {
+		return options, nil
+	}
+	if p.cpsat == nil {
+		if p.cpsat, err = saturate.StartCPSAT(ctx, p.SolverPython); err != nil {
+			return options, fmt.Errorf("--solver cpsat: %w", err)
+		}
+		p.onClose(p.cpsat.Close)
+	}
+	options.Solver = p.cpsat
+	return options, nil
+}
+
+func (p *Pipeline) setUpSaturate(ctx context.Context) (engine.Work, error) {
+	work := engine.Work{
+		Settings: engine.Settings{"--solver": p.Solver, "--max-input-bytes": fmt.Sprint(p.MaxInputBytes)},
+		Run:      ForEach(engine.FanOut{Stage: outputs.StageSaturate}, p.saturateTask),
+	}
+	_, err := p.saturateOptions(ctx)
+	if p.cpsat != nil {
+		work.Tools = map[string]string{"ortools": p.cpsat.Version()}
+	}
+	return work, err
+}
+
+func (p *Pipeline) saturateTask(ctx context.Context, earlier *results.Results, problem dataset.Problem, rows *outputs.Batch) error {
+	reading, err := earlier.Reading(problem.ID)
+	if err != nil {
+		return err
+	}
+	boundaries, err := p.Saturate(ctx, reading)
+	for _, b := range boundaries {
+		addBoundary(rows, problem.ID, b)
+	}
+	return err
 }
 
 func addBoundary(rows *outputs.Batch, id string, b spec.Boundary) {

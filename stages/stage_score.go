@@ -7,43 +7,45 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/engine"
+	"stab/stages/internal/results"
 	"stab/stages/score"
 	"stab/stages/spec"
 )
 
-func (r *runner) scoreStage(context.Context) (stage, error) {
-	judgeSlots := r.withEarlier(fanOut{stage: Score}, r.scoreProblem)
-	return stage{run: func(ctx context.Context) error {
-		if err := judgeSlots(ctx); err != nil {
+func (p *Pipeline) setUpScore(context.Context) (engine.Work, error) {
+	judgeSlots := ForEach(engine.FanOut{Stage: outputs.StageScore}, p.scoreTask)
+	return engine.Work{Run: func(ctx context.Context, r *engine.Runner) error {
+		if err := judgeSlots(ctx, r); err != nil {
 			return err
 		}
-		return r.once(Score, func(rows *outputs.Batch) error {
+		return r.Once(outputs.StageScore, func(rows *outputs.Batch) error {
 			var tally score.Tally
-			err := outputs.Slots.Each(r.dir, func(slot outputs.Slot) { tally.Add(slot) })
-			outputs.Scores.Add(rows, tally.Scores(r.Seed, r.measureOptions().BaselinePolicy())...)
+			err := outputs.Slots.Each(r.Dir, func(slot outputs.Slot) { tally.Add(slot) })
+			outputs.Scores.Add(rows, tally.Scores(p.Seed, p.measureOptions().BaselinePolicy())...)
 			return err
 		})
 	}}, nil
 }
 
-func (r *runner) scoreProblem(_ context.Context, e *earlier, p dataset.Problem, rows *outputs.Batch) error {
-	solutions, solutionsErr := e.solutions.Of(p.ID)
-	runs, runsErr := e.runs.Of(p.ID)
-	made, madeErr := e.madeTests(p.ID)
+func (p *Pipeline) scoreTask(_ context.Context, earlier *results.Results, problem dataset.Problem, rows *outputs.Batch) error {
+	solutions, solutionsErr := earlier.Solutions.Of(problem.ID)
+	runs, runsErr := earlier.Runs.Of(problem.ID)
+	made, madeErr := earlier.MadeTests(problem.ID)
 	if err := errors.Join(solutionsErr, runsErr, madeErr); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(solutions, outputs.Solution.Measured) {
-		return errPassedOver
+		return engine.ErrSkipped
 	}
-	problem := score.Problem{ID: p.ID, TimeLimit: r.measureOptions().TimeLimit(p), Asked: r.Tests, Solutions: solutions, Runs: runs}
+	scored := score.Problem{ID: problem.ID, TimeLimit: p.measureOptions().TimeLimit(problem), Asked: p.Tests, Solutions: solutions, Runs: runs}
 	for _, t := range made {
-		problem.Tests = append(problem.Tests, score.Test{
-			ID: t.TestID, Control: t.Kind == outputs.KindControl, Validity: spec.Validity(t.Validity), SHA256: t.hash(),
-			Boundary: t.boundary(), Construction: outputs.OrZero(t.generator.Construction),
+		scored.Tests = append(scored.Tests, score.Test{
+			ID: t.TestID, Control: t.Kind == outputs.KindControl, Validity: spec.Validity(t.Validity), SHA256: t.Hash(),
+			Boundary: t.Boundary(), Construction: outputs.OrZero(t.Generator.Construction),
 		})
 	}
-	slots, finds := score.Slots(problem)
+	slots, finds := score.Slots(scored)
 	outputs.Slots.Add(rows, slots...)
 	outputs.Finds.Add(rows, finds...)
 	return nil

@@ -7,92 +7,111 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/engine"
 	"stab/stages/internal/llm"
+	"stab/stages/internal/results"
 	"stab/stages/spec"
 	"stab/stages/synthesize"
 )
 
-// author writes generators, and tries them where a model needs to hear of its mistakes.
-type author struct {
-	*services
-	synthesizer *synthesize.Synthesizer
-	options     synthesize.Options
-	settings    settings
+// synthesis is the synthesizer that the settings ask for.
+type synthesis struct {
+	*synthesize.Synthesizer
+	options  synthesize.Options
+	settings engine.Settings
 	// cores keeps trials to --jobs at a time, though more problems than that wait on the model.
 	cores chan struct{}
 }
 
-func (s *services) author(ctx context.Context) (*author, error) {
-	scenarios, err := s.catalog()
-	if err != nil {
-		return nil, err
+// OpenSynthesizer names what Synthesize would lack, such as a model's server or a file of generators.
+func (p *Pipeline) OpenSynthesizer(ctx context.Context) error {
+	scenarios, err := p.Scenarios()
+	if err != nil || p.synthesis != nil {
+		return err
 	}
-	a := &author{
-		services: s, cores: make(chan struct{}, s.Jobs),
-		options:  synthesize.Options{Mode: synthesize.Mode(s.synth()), Catalog: scenarios, Seed: s.Seed, Tests: s.Tests},
-		settings: settings{"--synth": s.synth(), "--seed": fmt.Sprint(s.Seed), "--tests": fmt.Sprint(s.Tests)},
+	s := &synthesis{
+		cores:    make(chan struct{}, p.Jobs),
+		options:  synthesize.Options{Mode: synthesize.Mode(p.synth()), Catalog: scenarios, Seed: p.Seed, Tests: p.Tests, Ablation: p.Ablation},
+		settings: engine.Settings{"--synth": p.synth(), "--seed": fmt.Sprint(p.Seed), "--tests": fmt.Sprint(p.Tests)},
 	}
-	if a.options.Ablation = s.variation.Ablation; a.options.Ablation != (synthesize.Ablation{}) {
-		a.settings["the variant"] = fmt.Sprintf("%+v", a.options.Ablation)
+	if p.Ablation != (synthesize.Ablation{}) {
+		s.settings["the variant"] = fmt.Sprintf("%+v", p.Ablation)
 	}
 	switch {
-	case s.Generators != "":
-		err = a.useLibrary()
-	case s.usesModel():
-		err = a.useModel(ctx)
+	case p.Generators != "":
+		err = s.useLibrary(p.Generators)
+	case p.UsesModel():
+		err = s.useModel(ctx, p)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		s.Synthesizer, err = synthesize.New(s.options)
 	}
-	a.synthesizer, err = synthesize.New(a.options)
-	return a, err
+	if err == nil {
+		p.synthesis = s
+	}
+	return err
 }
 
-func (a *author) useLibrary() error {
-	library, err := synthesize.LoadLibrary(a.Generators)
+func (s *synthesis) useLibrary(path string) error {
+	library, err := synthesize.LoadLibrary(path)
 	if err != nil {
 		return fmt.Errorf("--generators: %w", err)
 	}
-	a.options.Mode, a.options.Library = synthesize.Imported, library
-	a.settings["--generators"] = digest(library.Digest())
+	s.options.Mode, s.options.Library = synthesize.Imported, library
+	s.settings["--generators"] = engine.Digest(library.Digest())
 	return nil
 }
 
-func (a *author) useModel(ctx context.Context) error {
-	client, err := a.client(a.Model, a.BaseURL)
+func (s *synthesis) useModel(ctx context.Context, p *Pipeline) error {
+	client, err := p.Client(p.Model, p.BaseURL)
 	if err != nil {
 		return fmt.Errorf("--model: %w", err)
 	}
-	if common := a.variation.common; common != nil {
-		a.onClose(func() error {
-			common.spent += client.Spent()
-			return nil
-		})
+	s.options.Client, s.options.Repairs, s.options.MaxTokens = client, p.Repairs, p.MaxTokens
+	if p.Temperature >= 0 {
+		s.options.Temperature = new(p.Temperature)
 	}
-	a.options.Client, a.options.Repairs, a.options.MaxTokens = client, a.Repairs, a.MaxTokens
-	if a.Temperature >= 0 {
-		a.options.Temperature = new(a.Temperature)
-	}
-	a.settings["--model"], a.settings["--repairs"] = a.Model, fmt.Sprint(a.Repairs)
-	a.settings["--max-tokens"], a.settings["--temperature"] = fmt.Sprint(a.MaxTokens), fmt.Sprint(a.Temperature)
-	_, err = a.toolchains(ctx)
+	s.settings["--model"], s.settings["--repairs"] = p.Model, fmt.Sprint(p.Repairs)
+	s.settings["--max-tokens"], s.settings["--temperature"] = fmt.Sprint(p.MaxTokens), fmt.Sprint(p.Temperature)
+	_, err = p.Toolchains(ctx)
 	return err
+}
+
+// TokensSpent counts what the chat model has used so far.
+func (p *Pipeline) TokensSpent() int64 {
+	if p.synthesis == nil || p.synthesis.options.Client == nil {
+		return 0
+	}
+	return p.synthesis.options.Client.Spent()
+}
+
+// Synthesize writes the generators of one problem. A failure that concerns it alone is an engine.ProblemFault.
+func (p *Pipeline) Synthesize(ctx context.Context, problem synthesize.Problem) (synthesize.Result, error) {
+	if err := p.OpenSynthesizer(ctx); err != nil {
+		return synthesize.Result{}, err
+	}
+	result, err := p.synthesis.Synthesize(ctx, problem, p.tryFor(problem))
+	if err == nil || llm.Stops(err) || errors.As(err, new(brokenSandbox)) {
+		return result, err
+	}
+	return result, engine.ProblemFault(err)
 }
 
 // brokenSandbox marks an error that passes through the synthesizer but is not the problem's fault.
 type brokenSandbox struct{ error }
 
-func (a *author) tryFor(p synthesize.Problem) synthesize.Try {
-	if a.options.NoSaturator {
-		p.Boundaries = nil // No repair may speak of the size that it found.
+// tryFor runs generators where a model needs to hear of its mistakes.
+func (p *Pipeline) tryFor(problem synthesize.Problem) synthesize.Try {
+	if p.Ablation.NoSaturator {
+		problem.Boundaries = nil // No repair may speak of the size that it found.
 	}
 	return func(ctx context.Context, source string) (spec.Trial, error) {
-		bench, err := a.bench(ctx, p.Spec, p.Boundaries)
+		bench, err := p.Bench(ctx, problem.Spec, problem.Boundaries)
 		if err != nil {
 			return spec.Trial{}, err
 		}
-		a.cores <- struct{}{}
-		defer func() { <-a.cores }()
+		p.synthesis.cores <- struct{}{}
+		defer func() { <-p.synthesis.cores }()
 		trial, _, err := bench.Try(ctx, source)
 		if err != nil {
 			return trial, brokenSandbox{err}
@@ -101,85 +120,62 @@ func (a *author) tryFor(p synthesize.Problem) synthesize.Try {
 	}
 }
 
-// classify tells one problem's failure from what must stop the run.
-func classify(err error) error {
-	if err == nil || llm.Stops(err) || errors.As(err, new(brokenSandbox)) {
-		return err
-	}
-	return giveUp(err)
-}
-
-func (a *author) write(ctx context.Context, p synthesize.Problem) (synthesize.Result, error) {
-	result, err := a.synthesizer.Synthesize(ctx, p, a.tryFor(p))
-	return result, classify(err)
-}
-
-// recall gathers what the earlier stages found. Where the built-in synthesizer has no
+// gatherInputs reads what the earlier stages found. Where the built-in synthesizer has no
 // boundary to work from, saturate has already recorded why.
-func (a *author) recall(e *earlier, p dataset.Problem) (synthesize.Problem, error) {
-	reading, err := e.reading(p.ID)
+func (p *Pipeline) gatherInputs(earlier *results.Results, problem dataset.Problem) (synthesize.Problem, error) {
+	reading, err := earlier.Reading(problem.ID)
 	if err != nil {
 		return synthesize.Problem{}, err
 	}
-	boundaries, boundariesErr := e.boundaries(p.ID)
-	scenarios, scenariosErr := e.scenarios(p.ID)
-	if err = errors.Join(boundariesErr, scenariosErr); err == nil &&
-		(reading.Task.Interactive || len(boundaries) == 0 && a.options.Mode == synthesize.Builtin && !a.options.NoSaturator) {
-		err = errPassedOver
+	boundaries, boundariesErr := earlier.Boundaries(problem.ID)
+	scenarios, scenariosErr := earlier.Scenarios(problem.ID)
+	needsBoundary := p.synthesis.options.Mode == synthesize.Builtin && !p.Ablation.NoSaturator
+	if err = errors.Join(boundariesErr, scenariosErr); err == nil && (reading.Task.Interactive || needsBoundary && len(boundaries) == 0) {
+		err = engine.ErrSkipped
 	}
 	return synthesize.Problem{
-		ID: p.ID, Statement: p.Statement, Spec: reading.Spec, Examples: reading.Examples, Boundaries: boundaries, Scenarios: scenarios,
+		ID: problem.ID, Statement: problem.Statement, Spec: reading.Spec, Examples: reading.Examples, Boundaries: boundaries, Scenarios: scenarios,
 	}, err
 }
 
-func (r *runner) synthesizeStage(ctx context.Context) (stage, error) {
-	if r.variation.pooled != nil {
-		return r.poolStage(), nil
+func (p *Pipeline) setUpSynthesize(ctx context.Context) (engine.Work, error) {
+	if err := p.OpenSynthesizer(ctx); err != nil {
+		return engine.Work{}, err
 	}
-	a, err := r.author(ctx)
+	work, f := engine.Work{Settings: p.synthesis.settings}, engine.FanOut{Stage: outputs.StageSynthesize}
+	if client := p.synthesis.options.Client; client != nil {
+		work.Tools, f.Workers = map[string]string{"server": client.Endpoint()}, max(p.Jobs, p.LLMConcurrency)
+	}
+	work.Run = func(ctx context.Context, r *engine.Runner) error {
+		return ExplainBudget(ForEach(f, p.synthesizeTask)(ctx, r))
+	}
+	return work, p.checkLibrary(ctx, p.synthesis.options.Library)
+}
+
+func (p *Pipeline) synthesizeTask(ctx context.Context, earlier *results.Results, problem dataset.Problem, rows *outputs.Batch) error {
+	inputs, err := p.gatherInputs(earlier, problem)
 	if err != nil {
-		return stage{}, err
-	}
-	if err := r.checkLibrary(ctx, a.options.Library); err != nil {
-		return stage{}, err
-	}
-	s, f := stage{settings: a.settings}, fanOut{stage: Synthesize}
-	if client := a.options.Client; client != nil {
-		s.tools, f.workers = map[string]string{"server": client.Endpoint()}, max(r.Jobs, r.LLMConcurrency)
-	}
-	writeAll := r.withEarlier(f, func(ctx context.Context, e *earlier, p dataset.Problem, rows *outputs.Batch) error {
-		problem, err := a.recall(e, p)
-		if err != nil {
-			return err
-		}
-		result, err := a.write(ctx, problem)
-		addSynthesis(rows, p.ID, result)
-		return err
-	})
-	s.run = func(ctx context.Context) error {
-		err := writeAll(ctx)
-		if errors.Is(err, llm.ErrBudget) {
-			return fmt.Errorf("%w; what is finished is kept, and the same command goes on with a fresh budget", err)
-		}
 		return err
 	}
-	return s, nil
+	result, err := p.Synthesize(ctx, inputs)
+	addSynthesis(rows, problem.ID, result)
+	return err
 }
 
 // checkLibrary catches generators that are filed under another kind of id, before anything is discarded for them.
-func (r *runner) checkLibrary(ctx context.Context, library *synthesize.Library) error {
+func (p *Pipeline) checkLibrary(ctx context.Context, library *synthesize.Library) error {
 	if library == nil {
 		return nil
 	}
 	ids := library.ProblemIDs()
-	unused, err := r.problems.lacks(ctx, ids)
+	unused, err := p.Problems.Lacks(ctx, ids)
 	switch some := unused[:min(3, len(unused))]; {
 	case err != nil:
 		return err
 	case len(unused) == len(ids):
 		return fmt.Errorf("--generators: none of its ids, such as %q, is a problem of this run; see problem_id in the problems table of a run", some)
-	case len(unused) > 0 && r.Limit == 0 && len(r.Only) == 0:
-		r.say("warning: --generators: %d of its %d ids, such as %q, are not problems of this run", len(unused), len(ids), some)
+	case len(unused) > 0 && p.Limit == 0 && len(p.Only) == 0:
+		p.Say("warning: --generators: %d of its %d ids, such as %q, are not problems of this run", len(unused), len(ids), some)
 	}
 	return nil
 }
@@ -203,7 +199,7 @@ func addSynthesis(rows *outputs.Batch, id string, result synthesize.Result) {
 	for _, call := range result.Calls {
 		outputs.LLMCalls.Add(rows, outputs.LLMCall{
 			ProblemID: id, Model: call.Model, Attempt: int64(call.Attempt), Prompt: call.Prompt, Reply: call.Reply,
-			PromptTokens: call.PromptTokens, CompletionTokens: call.CompletionTokens, LatencyMs: milliseconds(call.Latency),
+			PromptTokens: call.PromptTokens, CompletionTokens: call.CompletionTokens, LatencyMs: outputs.Milliseconds(call.Latency),
 			Cached: call.Cached, Outcome: string(call.Outcome), Detail: outputs.Nullable(call.Detail), Requests: int64(call.Requests),
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stab/stages"
+	"stab/stages/ablate"
 )
 
 func ablateCommand() *cobra.Command {
@@ -17,11 +18,11 @@ func ablateCommand() *cobra.Command {
 		Example: "  stab ablate --data code_contests --split valid --variants keyword,knn --until retrieve --out runs/matchers\n" +
 			"  stab ablate --data code_contests --split valid --variants full,no-saturator,no-injector,base",
 	}
-	variants := cmd.Flags().StringSlice("variants", stages.DefaultVariants(), "the `variants` to compare")
+	variants := cmd.Flags().StringSlice("variants", ablate.DefaultVariants(), "the `variants` to compare")
 	wirePipeline(cmd,
-		func(ctx context.Context, c stages.Config) (string, error) { return stages.Ablate(ctx, c, *variants) },
+		func(ctx context.Context, c stages.Config) (string, error) { return ablate.Run(ctx, c, *variants) },
 		func(ctx context.Context, c stages.Config) (string, error) {
-			return stages.EstimateAblation(ctx, c, *variants)
+			return ablate.Estimate(ctx, c, *variants)
 		},
 	)
 	return cmd

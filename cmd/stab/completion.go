@@ -8,16 +8,9 @@ import (
 
 // completeChoices lets a shell offer the values of the flags that take one of a few words.
 func completeChoices(root *cobra.Command) {
-	choices := map[string][]string{
-		"until":   stages.Names(),
-		"preset":  {"paper"},
-		"solver":  {"embedded", "cpsat"},
-		"match":   {"hybrid", "paper", "keyword", "knn", "none"},
-		"labels":  {"auto", "keywords", "tags"},
-		"synth":   {"builtin", "llm", "hybrid"},
-		"sandbox": {"on", "off"},
-		"judge":   {"local", "domjudge"},
-		"format":  {"codecontests", "package", "files"},
+	choices := map[string][]string{"preset": {"paper"}, "format": {"codecontests", "package", "files"}}
+	for _, choice := range stages.DefaultConfig().Choices() {
+		choices[choice.Flag] = choice.Allowed
 	}
 	for _, cmd := range root.Commands() {
 		completeChoices(cmd)

@@ -4,10 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"stab/stages"
+	"stab/stages/dedup"
 )
 
 func dedupCommand() *cobra.Command {
-	config := stages.DedupConfig{Config: stages.DefaultConfig()}
+	config := dedup.Config{Config: stages.DefaultConfig()}
 	cmd := &cobra.Command{
 		Use:   "dedup",
 		Short: "Find copied and reworded statements, within a dataset or against another",
@@ -17,7 +18,7 @@ func dedupCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			completeConfig(cmd, &config.Config)
-			summary, err := stages.Dedup(cmd.Context(), config)
+			summary, err := dedup.Run(cmd.Context(), config)
 			cmd.Print(summary)
 			return err
 		},
@@ -27,7 +28,7 @@ func dedupCommand() *cobra.Command {
 	adoptRunFlags(flags, &config.Config, "data", "split", "seed", "cache-dir")
 	flags.StringVar(&config.Against, "against", "", "compare with the dataset at this `path` (default: within --data)")
 	flags.StringVar(&config.AgainstSplit, "against-split", "", "that dataset's split; without --against, the `name` of another split of --data")
-	flags.Float64Var(&config.Threshold, "threshold", stages.DefaultThreshold, "the least `similarity` to report, from 0 to 1")
+	flags.Float64Var(&config.Threshold, "threshold", dedup.DefaultThreshold, "the least `similarity` to report, from 0 to 1")
 	flags.StringVar(&config.Out, "out", "", "the `directory` for the results (default: one in runs, named after the data)")
 	return cmd
 }

@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"stab/stages"
+	"stab/stages/export"
 )
 
 func exportCommand() *cobra.Command {
-	var config stages.ExportConfig
+	var config export.Config
 	cmd := &cobra.Command{
 		Use:     "export DIR --format codecontests|package|files --to PATH",
 		Short:   "Write a run's valid tests with their expected outputs",
@@ -15,7 +15,7 @@ func exportCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config.Dir, config.Notes = args[0], cmd.ErrOrStderr()
-			tests, problems, err := stages.Export(cmd.Context(), config)
+			tests, problems, err := export.Run(cmd.Context(), config)
 			if err == nil {
 				cmd.Printf("Wrote %d tests of %d problems to %s\n", tests, problems, config.To)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"stab/outputs"
 	"stab/stages"
 )
 
@@ -16,11 +17,11 @@ func dataFlags(f *pflag.FlagSet, c *stages.Config) {
 	f.StringVar(&c.Data, "data", "", "a dataset `path`: a folder of splits, a Parquet or JSON Lines file, or hf:OWNER/NAME (default: the demo set)")
 	f.StringVar(&c.Split, "split", "", "the split's `name` (default: test, or the only one)")
 	f.StringVar(&c.Out, "out", "", "the run `directory` (default: runs/demo, or one named after the data)")
-	f.StringVar(&c.Until, "until", c.Until, "the last `stage`: "+strings.Join(stages.Names(), ", "))
+	f.StringVar(&c.Until, "until", c.Until, "the last `stage`: "+strings.Join(stages.List().Names(), ", "))
 	f.IntVar(&c.Limit, "limit", 0, "take the first `N` problems")
 	f.StringSliceVar(&c.Only, "only", nil, "take the problems with these `ids`")
 	f.IntVar(&c.Jobs, "jobs", c.Jobs, "`N` problems at a time")
-	f.Var((*stages.ShardFlag)(&c.Shard), "shard", "do share `I/N` of the problems, from 0/N, beside other processes; the same command without it finishes")
+	f.Var((*shardFlag)(&c.Shard), "shard", "do share `I/N` of the problems, from 0/N, beside other processes; the same command without it finishes")
 	f.BoolVar(&c.Overwrite, "overwrite", false, "discard timings, model replies or long work made with other settings")
 	f.StringVar(&c.Overrides, "overrides", "", "a `folder` of PROBLEM_ID.txt files that correct formats or constraints")
 	f.StringVar(&c.Generators, "generators", "", "score the generators at this `path` instead of writing any")
@@ -97,6 +98,19 @@ func applyPreset(f *pflag.FlagSet, name string) error {
 		}
 	}
 	return nil
+}
+
+// shardFlag is a flag that takes I/N.
+type shardFlag outputs.Shard
+
+func (f *shardFlag) Type() string { return "shard" }
+
+func (f *shardFlag) String() string { return outputs.Shard(*f).String() }
+
+func (f *shardFlag) Set(text string) error {
+	shard, err := outputs.ParseShard(text)
+	*f = shardFlag(shard)
+	return err
 }
 
 // byteSize is a flag that takes bytes, or a number with a binary unit.

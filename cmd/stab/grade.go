@@ -4,10 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"stab/stages"
+	"stab/stages/grade"
 )
 
 func gradeCommand() *cobra.Command {
-	c := stages.DefaultGradeConfig()
+	c := grade.DefaultConfig()
 	cmd := &cobra.Command{
 		Use:   "grade",
 		Short: "Grade programs for correctness, and optionally for efficiency",
@@ -22,7 +23,7 @@ func gradeCommand() *cobra.Command {
 				return &stages.UsageError{Message: "--codes is empty; leave it out to grade the dataset's own solutions"}
 			}
 			completeConfig(cmd, &c.Config)
-			summary, err := stages.Grade(cmd.Context(), c)
+			summary, err := grade.Run(cmd.Context(), c)
 			if summary != "" {
 				cmd.Print("\n", summary)
 			}

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"stab/stages"
+	"stab/stages/inspect"
 )
 
 func catalogCommand() *cobra.Command {
@@ -12,7 +13,7 @@ func catalogCommand() *cobra.Command {
 		Use:   "catalog [SCENARIO...]",
 		Short: "List the adversarial scenarios, or describe some in full",
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			text, err := stages.DescribeCatalog(path, ids)
+			text, err := inspect.DescribeCatalog(path, ids)
 			cmd.Print(text)
 			return err
 		},
@@ -28,7 +29,7 @@ func doctorCommand() *cobra.Command {
 		Short: "Show what is installed, what is missing, and how to get it",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			for _, f := range stages.Doctor(cmd.Context(), config) {
+			for _, f := range inspect.Doctor(cmd.Context(), config) {
 				state := "ok"
 				switch {
 				case !f.OK && f.Required:

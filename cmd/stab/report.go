@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"stab/stages"
+	"stab/stages/inspect"
 )
 
 func reportCommand() *cobra.Command {
@@ -15,7 +15,7 @@ func reportCommand() *cobra.Command {
 		Example: "  stab report runs/demo",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			path, err := stages.Report(args[0])
+			path, err := inspect.Report(args[0])
 			if err == nil {
 				cmd.Println("The report is", path)
 			}

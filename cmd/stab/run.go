@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"stab/outputs"
 	"stab/stages"
+	"stab/stages/inspect"
 )
 
 func runCommand() *cobra.Command {
@@ -21,8 +23,16 @@ func runCommand() *cobra.Command {
 			"The same command goes on from where an interrupted run stopped.",
 		Example: "  stab run\n  stab run --data code_contests --split valid --out runs/valid",
 	}
-	wirePipeline(cmd, stages.RunAndReport, stages.Estimate)
+	wirePipeline(cmd, runAndReport, stages.Estimate)
 	return cmd
+}
+
+func runAndReport(ctx context.Context, config stages.Config) (text string, err error) {
+	err = stages.New(config).Run(ctx, func(dir *outputs.Dir) (err error) {
+		text, err = inspect.Finish(dir, config.Shard, inspect.Summary)
+		return err
+	})
+	return text, err
 }
 
 // pipelineJob returns what to tell the user at its end.

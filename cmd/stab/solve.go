@@ -5,10 +5,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"stab/stages"
+	"stab/stages/solve"
 )
 
 func solveCommand() *cobra.Command {
-	config := stages.SolveConfig{Config: stages.DefaultConfig()}
+	config := solve.Config{Config: stages.DefaultConfig()}
 	cmd := &cobra.Command{
 		Use:   "solve --model NAME",
 		Short: "Ask a model for candidate programs, with APPS' prompt",
@@ -18,7 +19,7 @@ func solveCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			completeConfig(cmd, &config.Config)
-			summary, err := stages.Solve(cmd.Context(), config)
+			summary, err := solve.Run(cmd.Context(), config)
 			cmd.Print(summary)
 			return explainStop(cmd, err)
 		},

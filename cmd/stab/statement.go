@@ -8,6 +8,7 @@ import (
 
 	"stab/stages"
 	"stab/stages/spec"
+	"stab/stages/statement"
 )
 
 const overrideFileUsage = "a `file` that corrects the format or constraints"
@@ -21,7 +22,7 @@ func genCommand() *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			config.Progress = cmd.OutOrStdout()
-			return stages.Gen(cmd.Context(), args[0], config)
+			return statement.Gen(cmd.Context(), args[0], config)
 		},
 	}
 	flags := cmd.Flags()
@@ -67,14 +68,14 @@ func validateCommand() *cobra.Command {
 	return cmd
 }
 
-func validate(cmd *cobra.Command, statement, input, overrides string) (spec.Verdict, []string, error) {
+func validate(cmd *cobra.Command, path, input, overrides string) (spec.Verdict, []string, error) {
 	if input == "-" {
-		return stages.Validate(statement, overrides, cmd.InOrStdin())
+		return statement.Validate(path, overrides, cmd.InOrStdin())
 	}
 	f, err := os.Open(input)
 	if err != nil {
 		return spec.Verdict{}, nil, err
 	}
 	defer f.Close()
-	return stages.Validate(statement, overrides, f)
+	return statement.Validate(path, overrides, f)
 }

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"stab/stages"
+	"stab/stages/inspect"
 )
 
 func statusCommand() *cobra.Command {
@@ -15,7 +15,7 @@ func statusCommand() *cobra.Command {
 		Example: "  stab status runs/demo",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			status, err := stages.Status(args[0])
+			status, err := inspect.Status(args[0])
 			cmd.Print(status)
 			return err
 		},

@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"stab/stages"
+	"stab/stages/ablate"
+	"stab/stages/slurm"
 )
 
 func submitCommand() *cobra.Command {
@@ -38,7 +40,7 @@ var sbatchFlags = []struct{ name, usage string }{
 }
 
 func submitJobCommand(job string) *cobra.Command {
-	s := stages.Submission{Config: stages.DefaultConfig()}
+	s := slurm.Submission{Config: stages.DefaultConfig()}
 	s.Jobs = 1
 	cmd := &cobra.Command{
 		Use:   job,
@@ -47,7 +49,7 @@ func submitJobCommand(job string) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.IntVar(&s.Shards, "shards", 0, fmt.Sprintf("`N` tasks in the job array (default: as many as last time, or %d)", stages.DefaultShards))
+	flags.IntVar(&s.Shards, "shards", 0, fmt.Sprintf("`N` tasks in the job array (default: as many as last time, or %d)", slurm.DefaultShards))
 	flags.IntVar(&s.AtOnce, "at-once", 0, "at most `N` of them run together")
 	for _, f := range sbatchFlags {
 		flags.String(f.name, "", f.usage)
@@ -58,7 +60,7 @@ func submitJobCommand(job string) *cobra.Command {
 	own := pflag.NewFlagSet(job, pflag.ContinueOnError)
 	own.SortFlags = false
 	if job == "ablate" {
-		own.StringSliceVar(&s.Variants, "variants", stages.DefaultVariants(), "the `variants` to compare")
+		own.StringSliceVar(&s.Variants, "variants", ablate.DefaultVariants(), "the `variants` to compare")
 	}
 	dataFlags(own, &s.Config)
 	preset := presetFlag(own)
@@ -83,7 +85,7 @@ func submitJobCommand(job string) *cobra.Command {
 				s.Options = slices.Insert(s.Options, 0, "--"+f.name+"="+flags.Lookup(f.name).Value.String())
 			}
 		}
-		text, err := stages.Submit(cmd.Context(), s)
+		text, err := slurm.Submit(cmd.Context(), s)
 		cmd.Print(text)
 		return err
 	}

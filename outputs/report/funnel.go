@@ -18,37 +18,37 @@ type gate struct {
 }
 
 var gates = []gate{
-	{label: "Problems", stage: stageLoad, passes: func(*problem) bool { return true }},
+	{label: "Problems", stage: outputs.StageLoad, passes: func(*problem) bool { return true }},
 	{
-		label: "Format read", stage: stageParse,
+		label: "Format read", stage: outputs.StageParse,
 		passes: func(p *problem) bool { return p.format.Status != "" && p.format.Status != unknownFormat },
 		why:    always("the input format is unknown"),
 	},
 	{
-		label: "Largest sizes found", stage: stageSaturate,
+		label: "Largest sizes found", stage: outputs.StageSaturate,
 		// A model's generators, and imported ones, do without.
 		passes: func(p *problem) bool { return len(p.boundaries) > 0 || len(p.generators) > 0 },
 		why:    always("no boundary"),
 	},
 	{
-		label: "Generator written", stage: stageSynthesize,
+		label: "Generator written", stage: outputs.StageSynthesize,
 		passes: func(p *problem) bool {
 			return slices.ContainsFunc(p.generators, func(g outputs.Generator) bool { return g.Kind == outputs.KindGenerated })
 		},
 		why: always("no generator"),
 	},
 	{
-		label: "Valid test", stage: stageGenerate,
+		label: "Valid test", stage: outputs.StageGenerate,
 		passes: func(p *problem) bool { return p.anyTest(func(t outputs.Test) bool { return t.Validity == valid }) },
 		why:    whyNoValidTest,
 	},
 	{
-		label: "Solutions measured", stage: stageMeasure,
+		label: "Solutions measured", stage: outputs.StageMeasure,
 		passes: func(p *problem) bool { return slices.ContainsFunc(p.solutions, outputs.Solution.Measured) },
 		why:    always("no usable solution"),
 	},
 	{
-		label: "Confirmed slowdown", stage: stageScore,
+		label: "Confirmed slowdown", stage: outputs.StageScore,
 		passes: func(p *problem) bool { return p.anySlot(func(s outputs.Slot) bool { return s.Confirmed }) },
 		why:    whyUnconfirmed,
 	},

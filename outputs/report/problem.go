@@ -7,21 +7,8 @@ import (
 	"stab/outputs"
 )
 
-// The stages, as the tables name them.
-const (
-	stageLoad       = "load"
-	stageParse      = "parse"
-	stageSaturate   = "saturate"
-	stageCentroids  = "centroids"
-	stageRetrieve   = "retrieve"
-	stageSynthesize = "synthesize"
-	stageGenerate   = "generate"
-	stageMeasure    = "measure"
-	stageScore      = "score"
-)
-
 var pipeline = []string{
-	stageLoad, stageParse, stageSaturate, stageCentroids, stageRetrieve, stageSynthesize, stageGenerate, stageMeasure, stageScore,
+	outputs.StageLoad, outputs.StageParse, outputs.StageSaturate, outputs.StageCentroids, outputs.StageRetrieve, outputs.StageSynthesize, outputs.StageGenerate, outputs.StageMeasure, outputs.StageScore,
 }
 
 // Values of the tables' columns that the report tells apart.
@@ -80,13 +67,13 @@ func newReader(dir *outputs.Dir) (*reader, error) {
 	r := &reader{
 		ledgers:    ledgers,
 		failures:   map[string][]outputs.Failure{},
-		formats:    outputs.Formats.Lookup(ledgers[stageParse]),
-		boundaries: outputs.Boundaries.Lookup(ledgers[stageSaturate]),
-		matches:    outputs.Matches.Lookup(ledgers[stageRetrieve]),
-		generators: outputs.Generators.Lookup(ledgers[stageSynthesize]),
-		tests:      outputs.Tests.Lookup(ledgers[stageGenerate]),
-		solutions:  outputs.Solutions.Lookup(ledgers[stageMeasure]),
-		slots:      outputs.Slots.Lookup(ledgers[stageScore]),
+		formats:    outputs.Formats.Lookup(ledgers[outputs.StageParse]),
+		boundaries: outputs.Boundaries.Lookup(ledgers[outputs.StageSaturate]),
+		matches:    outputs.Matches.Lookup(ledgers[outputs.StageRetrieve]),
+		generators: outputs.Generators.Lookup(ledgers[outputs.StageSynthesize]),
+		tests:      outputs.Tests.Lookup(ledgers[outputs.StageGenerate]),
+		solutions:  outputs.Solutions.Lookup(ledgers[outputs.StageMeasure]),
+		slots:      outputs.Slots.Lookup(ledgers[outputs.StageScore]),
 	}
 	return r, outputs.Failures.Each(dir, func(f outputs.Failure) { r.failures[f.ProblemID] = append(r.failures[f.ProblemID], f) })
 }

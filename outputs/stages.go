@@ -1,0 +1,16 @@
+package outputs
+
+// The names under which a run directory records its stages.
+const (
+	StageLoad       = "load"
+	StageParse      = "parse"
+	StageSaturate   = "saturate"
+	StageCentroids  = "centroids"
+	StageRetrieve   = "retrieve"
+	StageSynthesize = "synthesize"
+	StageGenerate   = "generate"
+	StageMeasure    = "measure"
+	StageScore      = "score"
+	// StageCompare is the last step of an ablation.
+	StageCompare = "compare"
+)
