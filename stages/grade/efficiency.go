@@ -58,7 +58,7 @@ func median(values []float64) float64 {
 }
 
 // runEfficiency runs a correct candidate on the efficiency tests, up to the first that it fails.
-func (g Grader) runEfficiency(ctx context.Context, p Problem, prog program, accepts check, r *report) error {
+func (g Grader) runEfficiency(ctx context.Context, p Problem, prog executable, accepts check, r *report) error {
 	limits := toolchains.Limits{CPU: cmp.Or(g.TimeLimit, p.Efficiency.TimeLimit), Memory: p.MemoryLimit}
 	verdict := outputs.VerdictOK
 	var ownMs, acceptedMs float64
@@ -68,7 +68,7 @@ func (g Grader) runEfficiency(ctx context.Context, p Problem, prog program, acce
 			return fmt.Errorf("efficiency test %s: %w", test.ID, err)
 		}
 		r.tests = append(r.tests, row)
-		if ms, known := test.AcceptedMs[prog.compiled.Language]; known {
+		if ms, known := test.AcceptedMs[prog.Language]; known {
 			ownMs, acceptedMs = ownMs+*row.CPUMs, acceptedMs+ms
 		}
 		if verdict = row.Verdict; verdict != outputs.VerdictOK {
@@ -83,7 +83,7 @@ func (g Grader) runEfficiency(ctx context.Context, p Problem, prog program, acce
 	return nil
 }
 
-func (t EfficiencyTest) run(ctx context.Context, prog program, limits toolchains.Limits, accepts check) (outputs.GradedTest, error) {
+func (t EfficiencyTest) run(ctx context.Context, prog executable, limits toolchains.Limits, accepts check) (outputs.GradedTest, error) {
 	input, err := t.Input()
 	if err != nil {
 		return outputs.GradedTest{}, err

@@ -155,7 +155,7 @@ func (g Grader) gradeCandidate(ctx context.Context, p Problem, c Candidate, acce
 	return r, err
 }
 
-func (g Grader) runOfficial(ctx context.Context, p Problem, prog program, accepts check) ([]outputs.GradedTest, error) {
+func (g Grader) runOfficial(ctx context.Context, p Problem, prog executable, accepts check) ([]outputs.GradedTest, error) {
 	rows := make([]outputs.GradedTest, len(p.Tests))
 	timeouts := 0
 	for i, test := range p.Tests {

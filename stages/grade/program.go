@@ -11,6 +11,7 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/program"
 	"stab/stages/internal/toolchains"
 )
 
@@ -28,16 +29,15 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.reason }
 
-// program is a compiled candidate.
-type program struct {
-	tools    *toolchains.Toolchains
-	compiled toolchains.Program
+// executable is a compiled candidate.
+type executable struct {
+	*program.Program
 	// marksLoading is set when it writes loadedMark, and called when a returned value follows.
 	marksLoading, called bool
 }
 
 // compile returns a *refusal for a fault of the candidate.
-func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (program, error) {
+func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (executable, error) {
 	python := c.Language == dataset.Python
 	wrapped := python && g.Comparer == APPS && !p.CallBased()
 	source := strings.TrimPrefix(c.Source, "\uFEFF")
@@ -57,7 +57,10 @@ func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (program, e
 	}
 	withPreamble := p.ImplicitImports || g.Comparer == APPS
 	compiled = compiled.DrivenBy(driver, string(g.Comparer), strconv.FormatBool(withPreamble), p.Function)
-	return program{tools: g.Tools, compiled: compiled, marksLoading: wrapped || p.CallBased(), called: p.CallBased()}, err
+	return executable{
+		Program:      &program.Program{Tools: g.Tools, Program: compiled, RetryWhenStarved: true},
+		marksLoading: wrapped || p.CallBased(), called: p.CallBased(),
+	}, err
 }
 
 // compileWrapped does not blame the syntax of a program that only the wrapping breaks.
@@ -99,19 +102,8 @@ type execution struct {
 
 var importError = regexp.MustCompile(`^exit status 1: (ModuleNotFound|Import)Error`)
 
-func (p program) run(ctx context.Context, input []byte, limits toolchains.Limits) (e execution, err error) {
-	stdin, err := toolchains.NewInput(input)
-	if err != nil {
-		return execution{}, err
-	}
-	defer func() { err = errors.Join(err, stdin.Close()) }()
-	e.Result, err = p.tools.Run(ctx, p.compiled, stdin, limits)
-	// The clock is there for sleepers. A program that it stopped at work was kept waiting by a busy machine.
-	const sleeperShare, patience = 50, 10
-	if err == nil && e.WallLimited && e.CPU > e.Wall/sleeperShare {
-		limits.Wall = patience * limits.WithDefaults().Wall
-		e.Result, err = p.tools.Run(ctx, p.compiled, stdin, limits)
-	}
+func (p executable) run(ctx context.Context, input []byte, limits toolchains.Limits) (e execution, err error) {
+	e.Result, err = p.RunOn(ctx, input, limits, true)
 	if e.loaded = !importError.MatchString(e.Reason); p.marksLoading {
 		e.Stdout, e.loaded = bytes.CutPrefix(e.Stdout, []byte(loadedMark))
 	}

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"regexp"
 	"strings"
 
 	"stab/dataset"
 	"stab/stages/internal/compare"
+	"stab/stages/internal/program"
 	"stab/stages/internal/toolchains"
 )
 
@@ -57,11 +57,11 @@ func (s *localSession) Compile(ctx context.Context, solution dataset.Solution) (
 	if err != nil {
 		return Program{}, err
 	}
-	program := &localProgram{Program: compiled}
+	solver := &program.Program{Tools: s.tools, Program: compiled}
 	run := func(ctx context.Context, inputs []Input) iter.Seq2[Outcome, error] {
 		return func(yield func(Outcome, error) bool) {
 			for _, input := range inputs {
-				outcome, err := s.run(ctx, program, input)
+				outcome, err := s.run(ctx, solver, input)
 				if !yield(outcome, err) || err != nil {
 					return
 				}
@@ -80,7 +80,7 @@ func (s *localSession) tool(language dataset.Language) string {
 	return string(language)
 }
 
-func (s *localSession) run(ctx context.Context, program *localProgram, input Input) (_ Outcome, err error) {
+func (s *localSession) run(ctx context.Context, solver *program.Program, input Input) (_ Outcome, err error) {
 	stdin, kept, err := s.prepare(input)
 	if err != nil {
 		return Outcome{}, err
@@ -88,11 +88,10 @@ func (s *localSession) run(ctx context.Context, program *localProgram, input Inp
 	if !kept {
 		defer func() { err = errors.Join(err, stdin.Close()) }()
 	}
-	result, err := s.tools.Run(ctx, program.Program, stdin, s.limits)
+	result, err := solver.Run(ctx, stdin, s.limits, input.Expected != nil)
 	if err != nil {
 		return Outcome{}, err
 	}
-	program.exposeCrash(input, &result)
 	return Outcome{
 		Verdict: string(result.Status),
 		Reason:  result.Reason,
@@ -102,29 +101,6 @@ func (s *localSession) run(ctx context.Context, program *localProgram, input Inp
 		Output:  result.Stdout,
 		Silent:  compare.Blank(result.Stdout),
 	}, nil
-}
-
-// localProgram is a compiled solution, and what its runs have shown of it.
-type localProgram struct {
-	toolchains.Program
-	// tracesAnyway is set once it has printed a stack trace on an official test, as a solution does
-	// that reads until an exception stops it.
-	tracesAnyway bool
-}
-
-// stackFrame matches a line of a Java or Python stack trace, whose heading may lie before the kept end of stderr.
-var stackFrame = regexp.MustCompile(`(?m)^(\tat \S+\(.*\)|  File ".*", line \d+, in .*)$`)
-
-// exposeCrash finds the crashes that leave the exit status 0, as in the thread that many solutions start for
-// a larger stack. With no official output to fail on, such a run would count as a hit and vote on the answer.
-func (p *localProgram) exposeCrash(input Input, r *toolchains.Result) {
-	switch {
-	case r.Status != toolchains.OK || p.tracesAnyway || !stackFrame.MatchString(r.Stderr):
-	case input.Expected != nil:
-		p.tracesAnyway = true
-	default:
-		r.Status, r.Reason = toolchains.RuntimeError, "exit status 0 after a stack trace"
-	}
 }
 
 // prepare returns a standard input, and whether the session keeps it open for later runs.
