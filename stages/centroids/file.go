@@ -9,7 +9,8 @@ import (
 	"os"
 	"strings"
 
-	"stab/stages/internal/atomicfile"
+	"github.com/google/renameio/v2"
+
 	"stab/stages/internal/embed"
 	"stab/stages/internal/topics"
 )
@@ -38,7 +39,7 @@ func Save(path string, model *Model) error {
 		return fmt.Errorf("encoding the centroids: %w", err)
 	}
 	header := fmt.Appendf(nil, "%s %s %x\n", fileKind, fileVersion, sha256.Sum256(body.Bytes()))
-	if err := atomicfile.Write(path, append(header, body.Bytes()...)); err != nil {
+	if err := renameio.WriteFile(path, append(header, body.Bytes()...), 0o666); err != nil {
 		return fmt.Errorf("saving the centroids: %w", err)
 	}
 	return nil

@@ -1,7 +1,9 @@
 package inspect
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -13,10 +15,11 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/google/renameio/v2"
+
 	"stab/outputs"
 	"stab/outputs/report"
 	"stab/stages"
-	"stab/stages/internal/atomicfile"
 )
 
 // stampWithin is how far into a page its stamp is looked for.
@@ -137,16 +140,23 @@ func (r *reported) write() (outline report.Outline, err error) {
 	if err := r.dir.CheckWhole(); err != nil {
 		return outline, err
 	}
-	if err := atomicfile.Write(r.viewsFile(), []byte(r.views)); err != nil {
+	if err := renameio.WriteFile(r.viewsFile(), []byte(r.views), 0o666); err != nil {
 		return outline, fmt.Errorf("writing %s: %w", r.viewsFile(), err)
 	}
-	err = atomicfile.Stream(r.page(), func(page io.Writer) (err error) {
-		if r.dir.Manifest.Job == outputs.AblateJob {
-			return r.writeAblation(page)
-		}
+	draft, err := renameio.NewPendingFile(r.page(), renameio.WithTempDir(r.dir.Path), renameio.WithPermissions(0o666))
+	if err != nil {
+		return outline, fmt.Errorf("writing %s: %w", r.page(), err)
+	}
+	defer func() { err = errors.Join(err, draft.Cleanup()) }()
+	page := bufio.NewWriterSize(draft, 1<<16)
+	if r.dir.Manifest.Job == outputs.AblateJob {
+		err = r.writeAblation(page)
+	} else {
 		outline, err = report.WriteRun(page, r.dir, r.origin)
-		return err
-	})
+	}
+	if err = cmp.Or(err, page.Flush()); err == nil {
+		err = draft.CloseAtomicallyReplace()
+	}
 	if err != nil {
 		return outline, fmt.Errorf("writing %s: %w", r.page(), err)
 	}

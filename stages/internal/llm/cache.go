@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"stab/stages/internal/atomicfile"
+	"github.com/google/renameio/v2"
 )
 
 // cache keeps one JSON file for each request, so that runs and shards can share it without locks.
@@ -48,7 +48,10 @@ func (c cache) put(key string, value any) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(c.path(key), data)
+	if err := os.MkdirAll(filepath.Dir(c.path(key)), 0o777); err != nil {
+		return err
+	}
+	return renameio.WriteFile(c.path(key), data, 0o666)
 }
 
 // remember caches a value. Failing to is fatal: the run would pay for replies and keep none.
