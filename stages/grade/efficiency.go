@@ -88,7 +88,7 @@ func (t EfficiencyTest) run(ctx context.Context, prog executable, limits toolcha
 	if err != nil {
 		return outputs.GradedTest{}, err
 	}
-	e, err := prog.run(ctx, input, limits)
+	e, err := prog.run(ctx, input, limits, t.Answer != nil)
 	row := e.row(t.ID, outputs.RunGenerated)
 	if err != nil || t.Answer == nil {
 		return row, err

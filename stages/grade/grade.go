@@ -166,7 +166,7 @@ func (g Grader) runOfficial(ctx context.Context, p Problem, prog executable, acc
 		e, err := prog.run(ctx, []byte(test.Input), toolchains.Limits{
 			CPU:    cmp.Or(g.TimeLimit, p.TimeLimit, DefaultTimeLimit),
 			Memory: p.MemoryLimit, Output: max(leastOutputLimit, 4*int64(len(test.Output))),
-		})
+		}, true)
 		if err != nil {
 			return nil, err
 		}

@@ -141,6 +141,21 @@ func TestEfficiency(t *testing.T) {
 	}
 }
 
+func TestACrashedThreadFailsATestWithNoAnswer(t *testing.T) {
+	p := problemWith("", "3", "3")
+	p.Efficiency = Efficiency{TimeLimit: time.Second, Tests: []EfficiencyTest{
+		{ID: "01", Input: func() ([]byte, error) { return []byte("100000"), nil }},
+	}}
+	const threaded = "import threading\ndef depth(n): return n and 1 + depth(n - 1)\nthreading.Thread(target=lambda: print(depth(int(input())))).start()"
+	const alwaysTraces = "import traceback\ntry:\n    while True: print(input())\nexcept EOFError:\n    traceback.print_exc()"
+	result := gradeSources(t, Grader{Tools: openTools(t), Comparer: Default}, p, threaded, alwaysTraces)
+	for i, want := range []string{"runtime_error", "ok"} {
+		if g := result.Grades[i]; !g.Solved || outputs.OrZero(g.EfficiencyVerdict) != want {
+			t.Errorf("candidate %d is solved: %v, with the verdict %q; want %q", i, g.Solved, outputs.OrZero(g.EfficiencyVerdict), want)
+		}
+	}
+}
+
 func TestAcceptedMs(t *testing.T) {
 	run := func(solution, test, verdict string, ms float64) outputs.Run {
 		return outputs.Run{SolutionID: solution, TestID: test, Kind: outputs.RunGenerated, Verdict: verdict, CPUMs: ms}

@@ -102,8 +102,8 @@ type execution struct {
 
 var importError = regexp.MustCompile(`^exit status 1: (ModuleNotFound|Import)Error`)
 
-func (p executable) run(ctx context.Context, input []byte, limits toolchains.Limits) (e execution, err error) {
-	e.Result, err = p.RunOn(ctx, input, limits, true)
+func (p executable) run(ctx context.Context, input []byte, limits toolchains.Limits, answered bool) (e execution, err error) {
+	e.Result, err = p.RunOn(ctx, input, limits, answered)
 	if e.loaded = !importError.MatchString(e.Reason); p.marksLoading {
 		e.Stdout, e.loaded = bytes.CutPrefix(e.Stdout, []byte(loadedMark))
 	}
