@@ -50,7 +50,7 @@ func (r rows[T]) join(earlier anyRows) anyRows {
 
 func (r rows[T]) write(w io.Writer) error {
 	for i := range r {
-		mendText(reflect.ValueOf(&r[i]).Elem())
+		repairText(reflect.ValueOf(&r[i]).Elem())
 	}
 	writer := parquet.NewGenericWriter[T](w, parquet.Compression(&pageCodec{}))
 	if _, err := writer.Write(r); err != nil {
@@ -59,22 +59,22 @@ func (r rows[T]) write(w io.Writer) error {
 	return writer.Close()
 }
 
-// mendText replaces invalid UTF-8, which Parquet would store and pandas and DuckDB then refuse.
-func mendText(v reflect.Value) {
+// repairText replaces invalid UTF-8, which Parquet would store and pandas and DuckDB then refuse.
+func repairText(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.String:
 		if !utf8.ValidString(v.String()) {
 			v.SetString(strings.ToValidUTF8(v.String(), "\uFFFD"))
 		}
 	case reflect.Pointer:
-		mendText(v.Elem())
+		repairText(v.Elem())
 	case reflect.Struct:
 		for i := range v.NumField() {
-			mendText(v.Field(i))
+			repairText(v.Field(i))
 		}
 	case reflect.Slice:
 		for i := range v.Len() {
-			mendText(v.Index(i))
+			repairText(v.Index(i))
 		}
 	default:
 	}

@@ -30,15 +30,15 @@ func TestTextRules(t *testing.T) {
 		{"", "1\n", "1\n2\n", "", ""},
 	} {
 		p := dataset.Problem{Statement: c.statement, Tests: []dataset.Test{{Output: c.want}}}
-		expectRule(t, Default, leewayOf(p, 0).checkText, c.want, c.got, c.byDefault)
+		expectRule(t, Default, textRulesOf(p, 0).checkText, c.want, c.got, c.byDefault)
 		expectRule(t, APPS, checkTextAsAPPS, c.want, c.got, c.byAPPS)
 	}
 }
 
 func TestTheStatementSetsTheTolerance(t *testing.T) {
 	p := dataset.Problem{Tests: []dataset.Test{{Output: "0.5"}}}
-	expectRule(t, Default, leewayOf(p, 1e-2).checkText, "0.5", "0.501", "tolerance")
-	expectRule(t, Default, leewayOf(p, 1e-9).checkText, "0.5", "0.5000001", "")
+	expectRule(t, Default, textRulesOf(p, 1e-2).checkText, "0.5", "0.501", "tolerance")
+	expectRule(t, Default, textRulesOf(p, 1e-9).checkText, "0.5", "0.5000001", "")
 }
 
 func TestCallRules(t *testing.T) {
@@ -87,7 +87,7 @@ func FuzzComparers(f *testing.F) {
 	f.Add("1 2\n0.5\n", "2 1\n.5")
 	f.Fuzz(func(t *testing.T, want, got string) {
 		p := dataset.Problem{Tests: []dataset.Test{{Output: want}}}
-		text := leewayOf(p, 0).checkText
+		text := textRulesOf(p, 0).checkText
 		expectRule(t, Default, text, want, want, "exact")
 		for _, accepts := range []check{text, checkTextAsAPPS, callCheck(p.Tests, 0), checkCallAsAPPS} {
 			if rule, difference := accepts([]byte(want), []byte(got)); (rule == "") == (difference == "") {

@@ -38,8 +38,8 @@ const assumedTolerance = 1e-6
 // check returns the rule that accepts an answer. If none does, it says how the answer differs.
 type check func(want, got []byte) (rule, difference string)
 
-// leeway is what a problem allows beyond equal tokens.
-type leeway struct {
+// textRules are what a problem allows beyond equal tokens.
+type textRules struct {
 	tolerance float64
 	// assumed is set when the statement names no tolerance.
 	assumed bool
@@ -51,13 +51,13 @@ var (
 	allowsAnyCase = regexp.MustCompile(`(?i)\bin (any|arbitrary|either) (letter )?(case|register)\s*[(.)\n]|case[- ]insensitive`)
 )
 
-// leewayOf gives no tolerance to a problem whose answers are all integers, or 1000000006.0 would pass for 1000000007.
-func leewayOf(p dataset.Problem, statedTolerance float64) leeway {
-	l := leeway{tolerance: statedTolerance, anyCase: allowsAnyCase.MatchString(p.Statement)}
-	if l.tolerance == 0 && slices.ContainsFunc(p.Tests, func(t dataset.Test) bool { return hasReal(t.Output) }) {
-		l.tolerance, l.assumed = assumedTolerance, true
+// textRulesOf gives no tolerance to a problem whose answers are all integers, or 1000000006.0 would pass for 1000000007.
+func textRulesOf(p dataset.Problem, statedTolerance float64) textRules {
+	r := textRules{tolerance: statedTolerance, anyCase: allowsAnyCase.MatchString(p.Statement)}
+	if r.tolerance == 0 && slices.ContainsFunc(p.Tests, func(t dataset.Test) bool { return hasReal(t.Output) }) {
+		r.tolerance, r.assumed = assumedTolerance, true
 	}
-	return l
+	return r
 }
 
 func hasReal(output string) bool {
@@ -65,11 +65,11 @@ func hasReal(output string) bool {
 	return realToken.MatchString(output[:min(len(output), sample)])
 }
 
-func (l leeway) checkText(want, got []byte) (rule, difference string) {
+func (r textRules) checkText(want, got []byte) (rule, difference string) {
 	if bytes.Equal(bytes.TrimSpace(want), bytes.TrimSpace(got)) {
 		return ruleExact, ""
 	}
-	if d, differ := compare.Diff(want, got, l.tolerance); differ {
+	if d, differ := compare.Diff(want, got, r.tolerance); differ {
 		return "", d.String()
 	}
 	// The tokens now pair up, but Diff overlooks letter case.
@@ -77,11 +77,11 @@ func (l leeway) checkText(want, got []byte) (rule, difference string) {
 	for i := range min(len(wanted), len(given)) {
 		switch w, g := wanted[i], given[i]; {
 		case bytes.Equal(w, g):
-		case l.assumed && missesInteger(w, g):
+		case r.assumed && missesInteger(w, g):
 			return "", fmt.Sprint(compare.Difference{Token: i + 1, Want: w, Got: g})
 		case !bytes.EqualFold(w, g) || realToken.Match(w):
 			rule = ruleTolerance
-		case l.anyCase || bytes.EqualFold(w, []byte("yes")) || bytes.EqualFold(w, []byte("no")):
+		case r.anyCase || bytes.EqualFold(w, []byte("yes")) || bytes.EqualFold(w, []byte("no")):
 			rule = cmp.Or(rule, ruleLetterCase)
 		default:
 			return "", fmt.Sprint(compare.Difference{Token: i + 1, Want: w, Got: g})

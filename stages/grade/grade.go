@@ -126,7 +126,7 @@ func (g Grader) check(p Problem) check {
 	case p.CallBased():
 		return callCheck(p.Tests, p.Task.Tolerance)
 	}
-	return leewayOf(p.Problem, p.Task.Tolerance).checkText
+	return textRulesOf(p.Problem, p.Task.Tolerance).checkText
 }
 
 func (g Grader) gradeCandidate(ctx context.Context, p Problem, c Candidate, accepts check) (report, error) {

@@ -10,89 +10,89 @@ import (
 	"stab/stages/internal/compare"
 )
 
-// poll collects the solutions' outputs on the generated tests.
-type poll struct {
+// outputVotes collects the solutions' outputs on the generated tests.
+type outputVotes struct {
 	tolerance float64
-	// ballots is indexed by the input's hash.
-	ballots map[string]*ballot
+	// byInput is indexed by the input's hash.
+	byInput map[string]*votes
 	spool   spool
 }
 
-// ballot is what the solutions did on one input.
-type ballot struct {
-	camps   []*camp
+// votes are what the solutions did on one input.
+type votes struct {
+	groups  []*group
 	crashes []string
 }
 
-// camp is the solutions that gave one answer, and the first of their outputs.
-type camp struct {
+// group is the solutions that gave one answer, and the first of their outputs.
+type group struct {
 	solutions []string
 	digest    [sha256.Size]byte
 	output    extent
 }
 
-func newPoll(tolerance float64) *poll {
-	return &poll{tolerance: tolerance, ballots: map[string]*ballot{}}
+func newOutputVotes(tolerance float64) *outputVotes {
+	return &outputVotes{tolerance: tolerance, byInput: map[string]*votes{}}
 }
 
-func (p *poll) close() error { return p.spool.close() }
+func (o *outputVotes) close() error { return o.spool.close() }
 
-// cast counts a run. A solution that hit a limit has no say, since that is what tests are for.
-func (p *poll) cast(input, solution string, outcome Outcome) error {
-	if p.ballots[input] == nil {
-		p.ballots[input] = &ballot{}
+// add counts a run. A solution that hit a limit has no say, since that is what tests are for.
+func (o *outputVotes) add(input, solution string, outcome Outcome) error {
+	if o.byInput[input] == nil {
+		o.byInput[input] = &votes{}
 	}
-	b := p.ballots[input]
+	v := o.byInput[input]
 	switch outcome.Verdict {
 	case outputs.VerdictRuntimeError:
-		b.crashes = append(b.crashes, fmt.Sprintf("%s crashed (%s)", solution, outcome.Reason))
+		v.crashes = append(v.crashes, fmt.Sprintf("%s crashed (%s)", solution, outcome.Reason))
 	case outputs.VerdictOK:
-		c, err := p.campOf(b, outcome.Output)
+		g, err := o.groupOf(v, outcome.Output)
 		if err != nil {
 			return err
 		}
-		c.solutions = append(c.solutions, solution)
+		g.solutions = append(g.solutions, solution)
 	}
 	return nil
 }
 
-func (p *poll) campOf(b *ballot, output []byte) (*camp, error) {
+func (o *outputVotes) groupOf(v *votes, output []byte) (*group, error) {
 	digest := sha256.Sum256(output)
-	if i := slices.IndexFunc(b.camps, func(c *camp) bool { return c.digest == digest }); i >= 0 {
-		return b.camps[i], nil
+	if i := slices.IndexFunc(v.groups, func(g *group) bool { return g.digest == digest }); i >= 0 {
+		return v.groups[i], nil
 	}
-	for _, c := range b.camps {
-		theirs, err := p.spool.read(c.output)
+	for _, g := range v.groups {
+		theirs, err := o.spool.read(g.output)
 		if err != nil {
 			return nil, err
 		}
-		if compare.Equal(theirs, output, p.tolerance) {
-			return c, nil
+		if compare.Equal(theirs, output, o.tolerance) {
+			return g, nil
 		}
 	}
-	kept, err := p.spool.write(output)
+	kept, err := o.spool.write(output)
 	if err != nil {
 		return nil, err
 	}
-	c := &camp{digest: digest, output: kept}
-	b.camps = append(b.camps, c)
-	return c, nil
+	g := &group{digest: digest, output: kept}
+	v.groups = append(v.groups, g)
+	return g, nil
 }
 
 // answers returns a row for each generated test whose outputs were seen.
-func (m *measurement) answers(votes *poll) ([]outputs.Answer, error) {
+func (m *measurement) answers(seen *outputVotes) ([]outputs.Answer, error) {
 	var rows []outputs.Answer
 	for _, test := range m.generated() {
-		b := votes.ballots[test.content()]
-		if b == nil {
+		v := seen.byInput[test.content()]
+		if v == nil {
 			continue
 		}
-		// Of equal camps the first wins: C++ comes first, as in most judges' own answers.
-		slices.SortStableFunc(b.camps, func(x, y *camp) int { return len(y.solutions) - len(x.solutions) })
-		row := b.row(m.manyAnswers)
+		// Of equal groups the first wins: C++ comes first, as in most judges' own answers.
+		slices.SortStableFunc(v.groups, func(x, y *group) int { return len(y.solutions) - len(x.solutions) })
+		row := v.row(m.manyAnswers)
 		row.ProblemID, row.TestID = m.problem.ID, test.ID
-		if len(b.camps) > 0 {
-			output, err := votes.spool.read(b.camps[0].output)
+		if len(v.groups) > 0 {
+			output, err := seen.spool.read(v.groups[0].output)
 			if err != nil {
 				return nil, err
 			}
@@ -100,33 +100,33 @@ func (m *measurement) answers(votes *poll) ([]outputs.Answer, error) {
 			if err != nil {
 				return nil, fmt.Errorf("storing the answer to test %s: %w", test.ID, err)
 			}
-			row.SHA256, row.Bytes, row.Support = &sha, new(int64(len(output))), int64(len(b.camps[0].solutions))
+			row.SHA256, row.Bytes, row.Support = &sha, new(int64(len(output))), int64(len(v.groups[0].solutions))
 		}
 		rows = append(rows, row)
 	}
 	return rows, nil
 }
 
-// row needs the largest camp first.
-func (b *ballot) row(manyAnswers string) outputs.Answer {
-	row := outputs.Answer{Crashed: int64(len(b.crashes))}
-	var dissenters []string
-	for i, c := range b.camps {
-		row.Finished += int64(len(c.solutions))
+// row needs the largest group first.
+func (v *votes) row(manyAnswers string) outputs.Answer {
+	row := outputs.Answer{Crashed: int64(len(v.crashes))}
+	var others []string
+	for i, g := range v.groups {
+		row.Finished += int64(len(g.solutions))
 		if i > 0 {
-			dissenters = append(dissenters, c.solutions...)
+			others = append(others, g.solutions...)
 		}
 	}
-	doubts := slices.Clone(b.crashes)
-	if len(dissenters) > 0 {
-		doubts = append(doubts, "another output from "+strings.Join(dissenters, ", "))
+	doubts := slices.Clone(v.crashes)
+	if len(others) > 0 {
+		doubts = append(doubts, "another output from "+strings.Join(others, ", "))
 	}
 	switch {
-	case len(b.camps) > 0 && manyAnswers != "":
+	case len(v.groups) > 0 && manyAnswers != "":
 		row.Status, row.Reason = outputs.AnswerMany, &manyAnswers
 	case len(doubts) > 0:
 		row.Status, row.Reason = outputs.AnswerSuspect, new(strings.ToValidUTF8(strings.Join(doubts, "; "), "\uFFFD"))
-	case len(b.camps) == 0:
+	case len(v.groups) == 0:
 		row.Status, row.Reason = outputs.AnswerUnanswered, new("no solution finished within the limits")
 	default:
 		row.Status = outputs.AnswerAgreed

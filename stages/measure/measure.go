@@ -70,9 +70,9 @@ func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (_ Resul
 	if err != nil {
 		return Result{}, err
 	}
-	votes := newPoll(p.Task.Tolerance)
-	defer func() { err = errors.Join(err, session.Close(), votes.close()) }()
-	return m.measure(ctx, session, votes)
+	seen := newOutputVotes(p.Task.Tolerance)
+	defer func() { err = errors.Join(err, session.Close(), seen.close()) }()
+	return m.measure(ctx, session, seen)
 }
 
 // measurement is the state of one call of Measure.
@@ -103,7 +103,7 @@ func (m *measurement) exclusion() string {
 	return ""
 }
 
-func (m *measurement) measure(ctx context.Context, session Session, votes *poll) (Result, error) {
+func (m *measurement) measure(ctx context.Context, session Session, seen *outputVotes) (Result, error) {
 	candidates, err := m.screen(ctx, session)
 	if err != nil {
 		return Result{}, err
@@ -114,7 +114,7 @@ func (m *measurement) measure(ctx context.Context, session Session, votes *poll)
 		result.Solutions = append(result.Solutions, c.row(m.problem.ID))
 	}
 	for _, c := range selected {
-		if err := m.time(ctx, c, votes); err != nil {
+		if err := m.time(ctx, c, seen); err != nil {
 			return Result{}, fmt.Errorf("timing solution %s: %w", c.id, err)
 		}
 	}
@@ -123,7 +123,7 @@ func (m *measurement) measure(ctx context.Context, session Session, votes *poll)
 		result.Skipped = "no usable solution: " + countCauses(candidates)
 		return result, nil
 	}
-	result.Answers, err = m.answers(votes)
+	result.Answers, err = m.answers(seen)
 	return result, err
 }
 

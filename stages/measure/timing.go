@@ -14,7 +14,7 @@ import (
 // time measures one selected solution in rounds. Each round is shuffled and holds baseline
 // runs too, so that drift favours no kind of run. Screening times are not reused: the fastest
 // solution was chosen partly for its luck, and a lucky baseline is easy to beat.
-func (m *measurement) time(ctx context.Context, c *candidate, votes *poll) error {
+func (m *measurement) time(ctx context.Context, c *candidate, seen *outputVotes) error {
 	p := m.plan(c)
 	for round := 0; ; round++ {
 		due := p.due(round)
@@ -23,13 +23,13 @@ func (m *measurement) time(ctx context.Context, c *candidate, votes *poll) error
 		}
 		// The same order for every solution lets a remote judge reuse an upload.
 		shuffle(m.random("round", strconv.Itoa(round)), due)
-		if err := m.runRound(ctx, c, due, votes); err != nil {
+		if err := m.runRound(ctx, c, due, seen); err != nil {
 			return err
 		}
 	}
 }
 
-func (m *measurement) runRound(ctx context.Context, c *candidate, due []*series, votes *poll) error {
+func (m *measurement) runRound(ctx context.Context, c *candidate, due []*series, seen *outputVotes) error {
 	inputs := make([]Input, len(due))
 	for i, s := range due {
 		inputs[i] = s.input
@@ -48,7 +48,7 @@ func (m *measurement) runRound(ctx context.Context, c *candidate, due []*series,
 		m.record(outputs.Run{SolutionID: c.id, TestID: s.testID, Kind: s.kind, Slot: s.slot, Repeat: repeat}, outcome)
 		s.add(outcome)
 		if s.kind == outputs.RunGenerated && repeat == 0 && !outcome.OutputHidden {
-			if err := votes.cast(s.input.SHA256, c.id, outcome); err != nil {
+			if err := seen.add(s.input.SHA256, c.id, outcome); err != nil {
 				return err
 			}
 		}

@@ -101,14 +101,14 @@ func TestSolveGoesOnAfterItsBudget(t *testing.T) {
 }
 
 func TestSolveKeepsAPlaceForEveryBadReply(t *testing.T) {
-	var mended atomic.Bool
+	var fixed atomic.Bool
 	c := solveConfig(t, llmtest.Serve(t, func(_ int, r llmtest.Request) llmtest.Response {
 		switch {
 		case strings.Contains(r.Prompt(), "ten"):
 			return llmtest.Finished("I will not.", "content_filter")
 		case strings.Contains(r.Prompt(), "two"):
 			return llmtest.Finished("```python\ndef f(", "length")
-		case mended.Load():
+		case fixed.Load():
 			return llmtest.Chat("print(7)")
 		}
 		return llmtest.Error(400, "this prompt is unwelcome")
@@ -123,7 +123,7 @@ func TestSolveKeepsAPlaceForEveryBadReply(t *testing.T) {
 		!strings.Contains(summary, "1 truncated, 1 refused, 1 error") {
 		t.Errorf("failures %v, and the summary:\n%s", failures, summary)
 	}
-	mended.Store(true)
+	fixed.Store(true)
 	c.Overwrite = true
 	_, err = Run(t.Context(), c)
 	if got := solvedCodes(t, c)["7"]; err != nil || got[0] != "print(7)" {
