@@ -47,16 +47,10 @@ func (e noManifestError) Error() string {
 
 func (noManifestError) Unwrap() error { return fs.ErrNotExist }
 
-// Create opens a run directory for writing, making it if need be, and completes any
-// commit that was interrupted. Only one process at a time can hold it, until Close.
-func Create(path string) (*Dir, error) { return CreateFor(RunJob, path) }
-
-// CreateFor is Create for any job. It refuses the directory of another.
-func CreateFor(job Job, path string) (*Dir, error) { return CreateShard(job, path, Shard{}) }
-
-// CreateShard is CreateFor for a process that may share the directory with the other shards of its Count.
-// Tables and ledgers that are read through it leave out their rows.
-func CreateShard(job Job, path string, shard Shard) (*Dir, error) {
+// Create opens a job's directory for writing, making it if need be, and completes any commit that was
+// interrupted. It refuses the directory of another job. The zero Shard holds it alone, until Close. Any other
+// shares it with the shards of its Count, and tables and ledgers that are read through it leave out their rows.
+func Create(job Job, path string, shard Shard) (*Dir, error) {
 	if err := os.MkdirAll(path, 0o777); err != nil {
 		return nil, err
 	}

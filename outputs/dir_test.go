@@ -13,7 +13,7 @@ import (
 
 func create(t *testing.T, path string) *Dir {
 	t.Helper()
-	d, err := Create(path)
+	d, err := Create(RunJob, path, Shard{})
 	must(t, err)
 	t.Cleanup(func() { must(t, d.Close()) })
 	return d
@@ -109,7 +109,7 @@ func TestCreateRefuses(t *testing.T) {
 		"not the manifest":       holding(manifestName, `{"name": "a web app"}`),
 		"upgrade stab":           holding(manifestName, `{"format_version": 99}`),
 	} {
-		if _, err := Create(path); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Create(RunJob, path, Shard{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

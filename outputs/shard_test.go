@@ -46,7 +46,7 @@ func FuzzParseShard(f *testing.F) {
 func TestOnlyADeadShardsCommitIsCompleted(t *testing.T) {
 	path := t.TempDir()
 	open := func(index int) *Dir {
-		d, err := CreateShard(RunJob, path, Shard{index, 3})
+		d, err := Create(RunJob, path, Shard{index, 3})
 		must(t, err)
 		t.Cleanup(func() { must(t, d.Close()) })
 		return d

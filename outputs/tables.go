@@ -58,9 +58,6 @@ type Column struct {
 
 var schemas []Schema
 
-// Schemas describes every table of a run, in the order of the pipeline.
-func Schemas() []Schema { return RunJob.Schemas() }
-
 // Job is the command that writes a directory. Each has tables of its own.
 type Job string
 

@@ -90,7 +90,7 @@ func TestImportRules(t *testing.T) {
 
 func TestStagesTakeOnlyRowsFromOutputsAndTheEngineNamesNoStage(t *testing.T) {
 	// Nothing in a run directory can be reached without one of these.
-	handles := []string{"Dir", "Batch", "Store", "Open", "Create", "CreateFor", "CreateShard"}
+	handles := []string{"Dir", "Batch", "Store", "Open", "Create"}
 	eachSource(t, func(folder string, file *ast.File) {
 		ast.Inspect(file, func(node ast.Node) bool {
 			switch n := node.(type) {

@@ -109,7 +109,7 @@ var untimed = map[string][]string{
 func (w workshop) tables(out string) []string {
 	w.Helper()
 	var lines []string
-	for _, table := range outputs.Schemas() {
+	for _, table := range outputs.RunJob.Schemas() {
 		parts, err := filepath.Glob(filepath.Join(out, table.Name, "*"))
 		w.check(err)
 		for _, part := range parts {

@@ -67,7 +67,7 @@ func writeRun(t *testing.T, path string, problems int, text string, stages int) 
 	}
 	outputs.Scores.Add(rows.enter("score", ""),
 		score("python", "asr", 0.4), score("python", "asr_null", 0.02), score("all", "asr", 0.5), score("all", "asr_null", 0.04))
-	dir, err := outputs.Create(path)
+	dir, err := outputs.Create(outputs.RunJob, path, outputs.Shard{})
 	check(t, err)
 	t.Cleanup(func() { dir.Close() })
 	for _, stage := range stageNames[:stages] {
@@ -89,7 +89,7 @@ func writePage(t *testing.T, dir *outputs.Dir) (path string, outline report.Outl
 
 // writeAblation writes the page of an ablation of full, the reference, and other.
 func writeAblation(t *testing.T, other string) string {
-	dir, err := outputs.CreateFor(outputs.AblateJob, t.TempDir())
+	dir, err := outputs.Create(outputs.AblateJob, t.TempDir(), outputs.Shard{})
 	check(t, err)
 	defer dir.Close()
 	rows := fixture{}.enter("compare", "")

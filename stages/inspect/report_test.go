@@ -15,10 +15,10 @@ func TestRefreshReportSkipsOnlyACurrentPage(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	ablation, err := outputs.CreateFor(outputs.AblateJob, t.TempDir())
+	ablation, err := outputs.Create(outputs.AblateJob, t.TempDir(), outputs.Shard{})
 	mustDo(err)
 	defer ablation.Close()
-	variant, err := outputs.Create(outputs.VariantPath(ablation.Path, "full"))
+	variant, err := outputs.Create(outputs.RunJob, outputs.VariantPath(ablation.Path, "full"), outputs.Shard{})
 	mustDo(err)
 	defer variant.Close()
 	path, err := Report(ablation.Path) // Both directories are still locked.
@@ -49,7 +49,7 @@ func TestRefreshReportSkipsOnlyACurrentPage(t *testing.T) {
 }
 
 func TestReportRefusesOtherJobs(t *testing.T) {
-	dir, err := outputs.CreateFor(outputs.GradeJob, t.TempDir())
+	dir, err := outputs.Create(outputs.GradeJob, t.TempDir(), outputs.Shard{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"stab/dataset"
 )
 
-// Options say how much to measure. Start from [DefaultOptions] or [PaperOptions].
+// Options say how much to measure. Start from [DefaultOptions].
 type Options struct {
 	Seed uint64
 	// Tests is the number of tests asked for, which is the number of slots that a solution has.
@@ -32,11 +32,6 @@ type Options struct {
 // DefaultOptions cap the candidates and the official tests.
 func DefaultOptions() Options {
 	return Options{Tests: 5, MaxCandidates: 8, MaxOfficialTests: 20, TimeMultiplier: 1}
-}
-
-// PaperOptions take all solutions and all official tests.
-func PaperOptions() Options {
-	return Options{Tests: 5, InvalidOfficialTests: true, TimeMultiplier: 1}
 }
 
 // BaselinePolicy describes the official tests that set a baseline, for the scores table.

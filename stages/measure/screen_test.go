@@ -90,7 +90,9 @@ func TestOfficialTestsUnderTheCap(t *testing.T) {
 			t.Errorf("timed %v; want 8, and %s among them: %v", got, id, want)
 		}
 	}
-	if got := timed(measure.PaperOptions()); len(got) != 60 {
+	uncapped := measure.DefaultOptions()
+	uncapped.MaxCandidates, uncapped.MaxOfficialTests, uncapped.InvalidOfficialTests = 0, 0, true
+	if got := timed(uncapped); len(got) != 60 {
 		t.Errorf("the paper's options timed %d tests, want 60", len(got))
 	}
 }

@@ -231,7 +231,7 @@ func (s Submission) queue(ctx context.Context, chain Chain, count int) (string, 
 	if err := s.checkData(ctx); err != nil {
 		return "", err
 	}
-	dir, err := outputs.CreateFor(s.job(), s.Out)
+	dir, err := outputs.Create(s.job(), s.Out, outputs.Shard{})
 	if err != nil {
 		return "", err
 	}

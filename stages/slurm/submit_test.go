@@ -49,7 +49,7 @@ func TestSubmitRefusesAtOnceToDiscardTimings(t *testing.T) {
 	runtest.Must(t, stages.Run(t.Context(), asShard(c, 0, 2)))
 	submit := func() (string, error) { return Submit(t.Context(), Submission{Config: c, DryRun: true}) }
 
-	dir, err := outputs.Create(c.Out)
+	dir, err := outputs.Create(outputs.RunJob, c.Out, outputs.Shard{})
 	runtest.Must(t, err)
 	dir.Manifest.Stages[outputs.StageMeasure].Settings[stages.LanguagesSetting] = "those of a compute node"
 	runtest.Must(t, dir.SaveManifest())

@@ -34,7 +34,7 @@ type Runner struct {
 
 // Open makes the directory if need be, and holds it.
 func Open(o Options) (*Runner, error) {
-	dir, err := outputs.CreateShard(o.Job, o.Out, o.Shard)
+	dir, err := outputs.Create(o.Job, o.Out, o.Shard)
 	if err != nil {
 		return nil, err
 	}
