@@ -40,7 +40,7 @@ type Format struct {
 	Status      string   `parquet:"status" doc:"confirmed by the examples, guessed or unknown."`
 	Tree        *string  `parquet:"tree" doc:"The format tree in the text form."`
 	Unread      []string `parquet:"unread,list" doc:"What the statement demands of the input and was not understood."`
-	Notes       []string `parquet:"notes,list" doc:"Liberties taken in reading, such as 105 for 10^5."`
+	Notes       []string `parquet:"notes,list" doc:"Assumptions made in reading, such as 105 for 10^5."`
 	Spec        string   `parquet:"spec" doc:"All of these and the constraints, in the form that --overrides takes."`
 	Interactive bool     `parquet:"interactive" doc:"Whether solutions talk to the judge."`
 	FileIO      bool     `parquet:"file_io" doc:"Whether solutions use named files."`
@@ -152,7 +152,7 @@ type Timing struct {
 
 // Failure is a row of the failures table.
 type Failure struct {
-	Stage     string `parquet:"stage" doc:"The stage that gave up."`
+	Stage     string `parquet:"stage" doc:"The stage that failed."`
 	ProblemID string `parquet:"problem_id" doc:"The problem."`
 	Reason    string `parquet:"reason" doc:"Why."`
 }

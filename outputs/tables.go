@@ -30,7 +30,7 @@ var (
 	Finds          = define[Find]("time_limit_finds", "Accepted solutions that a valid test drove past the time limit.")
 	Scores         = define[Score]("scores", "The metrics, by language.")
 	Timings        = defineFor[Timing](everyJob, "timings", "The time of each problem in each stage that it entered.")
-	Failures       = defineFor[Failure](everyJob, "failures", "Problems that a stage gave up on.")
+	Failures       = defineFor[Failure](everyJob, "failures", "Problems that a stage failed on.")
 )
 
 // Table is a folder of Parquet parts whose rows are of type T.

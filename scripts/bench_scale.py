@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
-from bench_tools import CODECONTESTS, ROOT, RUNS, STAB, report
+from bench_tools import CODECONTESTS, ROOT, RUNS, STAB, release, report
 
 # As many statements as CodeContests has.
 STATEMENTS = 13_600
@@ -66,12 +66,12 @@ def metered(*command: str | Path) -> Cost:
     return Cost(*map(float, printed.split()))
 
 
-def run_twice(count: int) -> tuple[Cost, Cost]:
+def run_twice(count: int, program: Path = STAB) -> tuple[Cost, Cost]:
     """Returns the cost of a fresh run up to synthesize, and of the same command once it has finished."""
     data, out = write_dataset(count), RUNS / f"scale-{count}"
     shutil.rmtree(out, ignore_errors=True)
     flags: list[str | Path] = ["--data", data, "--out", out, "--until", "synthesize", "--jobs", str(CORES)]
-    first, again = metered(STAB, "run", *flags), metered(STAB, "run", *flags)
+    first, again = metered(program, "run", *flags), metered(program, "run", *flags)
     loaded = duckdb.read_parquet(str(out / "problems" / "*.parquet")).aggregate("count(DISTINCT statement)")
     if (distinct := loaded.fetchall()[0][0]) != count:
         sys.exit(f"the run has {distinct} distinct statements, not {count}")
@@ -89,7 +89,17 @@ def report_run(count: int, targets: bool) -> Cost:
     return first
 
 
+def beside_release() -> None:
+    """The builds take turns, and each keeps its best time, since the machine's speed drifts."""
+    rounds = [[run_twice(STATEMENTS, program)[0].seconds for program in (STAB, release())] for _ in range(3)]
+    ours, theirs = map(min, zip(*rounds, strict=True))
+    report(f"{STATEMENTS} statements, best seconds", ours)
+    report(f"{STATEMENTS} statements, the release's best seconds", theirs)
+    report(f"{STATEMENTS} statements, times the release's seconds", ours / theirs, ("<=", 1))
+
+
 def scale() -> None:
+    beside_release()
     once = report_run(STATEMENTS, targets=True)
     tenfold = report_run(10 * STATEMENTS, targets=False)
     report("ten times as many, times the seconds", tenfold.seconds / once.seconds, ("<=", 11))

@@ -19,6 +19,8 @@ RUNS = ROOT / "runs" / "bench"
 VALID = ["--data", str(CODECONTESTS), "--split", "valid"]
 
 STAB = ROOT / "bin" / "stab"
+# The last release, which some figures are measured beside.
+RELEASE = "0bfd244"
 COMPARE = {">=": operator.ge, "<=": operator.le}
 
 
@@ -30,6 +32,21 @@ def report(name: str, value: float | None, target: tuple[str, float] | None = No
         relation, bound = target
         verdict = f"target {relation} {bound}: {'met' if COMPARE[relation](value, bound) else 'MISSED'}"
     print(f"{name:<44} {round(value, 4):>10}   {verdict}".rstrip(), flush=True)
+
+
+def release() -> Path:
+    """Builds the last release from this clone's history, once."""
+    program = RUNS / f"stab-{RELEASE}"
+    if not program.exists():
+        source = RUNS / f"source-{RELEASE}"
+        shutil.rmtree(source, ignore_errors=True)
+        source.mkdir(parents=True)
+        subprocess.run(
+            ["tar", "-x"], input=subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT), cwd=source, check=True
+        )
+        subprocess.run(["go", "build", "-o", program, "./cmd/stab"], cwd=source, check=True)
+        shutil.rmtree(source)
+    return program
 
 
 def stab_run(name: str, *flags: str) -> tuple[Path, float]:

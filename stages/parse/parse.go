@@ -31,7 +31,7 @@ type Result struct {
 // Parse reads a statement. The examples are the dataset's public tests, and may be empty.
 //
 // A statement that cannot be understood gives a Spec whose status is Unknown, with the reason in Unread.
-// An error is a refusal: the statement is over 1 MB, is nested absurdly, or has a bound too large to hold.
+// An error is a refusal: the statement is over 1 MiB, is nested absurdly, or has a bound too large to hold.
 func Parse(statement string, examples []spec.Example) (Result, error) {
 	if len(statement) > mostBytes {
 		return Result{}, fmt.Errorf("the statement has %d bytes; at most %d are read", len(statement), mostBytes)
