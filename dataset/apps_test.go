@@ -29,7 +29,7 @@ func appsSample() ([]appsRow, []dataset.Problem) {
 		{17, "Echo.", "", `{"fn_name": "f", "inputs": [[` + long + `]], "outputs": [` + long + `]}`, "interview", "", "def f(x):"},
 		{1000000, "Think.", "", "", "competition", "", ""},
 	}
-	return rows, []dataset.Problem{
+	problems := []dataset.Problem{
 		{
 			ID: "0", Name: "0", Split: "test", Statement: "Add.", Level: "introductory", Source: "kattis", Origin: dataset.Origin{URL: rows[0].URL},
 			Tests: test("2\n1 2", "3"), Solutions: []dataset.Solution{{Language: dataset.Python, Source: "print(3)"}},
@@ -37,6 +37,10 @@ func appsSample() ([]appsRow, []dataset.Problem) {
 		{ID: "17", Name: "17", Split: "test", Statement: "Echo.", Level: "interview", Function: "f", StarterCode: "def f(x):", Tests: test("["+long+"]", long)},
 		{ID: "1000000", Name: "1000000", Split: "test", Statement: "Think.", Level: "competition"},
 	}
+	for i := range problems {
+		problems[i].ImplicitImports = true
+	}
+	return rows, problems
 }
 
 func TestLayoutsOfAPPSReadTheSame(t *testing.T) {
