@@ -31,7 +31,7 @@ func (c *cleaner) Transform(dst, src []byte, atEOF bool) (written, read int, err
 		r, size := utf8.DecodeRune(src[read:])
 		switch {
 		case r == 0:
-			return written, read, fmt.Errorf("line %d: a zero byte: this is not a text file", c.lines+1)
+			return written, read, fmt.Errorf("line %d: a zero byte: this is not a text file, or it is UTF-32, or UTF-16 without a byte order mark: save it as UTF-8", c.lines+1)
 		case r == utf8.RuneError && size == 1:
 			return written, read, fmt.Errorf("line %d: byte 0x%02X is not UTF-8: save the file as UTF-8", c.lines+1, src[read])
 		case written+size > len(dst):

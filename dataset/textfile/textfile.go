@@ -1,5 +1,5 @@
-// Package textfile reads text however it was saved: compressed with gzip or Zstandard,
-// in UTF-8, UTF-16 or UTF-32, with or without a byte order mark, and with any line ending.
+// Package textfile reads text files: plain or compressed with gzip or Zstandard, in UTF-8 or,
+// after a byte order mark, UTF-16, and with any line ending.
 // What comes out is UTF-8 with no mark and with "\n" between lines.
 package textfile
 
@@ -14,7 +14,6 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
@@ -59,10 +58,7 @@ func NewReader(r io.Reader) io.Reader {
 	if bytes.HasPrefix(head, []byte("version https://git-lfs.")) {
 		return failure{errors.New("it is a Git LFS pointer, not the file itself: run `git lfs pull`")}
 	}
-	if wide := wideDecoder(head); wide != nil {
-		plain = transform.NewReader(plain, wide)
-	}
-	return transform.NewReader(plain, &cleaner{})
+	return transform.NewReader(plain, transform.Chain(unicode.BOMOverride(transform.Nop), &cleaner{}))
 }
 
 func decompress(r io.Reader) (io.Reader, error) {
@@ -91,26 +87,6 @@ func peek(r io.Reader) ([]byte, io.Reader) {
 		return head, io.MultiReader(bytes.NewReader(head), failure{err})
 	}
 	return head, buffered
-}
-
-// wideDecoder recognises UTF-32 by its mark, and UTF-16 by its mark or by the zeros beside
-// two leading ASCII characters. It returns nil for UTF-8.
-func wideDecoder(head []byte) transform.Transformer {
-	starts := func(mark string) bool { return bytes.HasPrefix(head, []byte(mark)) }
-	zeros := func(at int) bool {
-		return len(head) >= 4 && head[at] == 0 && head[at+2] == 0 && head[1-at] != 0 && head[3-at] != 0
-	}
-	switch {
-	case starts("\xff\xfe\x00\x00"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM).NewDecoder()
-	case starts("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM).NewDecoder()
-	case starts("\xff\xfe"), zeros(1):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewDecoder()
-	case starts("\xfe\xff"), zeros(0):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM).NewDecoder()
-	}
-	return nil
 }
 
 // compressed explains the errors of a decompressor.

@@ -16,7 +16,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"pgregory.net/rapid"
 
 	"stab/dataset/textfile"
@@ -41,9 +40,7 @@ func compressed(t rapid.TB, method, text string) string {
 func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
 	encodings := []encoding.Encoding{
 		unicode.UTF8, unicode.UTF8BOM,
-		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-		utf32.UTF32(utf32.LittleEndian, utf32.UseBOM), utf32.UTF32(utf32.BigEndian, utf32.UseBOM),
+		unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		piece := rapid.StringOf(rapid.SampledFrom([]rune("ab 1\t\n≤é😀\uFFFD"))).Draw(t, "piece")
@@ -80,6 +77,10 @@ func TestErrorsNameTheFileAndTheCause(t *testing.T) {
 	for _, c := range []struct{ content, cause string }{
 		{"one\r\ncaf\xe9\n", "line 2: byte 0xE9 is not UTF-8"},
 		{"ends in half a \xe2\x89", "line 1: byte 0xE2 is not UTF-8"},
+		{"\uFEFFcaf\xe9\n", "line 1: byte 0xE9 is not UTF-8"},
+		{"I\x00n\x00", "UTF-16 without a byte order mark"},
+		{"\xff\xfe\x00\x00I\x00\x00\x00", "UTF-32"},
+		{"\x00\x00\xfe\xff\x00\x00\x00I", "UTF-32"},
 		{"PK\x03\x04\x00", "not a text file"},
 		{"version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
 		{strings.Repeat("x", 101), "limit of 100 bytes"},
