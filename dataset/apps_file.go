@@ -9,18 +9,15 @@ import (
 	"stab/dataset/internal/batch"
 )
 
-const faultColumn = "(fault)"
-
 // appsSchema lists the columns of the codeparrot/apps dataset that hold the given parts.
 func appsSchema(parts Columns) []batch.Column {
 	columns := []batch.Column{
-		{Name: "question", Kind: batch.Text, Required: true},
+		{Name: "question", Kind: batch.Text, Required: true, Lenient: true},
 		{Name: "problem_id", Kind: batch.Label},
 		{Name: "id", Kind: batch.Label},
 		{Name: "difficulty", Kind: batch.Label},
 		{Name: "url", Kind: batch.Text},
 		{Name: "starter_code", Kind: batch.Text},
-		{Name: faultColumn, Kind: batch.Fault},
 	}
 	if parts&HiddenTests != 0 {
 		columns = append(columns, batch.Column{Name: "input_output", Kind: batch.JSON})
@@ -53,8 +50,8 @@ func (r row) apps() appsRow {
 		tests: r.cell("input_output").Text(), solutions: r.cell("solutions").Text(),
 		place: r.record.Place(r.index),
 	}
-	if fault := r.cell(faultColumn).Text(); fault != "" {
-		read.faults = []string{read.place + ": " + fault}
+	if faults := r.record.Faults; faults != nil && faults[r.index] != nil {
+		read.faults = []string{read.place + ": " + faults[r.index].Error()}
 		read.id = cmp.Or(read.id, read.place) // Its position might be another row's id.
 	}
 	return read

@@ -54,16 +54,18 @@ func TestFormsOfJSONReadAsTheCleanFile(t *testing.T) {
 	must(t, err)
 	edited := func(pairs ...string) string { return strings.NewReplacer(pairs...).Replace(clean) }
 	for name, content := range map[string]string{
-		"clean":     clean,
-		"untidy":    "\uFEFF\r\n" + fullRow + " \r\n\r\n\t" + bareRow,
-		"array":     indented.String(),
-		"gzip":      zipped.String(),
-		"UTF-16":    wide,
-		"names":     edited(`"source": 2`, `"source": "CODEFORCES"`, `: 8`, `: "B"`, `[1, 3]`, `["PYTHON", "PYTHON3"]`, `[4]`, `["JAVA"]`),
-		"own names": edited(`[1, 3]`, `["python2", "python"]`),
-		"numbers":   edited(`900`, `900.0`, `256000000`, `"256000000"`, `"source": 2`, `"source": 2.0`, `1, "nanos": 500000000`, `1.5`),
-		"nulls":     edited(`"Bare",`, `"Bare", "time_limit": null, "solutions": null, "cf_tags": NaN, "cf_rating": "", "extra": [{}],`),
-		"objects":   edited(`{"input": ["1\r\n"], "output": ["2\n"]}`, `[{"input": "1\r\n", "output": "2\n"}]`, `{"input": [], "output": []}`, `[]`),
+		"clean":         clean,
+		"untidy":        "\uFEFF\r\n" + fullRow + " \r\n\r\n\t" + bareRow,
+		"array":         indented.String(),
+		"wrapped":       edited(`, "description"`, ",\n\"description\""),
+		"joined arrays": "[" + fullRow + "]\n[" + bareRow + "]",
+		"gzip":          zipped.String(),
+		"UTF-16":        wide,
+		"names":         edited(`"source": 2`, `"source": "CODEFORCES"`, `: 8`, `: "B"`, `[1, 3]`, `["PYTHON", "PYTHON3"]`, `[4]`, `["JAVA"]`),
+		"own names":     edited(`[1, 3]`, `["python2", "python"]`),
+		"numbers":       edited(`900`, `900.0`, `256000000`, `"256000000"`, `"source": 2`, `"source": 2.0`, `1, "nanos": 500000000`, `1.5`),
+		"nulls":         edited(`"Bare",`, `"Bare", "time_limit": null, "solutions": null, "cf_tags": NaN, "cf_rating": "", "extra": [{}],`),
+		"objects":       edited(`{"input": ["1\r\n"], "output": ["2\n"]}`, `[{"input": "1\r\n", "output": "2\n"}]`, `{"input": [], "output": []}`, `[]`),
 	} {
 		t.Run(name, func(t *testing.T) {
 			problems, err := read(save(t, t.TempDir(), "test.jsonl", content), dataset.Everything)
@@ -94,13 +96,16 @@ func TestBadJSONIsNamedBeforeReading(t *testing.T) {
 		"PK\x03\x04\x14\x00":           "ZIP archive",
 		"\xfd7zXZ\x00":                 "compressed with xz",
 		"BZh91AY&SY":                   "compressed with bzip2",
-		"name,description\n":           `line 1: expected Parquet, or a JSON object for each row, but found "name,description"`,
-		"[" + bareRow + ",\n":          "line 2: the array is never closed",
-		"\n\n" + fullRow[:100]:         "line 3: the row that starts here is never closed",
-		"{\"name\": \"a\n" + bareRow:   "line 1: malformed JSON: the line ends inside a string",
-		`{"name": "a", "text": "b"}`:   `line 1: no key "description" among ["name" "text"]`,
+		"name,description\n":           `expected Parquet, or a JSON object for each row, but found "name,description"`,
+		"[" + bareRow + ",\n":          "line 2: the JSON is never closed",
+		"\n\n" + fullRow[:100]:         "line 3: malformed JSON at byte 100: unexpected end",
+		"{\"name\": \"a\n" + bareRow:   `line 1: malformed JSON in the row that starts here: invalid character '\n' in string`,
+		"[" + bareRow + ",\n\n{\n\"name\": NaN}]": "line 3: NaN is read only in a file with one row a line",
+		"[" + bareRow + ",\n{\n}]":                `line 2: no key "name"`,
+		"[" + bareRow + ",\n[7]]":                 `line 2: expected a JSON object, but found "[7]"`,
+		`{"name": "a", "text": "b"}`:              `line 1: no key "description" among ["name" "text"]`,
 
-		second(`"source": 1,`):                                       "line 2: malformed JSON: invalid character '}'",
+		second(`"source": 1,`):                                       "line 2: malformed JSON at byte 47: invalid character '}'",
 		second(`"name": "m"`):                                        `line 2: key "name" appears twice`,
 		second(`"cf_rating": "hard"`):                                `line 2: cf_rating holds "hard", but must be an integer`,
 		second(`"cf_tags": "dp"`):                                    "line 2: cf_tags holds \"dp\", but must be a list",
@@ -110,9 +115,9 @@ func TestBadJSONIsNamedBeforeReading(t *testing.T) {
 		second(`"public_tests": {"inputs": []}`):                     `line 2: public_tests has no key "input"`,
 		second(`"private_tests": {"input": ["1"], "output": []}`):    "line 2: private_tests.input has 1 items, but private_tests.output has 0",
 		second(`"public_tests": {"input": [[1]], "output": ["1"]}`):  "line 2: public_tests.input holds [1]",
-		second(`"x": ` + strings.Repeat("[", 100)):                   "line 2: JSON is nested more than 64 deep",
+		second(`"x": ` + strings.Repeat("[", 20_000)):                "exceeded max depth",
 		second("\"cf_index\": \"\xe9\""):                             "line 2: byte 0xE9 is not UTF-8",
-		strings.Repeat(bareRow+"\n", 700) + `{"description": "d"}\n`: `line 701: no key "name"`,
+		strings.Repeat(bareRow+"\n", 700) + `{"description": "d"}`: `line 701: no key "name"`,
 	} {
 		path := save(t, t.TempDir(), "test.jsonl", content)
 		_, err := open(path, "")

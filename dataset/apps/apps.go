@@ -3,14 +3,13 @@
 package apps
 
 import (
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"stab/dataset/pyjson"
 )
 
 // Case is one test. If the problem calls a function, both are JSON; otherwise both are plain text.
@@ -121,24 +120,12 @@ func parseObject(text string) (map[string]gjson.Result, error) {
 	return value.Map(), err
 }
 
-// stringOrConstant finds, outside strings, the constants that Python writes though JSON has none.
-var stringOrConstant = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN|Infinity`)
-
 func parse(text string) (gjson.Result, error) {
 	if strings.TrimSpace(text) == "" {
 		return gjson.Result{}, nil
 	}
-	if !json.Valid([]byte(text)) {
-		strict := stringOrConstant.ReplaceAllStringFunc(text, func(token string) string {
-			if token[0] == '"' {
-				return token
-			}
-			return strings.Repeat("1", len(token)) // as long, so that offsets hold
-		})
-		err := json.Unmarshal([]byte(strict), new(json.RawMessage))
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			return gjson.Result{}, fmt.Errorf("malformed JSON at byte %d: %w", syntax.Offset, err)
-		}
+	if err := pyjson.Check(text); err != nil {
+		return gjson.Result{}, err
 	}
 	return gjson.Parse(text), nil
 }

@@ -33,9 +33,6 @@ const (
 	Label Kind = "a code or a name"
 	// JSON values are texts of JSON. A JSON Lines file may also hold them unquoted.
 	JSON Kind = "JSON text"
-	// Fault is no column of the file. If it is asked for, a malformed row of JSON Lines is no error:
-	// this column says what is wrong, and the others hold what could be read. None may be a list.
-	Fault Kind = "a fault"
 )
 
 // Column describes a column to read.
@@ -46,6 +43,8 @@ type Column struct {
 	// Required columns must be in the file. Others may be absent, but a struct that is there
 	// must have each of its members, unless that is Omissible.
 	Required, Omissible bool
+	// Lenient, on the first column, makes a malformed row of JSON a row with a fault. No column may be a list.
+	Lenient bool
 }
 
 func (c Column) expectation() string {
@@ -71,6 +70,8 @@ type Record struct {
 	arrow.Record
 	// Place says where a row of the record is in its file, such as "line 7".
 	Place func(row int) string
+	// Faults says what is wrong with each row of JSON.
+	Faults []error
 }
 
 // Open checks a file against every column that may later be read. The content decides the format.
@@ -99,23 +100,22 @@ func sniff(path string) (file *os.File, isParquet bool, err error) {
 	if string(head) == parquetMagic {
 		return file, true, nil
 	}
-	if what, known := otherFormats[string(head)]; known { // As text, it might fail on its encoding first.
-		return nil, false, errors.Join(errors.New(what), file.Close())
+	if err := otherFormat(string(head)); err != nil { // As text, it might fail on its encoding first.
+		return nil, false, errors.Join(err, file.Close())
 	}
 	return file, false, nil
 }
 
-// sequence turns a function that pushes records into an iterator that ends with its error.
-func sequence(push func(yield func(Record) bool) error) iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
+// sequence turns a function that pushes values into an iterator that ends with its error.
+func sequence[T any](push func(yield func(T) bool) error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
 		wanted := true
-		err := push(func(r Record) bool {
-			defer r.Release()
-			wanted = yield(r, nil)
+		err := push(func(value T) bool {
+			wanted = yield(value, nil)
 			return wanted
 		})
 		if err != nil && wanted {
-			yield(Record{}, err)
+			yield(*new(T), err)
 		}
 	}
 }

@@ -7,8 +7,6 @@ import (
 	"io"
 	"iter"
 	"os"
-
-	"stab/dataset/textfile"
 )
 
 type jsonFile struct {
@@ -60,34 +58,31 @@ func (j *jsonFile) Records(columns []Column) iter.Seq2[Record, error] {
 
 func jsonRecords(source io.Reader, columns []Column) iter.Seq2[Record, error] {
 	return sequence(func(yield func(Record) bool) error {
-		objects := newRowSource(textfile.NewReader(source), forgives(columns))
-		builder := newRowBuilder(columns)
-		defer builder.Release()
-		for {
-			lines, err := fill(builder, objects)
-			if err != nil || len(lines) == 0 {
+		builder, size := newRowBuilder(columns), 0
+		var lines []int
+		var faults []error
+		flush := func() bool {
+			held := lines
+			record := Record{builder.NewRecord(), func(row int) string { return fmt.Sprint("line ", held[row]) }, faults}
+			lines, faults, size = nil, nil, 0
+			return yield(record)
+		}
+		for row, err := range splitJSON(source, columns[0].Lenient) {
+			if err != nil {
 				return err
 			}
-			if !yield(Record{builder.NewRecord(), func(row int) string { return fmt.Sprint("line ", lines[row]) }}) {
+			fault := builder.appendJSON(row)
+			if fault != nil && !columns[0].Lenient {
+				return fmt.Errorf("line %d: %w", row.line, fault)
+			}
+			lines, faults, size = append(lines, row.line), append(faults, fault), size+len(row.text)
+			if (size >= targetBytes || len(lines) == maxRows) && !flush() {
 				return nil
 			}
 		}
+		if len(lines) > 0 {
+			flush()
+		}
+		return nil
 	})
-}
-
-// fill appends a record's worth of rows, and returns the line on which each starts.
-func fill(builder rowBuilder, objects rowSource) ([]int, error) {
-	var lines []int
-	for size := 0; size < targetBytes && len(lines) < maxRows; {
-		object, line, err := objects.next()
-		if err != nil || object == "" {
-			return lines, err
-		}
-		if err := builder.appendRow(object); err != nil {
-			return nil, fmt.Errorf("line %d: %w", line, err)
-		}
-		lines = append(lines, line)
-		size += len(object)
-	}
-	return lines, nil
 }

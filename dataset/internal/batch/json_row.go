@@ -1,11 +1,10 @@
 package batch
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,7 +32,7 @@ func newRowBuilder(columns []Column) rowBuilder {
 func (c Column) arrowType() arrow.DataType {
 	var item arrow.DataType
 	switch c.Kind {
-	case Text, Label, JSON, Fault:
+	case Text, Label, JSON:
 		item = arrow.BinaryTypes.String
 	case Integer, Real:
 		item = arrow.PrimitiveTypes.Float64
@@ -46,46 +45,37 @@ func (c Column) arrowType() arrow.DataType {
 	return item
 }
 
-func (b rowBuilder) appendRow(object string) error {
-	if forgives(b.columns) {
-		b.appendForgiving(object)
-		return nil
-	}
-	row, err := members(object)
-	if err != nil {
-		return err
-	}
+// appendJSON appends a row, and returns its first fault. Only a column that is a list is left unfinished by one.
+func (b rowBuilder) appendJSON(r jsonRow) error {
+	row, malformed := r.members()
+	fault := malformed
 	for i, column := range b.columns {
 		name, _, _ := strings.Cut(column.Name, ".")
 		value, found := row[name]
-		if !found && column.Required {
-			return missing("key", name, slices.Sorted(maps.Keys(row)))
+		switch {
+		case malformed != nil && column.Kind == Label:
+			// The labels may say whose row it is, but a value that ends the line may have been cut short.
+			if kept := gjson.Get(r.text, name); kept.Index+len(kept.Raw) < len(r.text) {
+				value = kept
+			}
+		case !found && column.Required:
+			fault = cmp.Or(fault, missing("key", name, slices.Sorted(maps.Keys(row))))
 		}
 		if err := column.appendValue(b.Field(i), value); err != nil {
-			return err
+			b.Field(i).AppendNull()
+			fault = cmp.Or(fault, err)
 		}
 	}
-	return nil
+	return fault
 }
 
-// stringOrNaN finds NaN outside strings. It is not JSON, but Python writes it for a missing value.
-var stringOrNaN = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|NaN`)
-
-func members(object string) (map[string]gjson.Result, error) {
-	if !gjson.Valid(object) {
-		object = stringOrNaN.ReplaceAllStringFunc(object, func(token string) string {
-			if token == "NaN" {
-				return "null"
-			}
-			return token
-		})
-		// The standard parser is slower, but says what is wrong.
-		if err := json.Unmarshal([]byte(object), new(json.RawMessage)); err != nil {
-			return nil, fmt.Errorf("malformed JSON: %w", err)
-		}
+// members leaves the values undecoded, since most passes want few of them.
+func (r jsonRow) members() (map[string]gjson.Result, error) {
+	if r.malformed != nil {
+		return nil, r.malformed
 	}
 	row := map[string]gjson.Result{}
-	for key, value := range gjson.Parse(object).ForEach {
+	for key, value := range gjson.Parse(r.text).ForEach {
 		if _, repeated := row[key.Str]; repeated {
 			return nil, fmt.Errorf("key %.40q appears twice", key.Str)
 		}
@@ -94,23 +84,23 @@ func members(object string) (map[string]gjson.Result, error) {
 	return row, nil
 }
 
+// isNull holds for NaN too, which Python writes for a missing value.
+func isNull(value gjson.Result) bool { return value.Type == gjson.Null || value.Raw == "NaN" }
+
 // appendValue appends the column's part of a row's top-level value.
 func (c Column) appendValue(builder array.Builder, value gjson.Result) error {
 	name, member, nested := strings.Cut(c.Name, ".")
-	if nested && value.Type != gjson.Null {
-		switch {
-		case value.IsObject():
-			if value = value.Get(member); !value.Exists() && !c.Omissible {
-				return fmt.Errorf("%s has no key %q", name, member)
-			}
-		case value.IsArray() && c.List:
-			return c.appendMembers(builder, value, member)
-		default:
+	listOfObjects := nested && c.List && value.IsArray()
+	if nested && !listOfObjects && !isNull(value) {
+		if !value.IsObject() {
 			return fmt.Errorf("%s is %.40s, but must be an object with the key %q", name, value.Raw, member)
+		}
+		if value = value.Get(member); !value.Exists() && !c.Omissible {
+			return fmt.Errorf("%s has no key %q", name, member)
 		}
 	}
 	list, isList := builder.(*array.ListBuilder)
-	if !isList || value.Type == gjson.Null {
+	if !isList || isNull(value) {
 		return c.appendItem(builder, value)
 	}
 	if !value.IsArray() {
@@ -118,24 +108,10 @@ func (c Column) appendValue(builder array.Builder, value gjson.Result) error {
 	}
 	list.Append(true)
 	for _, item := range value.ForEach {
-		if err := c.appendItem(list.ValueBuilder(), item); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// appendMembers appends one member of each object of an array, as a list.
-func (c Column) appendMembers(builder array.Builder, objects gjson.Result, member string) error {
-	list, isList := builder.(*array.ListBuilder)
-	if !isList {
-		return c.mismatch(objects)
-	}
-	list.Append(true)
-	for _, object := range objects.ForEach {
-		item := object.Get(member)
-		if !item.Exists() {
-			return fmt.Errorf("%s is missing from the item %.40s", c.Name, object.Raw)
+		if object := item; listOfObjects {
+			if item = object.Get(member); !item.Exists() {
+				return fmt.Errorf("%s is missing from the item %.40s", c.Name, object.Raw)
+			}
 		}
 		if err := c.appendItem(list.ValueBuilder(), item); err != nil {
 			return err
@@ -150,7 +126,7 @@ func (c Column) appendItem(builder array.Builder, value gjson.Result) error {
 	if value.Type == gjson.String {
 		text = value.Str
 	}
-	if value.Type == gjson.Null || text == "" && c.Kind != Text {
+	if isNull(value) || text == "" && c.Kind != Text {
 		builder.AppendNull()
 		return nil
 	}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-
-	"stab/dataset/textfile"
 )
 
 // Names returns the top-level columns of a Parquet file, or the keys of a JSON Lines file's first sound row.
@@ -21,14 +19,12 @@ func Names(path string) ([]string, error) {
 		return names(r.fields), err
 	}
 	const mostMalformed = 10
-	rows := newRowSource(textfile.NewReader(file), true)
-	for range mostMalformed {
-		object, _, err := rows.next()
-		if err != nil {
-			return nil, err
+	for row, err := range splitJSON(file, true) {
+		if members, malformed := row.members(); err != nil || malformed == nil {
+			return slices.Sorted(maps.Keys(members)), err
 		}
-		if row, err := lineMembers(object); err == nil {
-			return slices.Sorted(maps.Keys(row)), nil
+		if row.line >= mostMalformed {
+			break
 		}
 	}
 	return nil, errors.New("its first rows are malformed")

@@ -108,7 +108,7 @@ func (r *parquetReader) stream(yield func(Record) bool) error {
 			return fmt.Errorf("corrupt Parquet file: at row %d of %d: %w", first, r.rows, err)
 		}
 		done += int(record.NumRows())
-		if !yield(Record{record, func(row int) string { return fmt.Sprint("row ", first+row) }}) {
+		if !yield(Record{record, func(row int) string { return fmt.Sprint("row ", first+row) }, nil}) {
 			break
 		}
 	}
