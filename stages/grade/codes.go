@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"stab/dataset/pyjson"
 	"stab/outputs"
 )
 
@@ -45,106 +45,79 @@ func DescribeFault(f outputs.CodeFault) string {
 }
 
 // ParseCodes reads all_codes.json: an object from problem ids to a program or a list of programs, or a list of the
-// same. A row that is malformed becomes a fault, and reading goes on at the next.
+// same. A row that holds anything else becomes a fault. Reading ends where the text stops being JSON.
 func ParseCodes(text string) Codes {
-	p := codesParser{text: text}
-	switch start := p.skip(0, jsonSpace); {
+	if !json.Valid([]byte(text)) {
+		text = pyjson.Mask(text)
+	}
+	p := codesParser{text: text, decoder: json.NewDecoder(strings.NewReader(text))}
+	p.decoder.UseNumber()
+	switch start := p.next(); {
 	case start == len(text):
 		p.fault(start, nil, "the file is empty")
-	case text[start] == '{':
-		p.object(start + 1)
-	case text[start] == '[':
-		p.Listed = true
-		p.list(start + 1)
+	case text[start] == '{', text[start] == '[':
+		p.Listed = text[start] == '['
+		p.Cut = !p.rows()
 	default:
 		p.fault(start, nil, `expected a JSON object such as {"0": ["print(1)"]}, or a list`)
 	}
 	return p.Codes
 }
 
-const jsonSpace = " \t\r\n"
-
 type codesParser struct {
 	Codes
-	text string
+	text    string
+	decoder *json.Decoder
 	// lines counts the line breaks before the offset counted, and the last line starts at lineStart.
 	lines, counted, lineStart int
 }
 
-// rowStart cannot match within a well-formed string, where every quote is escaped.
-var rowStart = regexp.MustCompile(`[,{\n]\s*"[^"\\\n]*"\s*:`)
-
-func (p *codesParser) object(at int) {
-	for closed := false; ; {
-		at = p.skip(at, jsonSpace+",")
-		switch {
-		case at == len(p.text):
-			p.end(closed)
-			return
-		case p.text[at] == '}' || p.text[at] == '{' && closed: // Shards may have been joined end to end.
-			closed = p.text[at] == '}'
-			at++
-			continue
-		}
-		end, ok := p.member(at)
-		if !ok {
-			next := rowStart.FindStringIndex(p.text[at:])
-			if next == nil {
-				p.Cut = !strings.HasSuffix(strings.TrimRight(p.text, jsonSpace), "}")
-				return
+// rows reads to the end of the text, and reports whether it got there.
+func (p *codesParser) rows() bool {
+	_, _ = p.decoder.Token() // The caller has seen the bracket.
+	for position := 0; p.decoder.More(); position++ {
+		key := strconv.Itoa(position)
+		if !p.Listed {
+			token, err := p.decoder.Token()
+			if err != nil {
+				return p.broken(nil, err)
 			}
-			end = at + next[0] + 1
+			key, _ = token.(string)
 		}
-		at = end
-	}
-}
-
-// member reads a key and its value.
-func (p *codesParser) member(at int) (end int, ok bool) {
-	var key string
-	end, err := p.decode(at, &key)
-	if end = p.skip(end, jsonSpace); err != nil || !strings.HasPrefix(p.text[end:], ":") {
-		p.fault(at, nil, "expected a problem's id in double quotes, and a colon")
-		return 0, false
-	}
-	return p.row(key, p.skip(end+1, jsonSpace))
-}
-
-func (p *codesParser) list(at int) {
-	for position := 0; ; position++ {
-		at = p.skip(at, jsonSpace+",")
-		if at == len(p.text) || p.text[at] == ']' {
-			p.end(at < len(p.text))
-			if rest := p.skip(min(at+1, len(p.text)), jsonSpace); rest < len(p.text) {
-				p.Cut = true
-				p.fault(rest, nil, "there is text after the list")
-			}
-			return
+		var value any
+		at := p.next()
+		if err := p.decoder.Decode(&value); err != nil {
+			return p.broken(&key, err)
 		}
-		end, ok := p.row(strconv.Itoa(position), at)
-		if !ok {
-			p.Cut = true // With a row's end unknown, so are the positions of the rest.
-			return
-		}
-		at = end
+		p.row(key, at, value)
 	}
+	if _, err := p.decoder.Token(); err != nil {
+		return p.broken(nil, err)
+	}
+	rest := strings.TrimSpace(p.text[p.decoder.InputOffset():])
+	if !p.Listed && strings.HasPrefix(rest, "{") { // Shards may have been joined end to end.
+		return p.rows()
+	}
+	return rest == "" || p.broken(nil, errors.New("there is text after the last row"))
 }
 
-func (p *codesParser) end(closed bool) {
-	if !closed {
-		p.Cut = true
-		p.fault(len(p.text), nil, "the file ends early")
+// broken records why reading cannot go on, and returns false.
+func (p *codesParser) broken(key *string, err error) bool {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		p.fault(len(p.text), key, "the file ends early")
+	} else {
+		p.fault(p.next(), key, err.Error()+"; the rest of the file is not read")
 	}
+	return false
 }
 
-// row reads one problem's value, and reports whether that was JSON.
-func (p *codesParser) row(key string, at int) (end int, ok bool) {
-	var value any
-	end, err := p.decode(at, &value)
-	if err != nil {
-		p.fault(end, &key, err.Error())
-		return 0, false
-	}
+// next returns the offset of the decoder's next key or value.
+func (p *codesParser) next() int {
+	return len(p.text) - len(strings.TrimLeft(p.text[p.decoder.InputOffset():], " \t\r\n,:"))
+}
+
+// row takes one problem's value, which starts at an offset.
+func (p *codesParser) row(key string, at int, value any) {
 	row := CodeRow{Key: key}
 	row.line, row.column = p.position(at)
 	items, isList := value.([]any)
@@ -152,7 +125,7 @@ func (p *codesParser) row(key string, at int) (end int, ok bool) {
 		items = []any{source}
 	} else if !isList {
 		p.Faults = append(p.Faults, row.Fault("expected a program or a list of programs, and found "+kindOf(value)))
-		return end, true
+		return
 	}
 	for i, item := range items {
 		source, isText := item.(string)
@@ -164,21 +137,6 @@ func (p *codesParser) row(key string, at int) (end int, ok bool) {
 		row.Candidates = append(row.Candidates, c)
 	}
 	p.Rows = append(p.Rows, row)
-	return end, true
-}
-
-// decode reads one JSON value. It returns the offset of its end, or of its fault.
-func (p *codesParser) decode(at int, value any) (int, error) {
-	decoder := json.NewDecoder(strings.NewReader(p.text[at:]))
-	decoder.UseNumber()
-	err := decoder.Decode(value)
-	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return at + max(0, int(syntax.Offset)-1), err
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return len(p.text), errors.New("the file ends early")
-	}
-	return at + int(decoder.InputOffset()), err
 }
 
 func kindOf(value any) string {
@@ -195,20 +153,13 @@ func kindOf(value any) string {
 	return "a number"
 }
 
-func (p *codesParser) skip(at int, characters string) int {
-	return len(p.text) - len(strings.TrimLeft(p.text[at:], characters))
-}
-
 func (p *codesParser) fault(at int, key *string, reason string) {
 	line, column := p.position(at)
 	p.Faults = append(p.Faults, outputs.CodeFault{Line: line, Column: column, Key: key, Reason: reason})
 }
 
-// position goes on from the last offset asked for, since nearly all come in order.
+// position goes on from the last offset asked for, since they come in order.
 func (p *codesParser) position(at int) (line, column int64) {
-	if at < p.counted {
-		p.lines, p.counted, p.lineStart = 0, 0, 0
-	}
 	passed := p.text[p.counted:at]
 	if last := strings.LastIndexByte(passed, '\n'); last >= 0 {
 		p.lines, p.lineStart = p.lines+strings.Count(passed, "\n"), p.counted+last+1

@@ -33,12 +33,13 @@ func TestParseCodes(t *testing.T) {
 		{"{\"0\": \"a\"}\n{\"1\": \"b\"}\n", "0:<a> 1:<b>", "", false},
 		{"{\"0\": 5,\n \"1\": \"b\"}", "1:<b>", `line 1, column 7, row "0": expected a program or a list of programs, and found a number`, false},
 		{"{\"0\": \"a\",\n \"1\": [null, \"b\"]}", "0:<a> 1:<><b>", `line 2, column 7, row "1": candidate 0 is null, not a program's text`, false},
-		{`{"0": ["a\q"], "1": "b"}`, "1:<b>", `line 1, column 11, row "0": invalid character 'q'`, false},
-		{`{"0": "a", 1: "b", "2": "c"}`, "0:<a> 2:<c>", "line 1, column 12: expected a problem's id in double quotes", false},
+		{`{"0": [NaN, "NaN"], "1": "b"}`, "0:<><NaN> 1:<b>", `line 1, column 7, row "0": candidate 0 is a number`, false},
+		{`{"0": "a", "1": ["b\q"], "2": "c"}`, "0:<a>", `line 1, column 17, row "1": invalid character 'q'`, true},
+		{`{"0": "a", 1: "b", "2": "c"}`, "0:<a>", "line 1, column 12: invalid character '1'", true},
 		{`{"0": "a", "1": ["b`, "0:<a>", `line 1, column 20, row "1": the file ends early`, true},
 		{`{"0": "a",`, "0:<a>", "line 1, column 11: the file ends early", true},
 		{`["a", b, "c"]`, "0:<a>", `line 1, column 7, row "1": invalid character 'b'`, true},
-		{`["a"] ["b"]`, "0:<a>", "line 1, column 7: there is text after the list", true},
+		{`["a"] ["b"]`, "0:<a>", "line 1, column 7: there is text after the last row", true},
 		{" \n", "", "line 2, column 1: the file is empty", false},
 		{"print(1)", "", "line 1, column 1: expected a JSON object", false},
 	} {
@@ -50,8 +51,8 @@ func TestParseCodes(t *testing.T) {
 	}
 }
 
-// Programs may look like rows themselves, and must not be taken for them when reading resumes.
-func TestABrokenRowCostsOnlyItself(t *testing.T) {
+// Programs may look like rows themselves, and must not be taken for them.
+func TestRowsBeforeABrokenOneAreKept(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	pieces := []string{`{"5": "x"}`, `, "6": [`, `"`, `\`, "\n", "]", "}", ":", ","}
 	for range 500 {
@@ -69,12 +70,15 @@ func TestABrokenRowCostsOnlyItself(t *testing.T) {
 			if i == broken {
 				members = append(members, fmt.Sprintf(`"%d": [oops %s]`, i, quoted))
 			} else {
-				members, want = append(members, fmt.Sprintf(`"%d": [%s]`, i, quoted)), append(want, fmt.Sprintf("%d:<%s>", i, source))
+				members = append(members, fmt.Sprintf(`"%d": [%s]`, i, quoted))
+			}
+			if i < broken {
+				want = append(want, fmt.Sprintf("%d:<%s>", i, source))
 			}
 		}
 		text := "{" + strings.Join(members, ", ") + "}"
 		codes := ParseCodes(text)
-		if rows, faults := describeCodes(codes); rows != strings.Join(want, " ") || len(codes.Faults) != 1 || codes.Cut {
+		if rows, faults := describeCodes(codes); rows != strings.Join(want, " ") || len(codes.Faults) != 1 || !codes.Cut {
 			t.Fatalf("%s gives %q with the faults: %s", text, rows, faults)
 		}
 	}
