@@ -76,7 +76,7 @@ func TestFilesOfPyarrowReadTheSame(t *testing.T) {
 	must(t, python(t, "testdata/write_parquet.py", save(t, t.TempDir(), "rows.jsonl", fullRow+"\n"+bareRow), dir).Run())
 	forms, err := os.ReadDir(dir)
 	must(t, err)
-	same(t, 7, len(forms))
+	same(t, 8, len(forms))
 	for _, form := range forms {
 		t.Run(form.Name(), func(t *testing.T) {
 			problems, err := read(filepath.Join(dir, form.Name()), dataset.Everything)
@@ -88,8 +88,8 @@ func TestFilesOfPyarrowReadTheSame(t *testing.T) {
 			excerpt, wanted := filepath.Join(t.TempDir(), "test.parquet"), []batch.Column{{Name: "untranslated_description", Kind: batch.Text}}
 			must(t, batch.WriteExcerpt(excerpt, bytes.NewReader(whole), int64(len(whole)), wanted))
 			var got []string
-			_, err = batch.Open(excerpt, wanted, func(record batch.Record) error {
-				got = append(got, record.Cell(wanted[0].Name, 0).Text())
+			err = (&batch.File{Path: excerpt}).Check(wanted, wanted, func(row batch.Row) error {
+				got = append(got, row.Cell(wanted[0].Name).Text())
 				return nil
 			})
 			must(t, err)
@@ -148,16 +148,14 @@ func TestBadParquetIsNamedBeforeReading(t *testing.T) {
 		Solutions   string `parquet:"solutions"`
 	}
 	good := parquetOf(t, sampleRows(5))
-	lz4 := parquetOf(t, sampleRows(5), parquet.Compression(&parquet.Lz4Raw))
 	for content, cause := range map[string]string{
-		lz4:                                      "column name is compressed with LZ4_RAW",
 		good[:len(good)/2]:                       "truncated Parquet file",
 		"PAR1PAR1":                               "corrupt Parquet footer",
 		good[:len(good)-8] + "\xff\xff\xffzPAR1": "corrupt Parquet footer",
 		parquetOf(t, sampleRows(0)):              "is empty",
 		parquetOf(t, []nameOnly{{}}):             `no column "description" among ["name"]`,
-		parquetOf(t, []numbered{{}}):             "column description is int32, but must be text",
-		parquetOf(t, []flat{{}}):                 `column solutions is utf8, which has no member "language"`,
+		parquetOf(t, []numbered{{}}):             "column description is INT(32,true), but must be text",
+		parquetOf(t, []flat{{}}):                 `column solutions has no member "language"`,
 	} {
 		path := save(t, t.TempDir(), "test.parquet", content)
 		_, err := open(path, "")

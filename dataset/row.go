@@ -11,36 +11,31 @@ import (
 	"stab/dataset/internal/batch"
 )
 
-// row is one row of a record. Columns that were not read are empty.
-type row struct {
-	record batch.Record
-	index  int
-}
-
-func (r row) cell(column string) batch.Cell { return r.record.Cell(column, r.index) }
+// row is one row of a file. Columns that were not read are empty.
+type row struct{ batch.Row }
 
 // problem copies the row out of its record, leaving ID and Split to the caller.
 func (r row) problem() (Problem, error) {
-	seconds := r.cell("time_limit.seconds").Number() * float64(time.Second)
+	seconds := r.Cell("time_limit.seconds").Number() * float64(time.Second)
 	p := Problem{
-		Name:        r.cell("name").Text(),
-		Statement:   r.cell("description").Text(),
-		Source:      source(r.cell("source").Text()),
-		Level:       label(r.cell("difficulty").Text(), codecontests.Difficulties()),
-		Rating:      int(quantity(r.cell("cf_rating").Number())),
-		TimeLimit:   time.Duration(quantity(seconds + r.cell("time_limit.nanos").Number())),
-		MemoryLimit: quantity(r.cell("memory_limit_bytes").Number()),
-		InputFile:   r.cell("input_file").Text(),
-		OutputFile:  r.cell("output_file").Text(),
+		Name:        r.Cell("name").Text(),
+		Statement:   r.Cell("description").Text(),
+		Source:      source(r.Cell("source").Text()),
+		Level:       label(r.Cell("difficulty").Text(), codecontests.Difficulties()),
+		Rating:      int(quantity(r.Cell("cf_rating").Number())),
+		TimeLimit:   time.Duration(quantity(seconds + r.Cell("time_limit.nanos").Number())),
+		MemoryLimit: quantity(r.Cell("memory_limit_bytes").Number()),
+		InputFile:   r.Cell("input_file").Text(),
+		OutputFile:  r.Cell("output_file").Text(),
 		Origin: Origin{
-			ContestID:    quantity(r.cell("cf_contest_id").Number()),
-			Index:        r.cell("cf_index").Text(),
-			Points:       r.cell("cf_points").Number(),
-			Translated:   r.cell("is_description_translated").Bool(),
-			Untranslated: r.cell("untranslated_description").Text(),
+			ContestID:    quantity(r.Cell("cf_contest_id").Number()),
+			Index:        r.Cell("cf_index").Text(),
+			Points:       r.Cell("cf_points").Number(),
+			Translated:   r.Cell("is_description_translated").Bool(),
+			Untranslated: r.Cell("untranslated_description").Text(),
 		},
 	}
-	for _, tag := range r.cell("cf_tags").Items() {
+	for _, tag := range r.Cell("cf_tags").Items() {
 		if text := tag.Text(); text != "" {
 			p.Tags = append(p.Tags, text)
 		}
@@ -54,10 +49,10 @@ func (r row) problem() (Problem, error) {
 
 // pairs returns the items of two lists that must be equally long.
 func (r row) pairs(columns []batch.Column) (first, second []batch.Cell, err error) {
-	first, second = r.cell(columns[0].Name).Items(), r.cell(columns[1].Name).Items()
+	first, second = r.Cell(columns[0].Name).Items(), r.Cell(columns[1].Name).Items()
 	if len(first) != len(second) {
 		return nil, nil, fmt.Errorf("%s: %s has %d items, but %s has %d",
-			r.record.Place(r.index), columns[0].Name, len(first), columns[1].Name, len(second))
+			r.Place(), columns[0].Name, len(first), columns[1].Name, len(second))
 	}
 	return first, second, nil
 }

@@ -65,40 +65,33 @@ func (s *Split) addFile(path string, size int64) error {
 	if s.apps != nil {
 		return s.addAPPSFile(path, size)
 	}
-	file, err := batch.Open(path, schema(Everything), s.survey)
-	if err != nil {
+	file := &batch.File{Path: path}
+	if err := file.Check(schema(Everything), schema(StatementOnly)[:1], s.survey); err != nil {
 		return err
 	}
 	s.parts = append(s.parts, part{
-		File{Path: path, Bytes: size, Rows: file.Len(), Fingerprint: file.Fingerprint()},
+		File{Path: path, Bytes: size, Rows: file.Len, Fingerprint: file.Fingerprint},
 		func(columns Columns) iter.Seq2[Problem, error] { return fileProblems(file, columns) },
 	})
 	return nil
 }
 
-// survey checks the rows of a record as far as they were read, and counts their names.
-func (s *Split) survey(record batch.Record) error {
-	for i := range int(record.NumRows()) {
-		p, err := row{record, i}.problem()
-		if err != nil {
-			return err
-		}
-		s.names.add(p.Name)
-	}
-	return nil
+// survey checks a row as far as it was read, and counts its name.
+func (s *Split) survey(r batch.Row) error {
+	p, err := row{r}.problem()
+	s.names.add(p.Name)
+	return err
 }
 
-func fileProblems(file batch.File, columns Columns) iter.Seq2[Problem, error] {
+func fileProblems(file *batch.File, columns Columns) iter.Seq2[Problem, error] {
 	return func(yield func(Problem, error) bool) {
-		for record, err := range file.Records(schema(columns)) {
+		for r, err := range file.Rows(schema(columns)) {
 			if err != nil {
 				yield(Problem{}, err)
 				return
 			}
-			for i := range int(record.NumRows()) {
-				if p, err := (row{record, i}).problem(); !yield(p, err) || err != nil {
-					return
-				}
+			if p, err := (row{r}).problem(); !yield(p, err) || err != nil {
+				return
 			}
 		}
 	}

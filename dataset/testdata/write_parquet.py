@@ -34,6 +34,7 @@ write("plain", plain)
 write("item", plain, use_compliant_nested_type=False, row_group_size=1, compression="gzip")
 write("pages-v2", plain, data_page_version="2.0", use_dictionary=False, compression="zstd")
 write("checksums", plain, write_page_checksum=True, write_page_index=True, compression="brotli")
+write("lz4", plain, compression="lz4", use_dictionary=False, use_byte_stream_split=["cf_points"])
 write("large", table(rows, {pa.string(): pa.large_string(), pa.int64(): pa.uint32()}, pa.large_list))
 write("binary-and-reals", table(rows, {pa.string(): pa.binary(), pa.int64(): pa.float64()}))
 

@@ -1,109 +1,91 @@
-// Package batch streams chosen columns of a Parquet or JSON Lines file as Arrow records.
-//
-// Records are flat: member b of a struct a, or of a list of structs a, is a column named "a.b".
-// Whatever the file's own types, columns hold strings, float64s or booleans, or lists of those.
 package batch
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"iter"
-	"os"
 
 	"github.com/apache/arrow/go/v17/arrow"
+	"github.com/apache/arrow/go/v17/arrow/array"
+	"github.com/apache/arrow/go/v17/arrow/memory"
 )
 
-// A record holds about targetBytes of data, in at least one row and at most maxRows.
+// A batch holds about targetBytes of data, in at least one row and at most maxRows.
 const (
 	targetBytes = 4 << 20
 	maxRows     = 256
 )
 
-// Kind is what a column's values are.
-type Kind string
-
-// The kinds of values, worded for messages.
-const (
-	Text    Kind = "text"
-	Integer Kind = "an integer"
-	Real    Kind = "a number"
-	Boolean Kind = "true or false"
-	// Label values are integer codes or names.
-	Label Kind = "a code or a name"
-	// JSON values are texts of JSON. A JSON Lines file may also hold them unquoted.
-	JSON Kind = "JSON text"
-)
-
-// Column describes a column to read.
-type Column struct {
-	Name string
-	Kind Kind
-	List bool
-	// Required columns must be in the file. Others may be absent, but a struct that is there
-	// must have each of its members, unless that is Omissible.
-	Required, Omissible bool
-	// Lenient, on the first column, makes a malformed row of JSON a row with a fault. No column may be a list.
-	Lenient bool
+// batch is a run of rows.
+type batch struct {
+	columns map[string]arrow.Array
+	// places number the rows in their file, in a unit such as "line".
+	unit   string
+	places []int
+	faults []error
 }
 
-func (c Column) expectation() string {
-	if c.List {
-		return "a list, each item " + string(c.Kind)
-	}
-	return string(c.Kind)
+// batcher gathers the rows that a reader appends to its builders, and sends them on in batches.
+type batcher struct {
+	*array.RecordBuilder
+	columns []Column
+	unit    string
+	send    func(*batch) bool
+
+	places []int
+	faults []error
 }
 
-// File is a data file whose columns have been checked. It is safe for concurrent use.
-type File interface {
-	// Len returns the number of rows.
-	Len() int
-	// Fingerprint returns a hash, in hex, that changes with the content.
-	Fingerprint() string
-	// Records yields those of the columns that the file has, which must include a required one.
-	// It yields Len rows or an error. A record is valid until the next one is asked for.
-	Records(columns []Column) iter.Seq2[Record, error]
+func (b *batcher) endRow(place int, fault error) {
+	b.places, b.faults = append(b.places, place), append(b.faults, fault)
 }
 
-// Record is a run of rows.
-type Record struct {
-	arrow.Record
-	// Place says where a row of the record is in its file, such as "line 7".
-	Place func(row int) string
-	// Faults says what is wrong with each row of JSON.
-	Faults []error
+// flush sends the rows gathered, and reports whether more are wanted.
+func (b *batcher) flush() bool {
+	full := &batch{map[string]arrow.Array{}, b.unit, b.places, b.faults}
+	for i, column := range b.columns {
+		if b.Field(i).Len() > 0 { // Nothing is appended for a column that a Parquet file lacks.
+			full.columns[column.Name] = b.Field(i).NewArray()
+		}
+	}
+	b.places, b.faults = nil, nil
+	return b.send(full)
 }
 
-// Open checks a file against every column that may later be read. The content decides the format.
-// It passes every row to survey, with the first column and whichever others had to be read anyway.
-func Open(path string, columns []Column, survey func(Record) error) (File, error) {
-	file, isParquet, err := sniff(path)
-	if err != nil {
-		return nil, err
+// stream yields the rows that read appends. It runs read in a goroutine, one batch ahead.
+func stream(columns []Column, read func(*batcher) error) iter.Seq2[Row, error] {
+	fields := make([]arrow.Field, len(columns))
+	for i, column := range columns {
+		fields[i] = arrow.Field{Name: column.Name, Type: column.arrowType(), Nullable: true}
 	}
-	defer file.Close()
-	if isParquet {
-		return openParquet(file, columns, survey)
-	}
-	return openJSON(file, columns, survey)
-}
-
-// sniff opens a file, and tells its format from its first bytes.
-func sniff(path string) (file *os.File, isParquet bool, err error) {
-	if file, err = os.Open(path); err != nil {
-		return nil, false, err
-	}
-	head := make([]byte, len(parquetMagic))
-	if _, err := file.ReadAt(head, 0); err != nil && !errors.Is(err, io.EOF) {
-		return nil, false, errors.Join(err, file.Close())
-	}
-	if string(head) == parquetMagic {
-		return file, true, nil
-	}
-	if err := otherFormat(string(head)); err != nil { // As text, it might fail on its encoding first.
-		return nil, false, errors.Join(err, file.Close())
-	}
-	return file, false, nil
+	return sequence(func(yield func(Row) bool) error {
+		batches, stop := make(chan *batch), make(chan struct{})
+		b := &batcher{RecordBuilder: array.NewRecordBuilder(memory.DefaultAllocator, arrow.NewSchema(fields, nil)), columns: columns}
+		b.send = func(full *batch) bool {
+			select {
+			case batches <- full:
+				return true
+			case <-stop:
+				return false
+			}
+		}
+		var failure error
+		go func() {
+			defer close(batches)
+			failure = read(b)
+		}()
+		defer func() {
+			close(stop)
+			for range batches { // The reader must end before its file is closed.
+			}
+		}()
+		for full := range batches {
+			for i := range full.places {
+				if !yield(Row{full, i}) {
+					return nil
+				}
+			}
+		}
+		return failure
+	})
 }
 
 // sequence turns a function that pushes values into an iterator that ends with its error.
@@ -118,8 +100,4 @@ func sequence[T any](push func(yield func(T) bool) error) iter.Seq2[T, error] {
 			yield(*new(T), err)
 		}
 	}
-}
-
-func changed(rows, want int) error {
-	return fmt.Errorf("the file changed while it was in use: it has %d rows, and had %d", rows, want)
 }

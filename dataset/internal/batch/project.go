@@ -5,110 +5,109 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/apache/arrow/go/v17/arrow"
-	"github.com/apache/arrow/go/v17/parquet/pqarrow"
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/format"
 )
 
-// project returns a flat field for each of the columns that a Parquet schema has.
-func project(fields []pqarrow.SchemaField, columns []Column) ([]pqarrow.SchemaField, error) {
-	var flat []pqarrow.SchemaField
-	for _, column := range columns {
-		name, member, nested := strings.Cut(column.Name, ".")
-		field, found := find(fields, name)
-		if !found && column.Required {
-			return nil, missing("column", name, names(fields))
-		}
-		if !found || leaf(field).Field.Type.ID() == arrow.NULL && field.Field.Type.ID() != arrow.STRUCT {
-			continue
-		}
-		if nested {
-			stored := field.Field.Type
-			if field, found = findMember(field, member); !found {
-				if column.Omissible {
-					continue
-				}
-				return nil, fmt.Errorf("column %s is %s, which has no member %q", name, stored, member)
-			}
-		}
-		if leaf(field).Field.Type.ID() == arrow.NULL {
-			continue
-		}
-		if !column.accepts(field.Field.Type) {
-			return nil, fmt.Errorf("column %s is %s, but must be %s", column.Name, field.Field.Type, column.expectation())
-		}
-		field.Field = &arrow.Field{Name: column.Name, Type: field.Field.Type, Nullable: true}
-		flat = append(flat, field)
-	}
-	return flat, nil
+// leaf is a column as a Parquet file stores it.
+type leaf struct {
+	*parquet.Column
+	// name is its path without the groups that only wrap a list's items.
+	name string
+	// itemLevel is the least definition level of a list's item. Below it, the list is null or empty.
+	itemLevel int
+	// position is its place among the columns asked for.
+	position int
+	unsigned bool
 }
 
-func find(fields []pqarrow.SchemaField, name string) (pqarrow.SchemaField, bool) {
-	if i := slices.Index(names(fields), name); i >= 0 {
-		return fields[i], true
+// meaning returns the logical type, or nil.
+func (l leaf) meaning() format.LogicalTypeValue {
+	if logical := l.Type().LogicalType(); logical != nil {
+		return logical.Value
 	}
-	return pqarrow.SchemaField{}, false
+	return nil
 }
 
-// findMember returns a member of a struct, or of a list of structs as a list.
-func findMember(field pqarrow.SchemaField, name string) (pqarrow.SchemaField, bool) {
-	if field.Field.Type.ID() != arrow.LIST {
-		return find(field.Children, name)
-	}
-	member, found := find(field.Children[0].Children, name)
-	if found {
-		field.Field = &arrow.Field{Type: arrow.ListOfField(*member.Field)}
-		field.Children = []pqarrow.SchemaField{member}
-	}
-	return field, found
+// untyped holds for a column of nothing but nulls.
+func (l leaf) untyped() bool {
+	_, null := l.meaning().(*format.NullType)
+	return null
 }
 
-func leaf(field pqarrow.SchemaField) pqarrow.SchemaField {
-	for len(field.Children) > 0 {
-		field = field.Children[0]
+// flatten returns the leaves under a node. wrapped says that the node is the repeated group of a list.
+func flatten(node leaf, wrapped bool) []leaf {
+	if node.Repeated() {
+		node.itemLevel = node.MaxDefinitionLevel()
 	}
-	return field
+	if node.Leaf() {
+		integer, isInteger := node.meaning().(*format.IntType)
+		node.unsigned = isInteger && !integer.IsSigned
+		return []leaf{node}
+	}
+	_, isList := node.meaning().(*format.ListType)
+	var leaves []leaf
+	for _, column := range node.Columns() {
+		child := leaf{Column: column, name: node.name, itemLevel: node.itemLevel}
+		if !isList && (!wrapped || len(node.Columns()) > 1) {
+			child.name = strings.TrimPrefix(node.name+"."+column.Name(), ".")
+		}
+		leaves = append(leaves, flatten(child, isList)...)
+	}
+	return leaves
 }
 
-func names(fields []pqarrow.SchemaField) []string {
-	list := make([]string, len(fields))
-	for i, field := range fields {
-		list[i] = field.Field.Name
+// project returns the leaves of those columns that the file has, or says which has the wrong type.
+func project(file *parquet.File, columns []Column) ([]leaf, error) {
+	stored := flatten(leaf{Column: file.Root()}, false)
+	var found []leaf
+	for position, column := range columns {
+		top, member, nested := strings.Cut(column.Name, ".")
+		i := slices.IndexFunc(stored, func(l leaf) bool { return l.name == column.Name })
+		switch {
+		case file.Root().Column(top) == nil && column.Required:
+			return nil, &MissingError{"column", top, names(file)}
+		case file.Root().Column(top) == nil, i >= 0 && stored[i].untyped(), i < 0 && column.Omissible:
+		case slices.ContainsFunc(stored, func(l leaf) bool { return l.name == top && l.untyped() }):
+		case i < 0 && nested:
+			return nil, fmt.Errorf("column %s has no member %q", top, member)
+		case i < 0:
+			return nil, fmt.Errorf("column %s is a struct, but must be %s", top, column.expectation())
+		case !column.accepts(stored[i]):
+			lists := strings.Repeat("a list of ", stored[i].MaxRepetitionLevel())
+			return nil, fmt.Errorf("column %s is %s%s, but must be %s", column.Name, lists, stored[i].Type(), column.expectation())
+		default:
+			stored[i].position = position
+			found = append(found, stored[i])
+		}
+	}
+	return found, nil
+}
+
+func names(file *parquet.File) []string {
+	var list []string
+	for _, column := range file.Root().Columns() {
+		list = append(list, column.Name())
 	}
 	return list
 }
 
-// MissingError says that a required column or key is not among those present.
-type MissingError struct {
-	what, name string
-	Present    []string
-}
-
-func (e *MissingError) Error() string {
-	return fmt.Sprintf("no %s %q among %.40q", e.what, e.name, e.Present[:min(len(e.Present), 30)])
-}
-
-func missing(what, name string, present []string) error { return &MissingError{what, name, present} }
-
-func (c Column) accepts(stored arrow.DataType) bool {
-	list, isList := stored.(*arrow.ListType)
-	if isList != c.List {
+func (c Column) accepts(stored leaf) bool {
+	if lists := stored.MaxRepetitionLevel(); lists > 1 || (lists == 1) != c.List {
 		return false
 	}
-	if isList {
-		stored = list.Elem()
-	}
-	id := stored.ID()
-	text := id == arrow.STRING || id == arrow.BINARY
+	kind := stored.Type().Kind()
+	_, integer := stored.meaning().(*format.IntType) // and not a date or a decimal
 	// pandas stores integers as reals once one is missing.
-	number := arrow.IsInteger(id) || id == arrow.FLOAT32 || id == arrow.FLOAT64
+	number := integer || kind == parquet.Float || kind == parquet.Double
 	switch c.Kind {
 	case Text, JSON:
-		return text
+		return kind == parquet.ByteArray
 	case Integer, Real:
 		return number
 	case Boolean:
-		return id == arrow.BOOL
+		return kind == parquet.Boolean
 	default:
-		return text || number
+		return kind == parquet.ByteArray || number
 	}
 }

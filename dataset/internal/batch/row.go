@@ -1,8 +1,8 @@
 package batch
 
 import (
+	"fmt"
 	"math"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -10,35 +10,36 @@ import (
 	"github.com/apache/arrow/go/v17/arrow/array"
 )
 
-// Cell is one value of a record. A null, or the zero Cell, reads as zero or empty.
+// Row is one row of a batch.
+type Row struct {
+	batch *batch
+	index int
+}
+
+// Place says where the row is in its file, such as "line 7".
+func (r Row) Place() string { return fmt.Sprint(r.batch.unit, " ", r.batch.places[r.index]) }
+
+// Fault says what is wrong with a row of a Lenient file. Its cells hold what could be read.
+func (r Row) Fault() error { return r.batch.faults[r.index] }
+
+// Cell returns the value of a column; the zero Cell if that was not read.
+func (r Row) Cell(column string) Cell { return Cell{values: r.batch.columns[column], index: r.index} }
+
+// Cell is one value of a row. A null, or the zero Cell, reads as zero or empty.
 type Cell struct {
 	values arrow.Array
 	index  int
 	item   bool
 }
 
-// Cell returns the value of a column in a row; the zero Cell if the record lacks the column.
-func (r Record) Cell(column string, row int) Cell {
-	indices := r.Schema().FieldIndices(column)
-	if len(indices) == 0 {
-		return Cell{}
-	}
-	return Cell{values: r.Column(indices[0]), index: row}
-}
-
 // IsNull reports whether there is no value.
 func (c Cell) IsNull() bool { return c.values == nil || c.values.IsNull(c.index) }
 
-// Bytes returns a Text value, valid UTF-8 or not. Other values are printed.
+// Bytes returns a Text, Label or JSON value, valid UTF-8 or not.
 // The items of a list are bulky, and share their column's memory; other values are copies.
 func (c Cell) Bytes() string {
 	if c.IsNull() {
 		return ""
-	}
-	if numbers, ok := c.values.(*array.Float64); ok {
-		if number := numbers.Value(c.index); math.Abs(number) <= 1<<53 && number == math.Trunc(number) {
-			return strconv.FormatInt(int64(number), 10)
-		}
 	}
 	if c.item {
 		return c.values.ValueStr(c.index)

@@ -1,0 +1,65 @@
+package batch
+
+import (
+	"fmt"
+
+	"github.com/apache/arrow/go/v17/arrow"
+)
+
+// Kind is what a column's values are.
+type Kind string
+
+// The kinds of values, worded for messages.
+const (
+	Text    Kind = "text"
+	Integer Kind = "an integer"
+	Real    Kind = "a number"
+	Boolean Kind = "true or false"
+	// Label values are integer codes or names.
+	Label Kind = "a code or a name"
+	// JSON values are texts of JSON. A JSON Lines file may also hold them unquoted.
+	JSON Kind = "JSON text"
+)
+
+// Column describes a column to read.
+type Column struct {
+	Name string
+	Kind Kind
+	List bool
+	// Required columns must be in the file. Others may be absent, but a struct that is there
+	// must have each of its members, unless that is Omissible.
+	Required, Omissible bool
+}
+
+func (c Column) expectation() string {
+	if c.List {
+		return "a list, each item " + string(c.Kind)
+	}
+	return string(c.Kind)
+}
+
+func (c Column) arrowType() arrow.DataType {
+	var item arrow.DataType
+	switch c.Kind {
+	case Text, Label, JSON:
+		item = arrow.BinaryTypes.String
+	case Integer, Real:
+		item = arrow.PrimitiveTypes.Float64
+	case Boolean:
+		item = arrow.FixedWidthTypes.Boolean
+	}
+	if c.List {
+		return arrow.ListOf(item)
+	}
+	return item
+}
+
+// MissingError says that a required column or key is not among those present.
+type MissingError struct {
+	what, name string
+	Present    []string
+}
+
+func (e *MissingError) Error() string {
+	return fmt.Sprintf("no %s %q among %.40q", e.what, e.name, e.Present[:min(len(e.Present), 30)])
+}
