@@ -17,7 +17,11 @@ type builder struct {
 	library pysource.Library
 	// lines says where each entry of the current file or files stands.
 	lines map[entry]int
+	// listings wait for link, as an implementation may come after a construction that names it.
+	listings []listing
 }
+
+type listing struct{ implementation, construction string }
 
 // entry names a scenario, an implementation or a construction.
 type entry struct{ kind, id string }
@@ -119,7 +123,7 @@ func (b *builder) merge(s Scenario) {
 func (b *builder) readImplementation(node *yaml.Node, impl *Implementation) error {
 	f := fields{"name": &impl.Name, "class": &impl.Class, "principle": &impl.Principle, "constructions": &impl.Constructions}
 	return b.readEntry(node, "implementation", &impl.ID, f, func() error {
-		if _, exists := b.Implementation(impl.ID); exists {
+		if b.implementation(impl.ID) != nil {
 			return errBuiltIn
 		}
 		return impl.tidy()
@@ -131,7 +135,12 @@ var errBuiltIn = errors.New("the built-in catalog already has this id")
 func (b *builder) readConstruction(node *yaml.Node) error {
 	var c Construction
 	var python string
-	f := fields{"shape": &c.Shape, "attacks": &c.Attacks, "distinct": &c.Distinct, "min_size": &c.MinSize, "min_range": &c.MinRange, "python": &python}
+	var slowed []string
+	f := fields{
+		"shape": &c.Shape, "attacks": &c.Attacks, "implementations": &slowed, "python": &python,
+		"distinct": &c.Distinct, "min_size": &c.MinSize, "min_range": &c.MinRange, "traits": &c.Traits,
+		"priority": &c.Priority, "cautious_priority": &c.CautiousPriority,
+	}
 	return b.readEntry(node, "construction", &c.ID, f, func() error {
 		if _, exists := b.Construction(c.ID); exists {
 			return errBuiltIn
@@ -143,12 +152,23 @@ func (b *builder) readConstruction(node *yaml.Node) error {
 			return fmt.Errorf("python: %w", err)
 		}
 		b.Constructions = append(b.Constructions, c)
+		for _, id := range slowed {
+			b.listings = append(b.listings, listing{id, c.ID})
+		}
 		return checkSignature(&b.library, c)
 	})
 }
 
 // link runs once all is read, as entries and Python may refer to what comes after them.
 func (b *builder) link() error {
+	for _, l := range b.listings {
+		impl := b.implementation(l.implementation)
+		if e := (entry{"construction", l.construction}); impl == nil || impl.Class == SizeOnly {
+			return e.fault(b.lines[e], fmt.Errorf("there is no %s or %s implementation %q", Structural, Numerical, l.implementation))
+		}
+		impl.Constructions = slices.Insert(impl.Constructions, 0, l.construction)
+	}
+	b.listings = nil
 	used := map[string]bool{}
 	for _, s := range b.Scenarios {
 		for _, impl := range s.Implementations {

@@ -69,6 +69,27 @@ const (
 	Scalars Shape = "scalars"
 )
 
+// Trait changes which parts of an input a construction fits.
+type Trait string
+
+// The traits.
+const (
+	// Short fits strings of one or two letters, on which most patterns are alike.
+	Short Trait = "short"
+	// Unordered fits a sorted array with few values to spare, where others that differ in order are alike.
+	Unordered Trait = "unordered"
+	// SetsBits does not fit where the maximum has every bit set already.
+	SetsBits Trait = "sets_bits"
+	// Labels fits the order in which a graph's edges first name its vertices.
+	Labels Trait = "labels"
+)
+
+// RankedTests is the number of tests that constructions can claim.
+const RankedTests = 5
+
+// Priorities maps the number of a test, from 1, to a positive priority. The highest that fits gets the test.
+type Priorities map[int]int
+
 // Construction is a worst case as code.
 type Construction struct {
 	// ID is also the name of the Python function.
@@ -80,6 +101,9 @@ type Construction struct {
 	Distinct bool
 	// MinSize and MinRange are the least n, and the least high - low, at which it does harm.
 	MinSize, MinRange int64
+	Traits            []Trait
+	// Priority claims some of the first five tests. CautiousPriority does so where a rule was not understood.
+	Priority, CautiousPriority Priorities
 	// Source is the function and the helpers that it calls, as self-contained Python blocks.
 	// Constructions that share a helper hold equal blocks, so that a generator can drop repeats.
 	Source []string

@@ -82,6 +82,18 @@ func (c *Construction) tidy() error {
 	case c.MinSize < 0 || c.MinRange < 0:
 		return errors.New("min_size and min_range cannot be negative")
 	}
+	for _, trait := range c.Traits {
+		if known := []Trait{Labels, SetsBits, Short, Unordered}; !slices.Contains(known, trait) {
+			return fmt.Errorf("a trait is %q, but must be one of %s", trait, known)
+		}
+	}
+	for _, priorities := range []Priorities{c.Priority, c.CautiousPriority} {
+		for test, priority := range priorities {
+			if test < 1 || test > RankedTests || priority < 1 {
+				return fmt.Errorf("priorities are positive numbers, for the tests 1 to %d", RankedTests)
+			}
+		}
+	}
 	return nil
 }
 

@@ -96,6 +96,11 @@ func (f fields) decode(node *yaml.Node) error {
 
 // store decodes a value. A number may be quoted or have an exponent, but not a fraction.
 func store(value *yaml.Node, target any) bool {
+	if _, ok := target.(*Priorities); ok {
+		for _, number := range value.Content {
+			number.Tag, number.Style = "", 0 // JSON quotes its keys.
+		}
+	}
 	whole, isWhole := target.(*int64)
 	if tag := value.ShortTag(); !isWhole || tag == "!!int" || tag == "!!null" {
 		return value.Decode(target) == nil
@@ -111,8 +116,10 @@ func describe(target any) string {
 	switch target.(type) {
 	case *[]yaml.Node:
 		return "a list of entries"
-	case *[]string:
+	case *[]string, *[]Trait:
 		return "a list, such as [a, b]"
+	case *Priorities:
+		return "tests and their priorities, such as {1: 60}"
 	case *int64:
 		return "a whole number"
 	case *bool:

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -89,10 +90,11 @@ func TestLoadExtendsACopyOfTheDefault(t *testing.T) {
 	if catalog.Default().Digest() != before || c.Digest() == before {
 		t.Error("the file must change the digest of the result, and only that")
 	}
-	if _, ok := c.Scenario("max_flow"); !ok {
-		t.Error("the new scenario is missing")
+	flow, ok := c.Scenario("max_flow")
+	if !ok {
+		t.Fatal("the new scenario is missing")
 	}
-	if impl, _ := c.Implementation("ford_fulkerson"); impl.Class != catalog.Numerical || impl.Constructions != nil {
+	if impl := flow.Implementations[0]; impl.Class != catalog.Numerical || impl.Constructions != nil {
 		t.Errorf("the entry with only a principle is %+v", impl)
 	}
 	old, _ := catalog.Default().Scenario("sorting")
@@ -183,4 +185,22 @@ func FuzzLoad(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAConstructionDeclaresItsUseInOneEntry(t *testing.T) {
+	const entry = `{"constructions": [{"id": "zeros", "shape": "array", "attacks": "a", "python": "def zeros(*all): pass", %s}]}`
+	c := mustLoad(t, fmt.Sprintf(entry, `"implementations": ["heavy_light"], "priority": {"2": 60}, "traits": ["labels"]`))
+	if con, _ := c.Construction("zeros"); con.Priority[2] != 60 || !slices.Equal(con.Traits, []catalog.Trait{catalog.Labels}) {
+		t.Errorf("got %+v", con)
+	}
+	for keys, want := range map[string]string{
+		`"implementations": ["absent"]`: `implementation "absent"`,
+		`"priority": {"6": 1}`:          "tests 1 to 5",
+		`"priority": 3`:                 "such as {1: 60}",
+		`"traits": ["tall"]`:            `a trait is "tall"`,
+	} {
+		if _, err := load(t, fmt.Sprintf(entry, keys)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", keys, err, want)
+		}
+	}
 }

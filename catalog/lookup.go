@@ -3,6 +3,7 @@ package catalog
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
 )
 
 // Scenario returns the scenario with that id.
@@ -15,16 +16,14 @@ func (c *Catalog) Scenario(id string) (Scenario, bool) {
 	return Scenario{}, false
 }
 
-// Implementation returns the implementation with that id, which is unique across scenarios.
-func (c *Catalog) Implementation(id string) (Implementation, bool) {
+// implementation returns the one with that id, which is unique across scenarios, or nil.
+func (c *Catalog) implementation(id string) *Implementation {
 	for _, s := range c.Scenarios {
-		for _, impl := range s.Implementations {
-			if impl.ID == id {
-				return impl, true
-			}
+		if i := slices.IndexFunc(s.Implementations, func(impl Implementation) bool { return impl.ID == id }); i >= 0 {
+			return &s.Implementations[i]
 		}
 	}
-	return Implementation{}, false
+	return nil
 }
 
 // Construction returns the construction with that id.

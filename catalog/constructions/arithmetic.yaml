@@ -20,6 +20,7 @@ constructions:
     shape: scalars
     attacks: trial division
     min_range: 100
+    priority: {4: 50}
   - id: balanced_semiprime
     shape: scalars
     attacks: Pollard's rho and trial division
@@ -36,6 +37,8 @@ constructions:
     shape: scalars
     attacks: loops over set bits or submasks
     min_range: 7
+    traits: [sets_bits]
+    priority: {5: 50}
   - id: fibonacci_neighbours
     shape: scalars
     attacks: Euclid's algorithm
@@ -44,3 +47,4 @@ constructions:
     shape: scalars
     attacks: repeated subtraction, and counting from one value to another
     min_range: 100
+    min_size: 2

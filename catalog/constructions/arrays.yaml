@@ -2,6 +2,7 @@ constructions:
   - id: all_maximal
     shape: array
     attacks: loops whose length is a value, and partitions that mishandle ties
+    priority: {3: 50}
   - id: all_minimal
     shape: array
     attacks: loops that step by a value, such as walks over its multiples
@@ -25,10 +26,15 @@ constructions:
     shape: array
     attacks: insertion sort, inserts at the front of a list and scans for a greater value
     distinct: true
+    priority: {4: 50}
+    cautious_priority: {3: 50}
   - id: shuffled_distinct
     shape: array
     attacks: work for each distinct value, adaptive sorts and caches
     distinct: true
+    traits: [unordered]
+    priority: {2: 50}
+    cautious_priority: {1: 40, 2: 50, 4: 50, 5: 40}
   - id: shuffled_consecutive
     shape: array
     attacks: searches for the first missing value, and work for each distinct value
@@ -37,10 +43,12 @@ constructions:
     shape: array
     attacks: quicksort with the middle element as its pivot
     distinct: true
+    priority: {3: 40}
   - id: inward_zigzag
     shape: array
     attacks: unbalanced search trees, and recursion that splits at the minimum
     distinct: true
+    priority: {5: 40}
   - id: interleaved_halves
     shape: array
     attacks: Shell sort with gaps that are powers of two
@@ -58,6 +66,7 @@ constructions:
   - id: all_bits_set
     shape: array
     attacks: loops over set bits or submasks
+    traits: [sets_bits]
   - id: powers_of_two
     shape: array
     attacks: sets of subset sums or of bitwise ORs, which keep growing

@@ -2,15 +2,18 @@ constructions:
   - id: forward_path
     shape: graph
     attacks: deep recursion, and union-find without balancing
+    priority: {1: 40}
   - id: backward_path
     shape: graph
     attacks: Bellman-Ford, which settles one vertex a pass
+    priority: {4: 50}
   - id: flipped_path
     shape: graph
     attacks: union-find that hangs the second root under the first
   - id: outward_star
     shape: graph
     attacks: work for each pair of neighbours, and union-find without balancing
+    priority: {3: 50}
   - id: inward_star
     shape: graph
     attacks: work for each pair of neighbours, and union-find that links the other way
@@ -19,6 +22,7 @@ constructions:
     attacks: SPFA, and Dijkstra without a check for stale entries
     min_size: 64
     min_range: 100
+    priority: {1: 50}
   - id: weighted_grid
     shape: graph
     attacks: SPFA and other searches that revisit vertices
@@ -27,3 +31,4 @@ constructions:
   - id: clique_with_tail
     shape: graph
     attacks: enumeration of triangles or of neighbours' neighbours
+    priority: {5: 50}

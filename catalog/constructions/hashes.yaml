@@ -4,11 +4,14 @@ constructions:
     attacks: CPython's dict, Counter and set, and libstdc++'s unordered_map, all at once
     min_size: 2000
     min_range: 42000000
+    priority: {1: 50}
+    cautious_priority: {5: 50}
   - id: dict_and_set_collisions
     shape: array
     attacks: CPython's dict, Counter and set, by blocking the probe path of a repeated key
     min_size: 2000
     min_range: 2048
+    priority: {1: 40}
   - id: dict_collisions
     shape: array
     attacks: CPython's dict and Counter, by blocking the probe path of a repeated key
@@ -25,6 +28,9 @@ constructions:
     distinct: true
     min_size: 5000
     min_range: 4096
+    traits: [labels]
+    priority: {1: 30}
+    cautious_priority: {1: 50}
   - id: prefix_sum_collisions
     shape: array
     attacks: CPython's dict, Counter and set when prefix sums are the keys

@@ -2,7 +2,11 @@
 // the input-format tree, its readable text form, and the validator that walks it.
 package spec
 
-import "math/big"
+import (
+	"fmt"
+	"math/big"
+	"strings"
+)
 
 // Status says how far a format can be trusted.
 type Status string
@@ -66,12 +70,12 @@ const (
 // Every repetition of a variable, in every case, can take its value at once.
 type Boundary struct {
 	// Index 0 maximises the total data, then the largest case, then the values.
-	Index  int
-	Name   string
-	Values []Setting
-	Solver string
+	Index  int       `json:"index"`
+	Name   string    `json:"name"`
+	Values []Setting `json:"values"`
+	Solver string    `json:"-"`
 	// Capped is set when the input size limit, not the statement, stopped the growth.
-	Capped bool
+	Capped bool `json:"capped,omitempty"`
 }
 
 // Setting is the value that a boundary gives to an integer, or to a string's length.
@@ -79,6 +83,22 @@ type Setting struct {
 	// Variable is a field's name, or LengthName of it.
 	Variable string
 	Value    *big.Int
+}
+
+// MarshalText writes "n=200000", as readers of JSON round large numbers.
+func (s Setting) MarshalText() ([]byte, error) {
+	return []byte(s.Variable + "=" + Digits(s.Value)), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (s *Setting) UnmarshalText(text []byte) error {
+	name, digits, _ := strings.Cut(string(text), "=")
+	value, ok := ParseDigits(digits)
+	if !ok {
+		return fmt.Errorf("%s is not NAME=INTEGER", excerpt(text))
+	}
+	*s = Setting{name, value}
+	return nil
 }
 
 // LengthName is the name under which a boundary holds the length of a string field.

@@ -33,7 +33,7 @@ const (
 // candidate is a generator and what came of running it.
 type candidate struct {
 	Generator
-	// Code is the model's own part of Source. Flaw is empty when there is nothing to mend.
+	// Code is the model's own part of Source. Flaw is empty when there is nothing to repair.
 	Code, Flaw string
 	grade      grade
 	valid      bool
@@ -53,11 +53,11 @@ func examine(ctx context.Context, try Try, c candidate) (candidate, error) {
 	c.input, c.valid = sha256.Sum256(trial.Input), trial.Fault == "" && trial.Verdict.Validity == spec.Valid
 	switch {
 	case trial.Fault != "":
-		c.grade, c.Flaw = gradeBroken, "It failed:\n"+steady(script.OwnFrames(trial.Fault))
+		c.grade, c.Flaw = gradeBroken, "It failed:\n"+stableFault(script.OwnFrames(trial.Fault))
 	case len(trial.Input) == 0:
 		c.grade, c.Flaw = gradeBroken, "It returned an empty input."
 	case trial.Verdict.Validity == spec.Invalid:
-		c.grade, c.Flaw = gradeInvalid, "Its input is invalid: "+steady(trial.Verdict.Reason)
+		c.grade, c.Flaw = gradeInvalid, "Its input is invalid: "+stableFault(trial.Verdict.Reason)
 	case trial.Fill >= 0 && trial.Fill < leastFill:
 		c.grade, c.Flaw = gradeSmall, fmt.Sprintf("Its input is too small: %.2g%% of the data at the boundary.", 100*trial.Fill)
 	case !c.valid:
@@ -94,9 +94,9 @@ var (
 	objectAddress   = regexp.MustCompile(` at 0x[0-9a-f]+`)
 )
 
-// steady shortens a fault and drops what differs between runs, so that a repair's prompt is found
+// stableFault shortens a fault and drops what differs between runs, so that a repair's prompt is found
 // in the cache again.
-func steady(fault string) string {
+func stableFault(fault string) string {
 	const kept = 600 // Bytes at either end.
 	fault = objectAddress.ReplaceAllString(tracebackFolder.ReplaceAllString(strings.TrimSpace(fault), `File "`), "")
 	if len(fault) > 2*kept {

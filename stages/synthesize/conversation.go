@@ -56,7 +56,7 @@ var errNoGenerator = errors.New("the model gave no generator")
 // conversation is the exchange with the model about one problem.
 type conversation struct {
 	options       Options
-	problem       Problem
+	problem       task
 	specification specification
 	try           Try
 

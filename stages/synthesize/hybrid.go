@@ -9,12 +9,12 @@ import (
 )
 
 // modelTests serves the modes LLM and Hybrid.
-func (s *Synthesizer) modelTests(ctx context.Context, talk *conversation) ([]Generator, error) {
-	own, err := s.firstResort(ctx, talk.problem, talk.try)
+func (s *Synthesizer) modelTests(ctx context.Context, chat *conversation) ([]Generator, error) {
+	own, err := s.tryBuiltin(ctx, chat.problem, chat.try)
 	if err != nil || own.suffices {
 		return own.tests, err
 	}
-	err = talk.run(ctx)
+	err = chat.run(ctx)
 	switch {
 	case err == nil:
 	case !errors.Is(err, errNoGenerator):
@@ -25,7 +25,7 @@ func (s *Synthesizer) modelTests(ctx context.Context, talk *conversation) ([]Gen
 		return nil, err
 	}
 	// On equal grades the model's come first: it has read the rules that the parser could not.
-	candidates := talk.candidates
+	candidates := chat.candidates
 	for _, c := range own.tried {
 		c.markRepeat(candidates)
 		candidates = append(candidates, c)
@@ -43,8 +43,8 @@ type builtinAttempt struct {
 	tried    []candidate
 }
 
-// firstResort runs the built-in tests until one is valid. In mode LLM it does nothing.
-func (s *Synthesizer) firstResort(ctx context.Context, p Problem, try Try) (builtinAttempt, error) {
+// tryBuiltin runs the built-in tests until one is valid. In mode LLM it does nothing.
+func (s *Synthesizer) tryBuiltin(ctx context.Context, p task, try Try) (builtinAttempt, error) {
 	var own builtinAttempt
 	if s.options.Mode != Hybrid {
 		return own, nil
@@ -69,7 +69,7 @@ func (s *Synthesizer) Estimate(ctx context.Context, p Problem, try Try) (llm.Cos
 	if !s.options.Mode.NeedsModel() {
 		return llm.Cost{}, nil
 	}
-	if own, err := s.firstResort(ctx, p, try); err != nil || own.suffices {
+	if own, err := s.tryBuiltin(ctx, s.newTask(p), try); err != nil || own.suffices {
 		return llm.Cost{}, err
 	}
 	request, err := newRequest(s.options, s.specify(p), feedback{Wanted: s.options.Tests}, 1)

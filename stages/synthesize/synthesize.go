@@ -13,7 +13,6 @@ import (
 	"stab/catalog"
 	"stab/stages/internal/llm"
 	"stab/stages/spec"
-	"stab/stages/synthesize/builtin"
 )
 
 // Mode says where generators come from.
@@ -122,8 +121,10 @@ type Generator struct {
 	Construction string
 	// Scenario is empty when none is known.
 	Scenario string
-	// Boundary is the index of the one aimed at.
+	// Boundary is the index of the one that sets its size.
 	Boundary int
+	// Recipe is the JSON from which the built-in synthesizer writes Source again; empty for the others.
+	Recipe string
 }
 
 // Result is what synthesis made of a problem.
@@ -165,7 +166,7 @@ func New(options Options) (*Synthesizer, error) {
 // specification and the calls made; llm.Stops tells whether the whole run should end.
 // try is used only in mode Hybrid, and in mode LLM with repairs.
 func (s *Synthesizer) Synthesize(ctx context.Context, p Problem, try Try) (Result, error) {
-	specification := s.specify(p)
+	specification, task := s.specify(p), s.newTask(p)
 	var (
 		result Result
 		tests  []Generator
@@ -176,13 +177,13 @@ func (s *Synthesizer) Synthesize(ctx context.Context, p Problem, try Try) (Resul
 	}
 	switch s.options.Mode {
 	case Builtin:
-		tests, err = s.builtinTests(p)
+		tests, err = s.builtinTests(task)
 	case Imported:
 		tests, err = s.importedTests(p)
 	case LLM, Hybrid:
-		talk := &conversation{options: s.options, problem: p, specification: specification, try: try}
-		tests, err = s.modelTests(ctx, talk)
-		result.Calls = talk.calls
+		chat := &conversation{options: s.options, problem: task, specification: specification, try: try}
+		tests, err = s.modelTests(ctx, chat)
+		result.Calls = chat.calls
 	}
 	if err != nil {
 		return result, err
@@ -192,75 +193,12 @@ func (s *Synthesizer) Synthesize(ctx context.Context, p Problem, try Try) (Resul
 	for i := range tests {
 		tests[i].TestID, tests[i].Kind = fmt.Sprintf("t%0*d", digits, i+1), Generated
 	}
-	controls, missing := s.controls(p, tests)
+	controls, missing := task.controls(tests)
 	result.Generators, result.MissingControls = slices.Concat(tests, controls), missing
 	return result, nil
 }
 
-func (s *Synthesizer) request(p Problem) builtin.Request {
-	return builtin.Request{
-		Spec:          p.Spec,
-		Examples:      p.Examples,
-		Boundaries:    p.Boundaries,
-		Scenarios:     p.Scenarios,
-		Catalog:       s.options.Catalog,
-		Seed:          spec.Seed(s.options.Seed, p.ID),
-		Tests:         s.options.Tests,
-		RetrievedOnly: s.options.RetrievedOnly,
-	}
-}
-
-func (s *Synthesizer) builtinTests(p Problem) ([]Generator, error) {
-	request, write := s.request(p), builtin.Synthesize
-	if s.options.NoInjector {
-		write = builtin.Unshaped
-	}
-	switch {
-	case s.options.NoSaturator:
-		request = request.Unsaturated()
-	case s.options.LargestOnly:
-		request.Boundaries = p.Boundaries[:min(1, len(p.Boundaries))]
-	}
-	made, err := write(request)
-	if err != nil {
-		return nil, err
-	}
-	if len(made) == 0 {
-		return nil, errors.New("no construction fits the input format")
-	}
-	tests := make([]Generator, len(made))
-	for i, g := range made {
-		if tests[i] = fromBuiltin(g); s.options.NoSaturator {
-			tests[i].Boundary = p.firstBoundary()
-		}
-	}
-	return tests, nil
-}
-
-func fromBuiltin(g builtin.Generator) Generator {
-	return Generator{Source: g.Source, Synthesizer: Builtin, Construction: g.Construction, Scenario: g.Scenario, Boundary: g.Boundary}
-}
-
-// controls returns a random input for boundary 0 and for each boundary that a test aims at, and
-// the reasons for those that the spec does not allow.
-func (s *Synthesizer) controls(p Problem, tests []Generator) (controls []Generator, missing []string) {
-	for _, b := range p.Boundaries {
-		if b.Index != 0 && !slices.ContainsFunc(tests, func(g Generator) bool { return g.Boundary == b.Index }) {
-			continue
-		}
-		made, err := builtin.Control(s.request(p), b.Index)
-		if err != nil {
-			missing = append(missing, fmt.Sprintf("no control at boundary %d: %v", b.Index, err))
-			continue
-		}
-		control := fromBuiltin(made)
-		control.TestID, control.Kind = "c"+strconv.Itoa(b.Index), Control
-		controls = append(controls, control)
-	}
-	return controls, missing
-}
-
-// firstBoundary is what a generator is taken to aim at, unless it was compiled for a boundary.
+// firstBoundary is what a generator is recorded at, unless it was built for a boundary.
 func (p Problem) firstBoundary() int {
 	if len(p.Boundaries) == 0 {
 		return NoBoundary

@@ -66,10 +66,11 @@ func TestOneTestPutsAHugeCaseAmongTinyOnes(t *testing.T) {
 func TestSeedAloneDecidesTheSource(t *testing.T) {
 	req := request(t, parse(t, casesSpec))
 	first := synthesize(t, req)
-	if !slices.Equal(first, synthesize(t, req)) {
+	sameSource := func(a, b builtin.Generator) bool { return a.Source == b.Source }
+	if !slices.EqualFunc(first, synthesize(t, req), sameSource) {
 		t.Error("one seed gave different generators")
 	}
-	if req.Seed++; slices.Equal(first, synthesize(t, req)) {
+	if req.Seed++; slices.EqualFunc(first, synthesize(t, req), sameSource) {
 		t.Error("two seeds gave the same generators")
 	}
 }
@@ -140,18 +141,22 @@ func TestFewInputsGiveFewTests(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	for want, spoil := range map[string]func(*builtin.Request){
-		"not understood":    func(r *builtin.Request) { r.Spec.Status = spec.Unknown },
-		"no boundary":       func(r *builtin.Request) { r.Boundaries = nil },
-		"no value of a":     func(r *builtin.Request) { r.Spec = parse(t, arraySpec+"\na < 0") },
-		"fewer values than": func(r *builtin.Request) { r.Spec = parse(t, arraySpec+"\na < 9\ndistinct(a)") },
-		"zz":                func(r *builtin.Request) { r.Spec = parse(t, arraySpec+"\nzz < 9") },
+	for want, spoil := range map[string]func(*problem){
+		"not understood":    func(r *problem) { r.Spec.Status = spec.Unknown },
+		"no boundary":       func(r *problem) { r.Boundaries = nil },
+		"no value of a":     func(r *problem) { r.Spec = parse(t, arraySpec+"\na < 0") },
+		"fewer values than": func(r *problem) { r.Spec = parse(t, arraySpec+"\na < 9\ndistinct(a)") },
+		"zz":                func(r *problem) { r.Spec = parse(t, arraySpec+"\nzz < 9") },
 	} {
 		req := request(t, parse(t, arraySpec))
 		spoil(&req)
-		_, err := builtin.Synthesize(req)
-		_, controlErr := builtin.Control(req, 0)
-		for _, err := range []error{err, controlErr} {
+		_, err := req.write()
+		faults := []error{err}
+		if planner, err := builtin.NewPlanner(req.Request); err == nil && req.Boundaries != nil {
+			_, err = planner.Control(req.Boundaries[0])
+			faults = append(faults, err)
+		}
+		for _, err := range faults {
 			if err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want an error with %q", err, want)
 			}
@@ -223,10 +228,10 @@ func TestValuesWithoutALowerBoundMakeRoomForTheirSum(t *testing.T) {
 }
 
 func TestOneTreeNamesItsVerticesInACollidingOrder(t *testing.T) {
-	const labelTurn = 3
+	const labelTest = 3
 	tree := request(t, parse(t, "format:\nline n\nrepeat n - 1:\n  line u v\nconstraints:\n2 <= n <= 6001\ntree(u, v, n, first 1)"))
 	keys := request(t, parse(t, "format:\nline a[6000]\nconstraints:\n2 <= a <= 6001\ndistinct(a)"))
-	outcomes := run(t, synthesize(t, tree)[labelTurn], synthesize(t, keys)[0])
+	outcomes := run(t, synthesize(t, tree)[labelTest], synthesize(t, keys)[0])
 	if why := fault(t, tree.Spec, outcomes[0]); why != "" {
 		t.Fatal(why)
 	}

@@ -1,27 +1,27 @@
-// Package builtin writes efficiency tests without a model: it compiles a spec, its boundaries and
-// the catalog's constructions into Python generators.
+// Package builtin writes efficiency tests without a model: it plans recipes from a spec, its
+// boundaries and the catalog's constructions, and builds a Python generator from each.
 package builtin
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"stab/catalog"
 	"stab/stages/spec"
-	"stab/stages/synthesize/builtin/internal/compile"
+	"stab/stages/synthesize/builtin/internal/constructions"
+	"stab/stages/synthesize/builtin/internal/emit"
+	"stab/stages/synthesize/builtin/internal/python"
+	"stab/stages/synthesize/builtin/internal/tables"
+	"stab/stages/synthesize/builtin/recipe"
 )
-
-// spareTurns is how many more plans than tests are tried, since some fail and some repeat another.
-const spareTurns = 25
 
 // Request is a problem as the statement alone describes it.
 type Request struct {
-	Spec       spec.Spec
-	Examples   []spec.Example
-	Boundaries []spec.Boundary
+	Spec     spec.Spec
+	Examples []spec.Example
 	// Scenarios are the ids of those retrieved, best first.
 	Scenarios []string
 	// Catalog supplies the constructions. With nil, arrays, strings and graphs are random.
@@ -29,8 +29,7 @@ type Request struct {
 	// RetrievedOnly leaves out constructions that belong to none of Scenarios.
 	RetrievedOnly bool
 	// Seed is already mixed with the problem's id.
-	Seed  uint64
-	Tests int
+	Seed uint64
 }
 
 // Generator is a self-contained Python file whose generate() returns one input.
@@ -40,85 +39,95 @@ type Generator struct {
 	Construction string
 	// Scenario is that of the first catalog construction used, if any was.
 	Scenario string
-	// Boundary is the Index of the boundary that sets the input's size.
-	Boundary int
+	// Recipe gives this generator again, through Build.
+	Recipe recipe.Recipe
+
+	program *emit.Program
 }
 
-// Synthesize returns up to req.Tests different generators, best first. There are fewer only where
-// the constraints leave few inputs. It fails if it cannot write any.
-func Synthesize(req Request) ([]Generator, error) {
-	samples, err := req.samples()
+// Planner writes the generators of one problem.
+type Planner struct {
+	problem         tables.Problem
+	constructionSet *constructions.Set
+	seed            uint64
+	hints           []spec.Rule
+	// reserved are the names that constructions may define.
+	reserved []string
+}
+
+// NewPlanner reads a problem's examples. It fails if the spec is unknown or malformed.
+func NewPlanner(req Request) (*Planner, error) {
+	if req.Spec.Status == spec.Unknown || len(spec.Variables(req.Spec.Format)) == 0 {
+		return nil, errors.New("the input format was not understood")
+	}
+	samples, err := tables.ReadSamples(req.Spec, req.Examples)
 	if err != nil {
 		return nil, err
 	}
-	p := newPortfolio(req, samples)
-	var (
-		generators []Generator
-		bodies     []string
-		firstErr   error
-	)
-	for turn := 0; len(generators) < req.Tests && turn < req.Tests+spareTurns; turn++ {
-		plan, program, err := p.compile(turn)
-		if err != nil {
-			if firstErr == nil {
-				firstErr = err
+	p := &Planner{
+		problem: tables.Problem{Spec: req.Spec, Samples: samples}, seed: req.Seed,
+		constructionSet: constructions.NewSet(req.Catalog, req.Scenarios, req.RetrievedOnly),
+	}
+	if len(req.Spec.Unread) > 0 {
+		p.constructionSet.Cautious, p.hints = true, hints(req.Spec, samples)
+	}
+	if req.Catalog != nil {
+		for _, c := range req.Catalog.Constructions {
+			p.reserved = append(p.reserved, c.ID)
+			for _, statement := range c.Imports {
+				p.reserved = append(p.reserved, python.Imported(statement)...)
 			}
-			if len(generators) == 0 && turn >= len(req.Boundaries)+turnsPerRound {
-				break
-			}
-			continue
-		}
-		if body := program.File.Body(); program.Random || !slices.Contains(bodies, body) {
-			bodies, generators = append(bodies, body), append(generators, p.describe(plan, program))
 		}
 	}
-	if len(generators) == 0 {
-		return nil, firstErr
-	}
-	return generators, nil
+	return p, nil
 }
 
-// Control returns a generator of a uniformly random valid input at the boundary with that Index.
-func Control(req Request, boundary int) (Generator, error) {
-	samples, err := req.samples()
+// Build writes the generator of a recipe. It fails if the recipe leaves no valid input,
+// or names a construction that does not fit.
+func (p *Planner) Build(r recipe.Recipe) (Generator, error) { return p.build(r, tables.Choices{}) }
+
+func (p *Planner) build(r recipe.Recipe, choices tables.Choices) (Generator, error) {
+	problem, reserved := p.problem, p.reserved
+	if r.Strategy.KeepHints {
+		problem.Spec.Rules = slices.Concat(problem.Spec.Rules, p.hints)
+	}
+	if r.Strategy.Uniform {
+		reserved = nil
+	}
+	choices.Set, choices.Taken = p.constructionSet, map[string]string{}
+	program, err := emit.Write(problem, r, &choices, reserved)
 	if err != nil {
 		return Generator{}, err
 	}
-	i := slices.IndexFunc(req.Boundaries, func(b spec.Boundary) bool { return b.Index == boundary })
-	if i < 0 {
-		return Generator{}, fmt.Errorf("there is no boundary %d", boundary)
+	r.Constructions = choices.Taken
+	g := Generator{Source: program.File.Source(comments(r, choices.Attacks), r.Seed%1e9), Recipe: r, program: program}
+	var ids []string
+	for _, a := range choices.Attacks {
+		// The catalog's constructions lead the name, as they say the most.
+		if scenario := p.constructionSet.Scenarios[a.ID]; scenario != "" && g.Scenario == "" {
+			g.Scenario, ids = scenario, slices.Insert(ids, 0, a.ID)
+		} else {
+			ids = append(ids, a.ID)
+		}
 	}
-	plan := compile.Plan{Boundary: req.Boundaries[i], Uniform: true, Seed: spec.Seed(req.Seed, "control", strconv.Itoa(boundary))}
-	program, err := compile.Compile(req.Spec, samples, plan)
-	if err != nil {
-		return Generator{}, err
-	}
-	return Generator{Source: source(plan, program), Construction: "uniform", Boundary: boundary}, nil
+	g.Construction = cmp.Or(strings.Join(ids, "+"), "uniform")
+	return g, nil
 }
 
-func (req Request) samples() (compile.Samples, error) {
-	switch {
-	case req.Spec.Status == spec.Unknown || len(spec.Variables(req.Spec.Format)) == 0:
-		return nil, errors.New("the input format was not understood")
-	case len(req.Boundaries) == 0:
-		return nil, errors.New("there is no boundary")
+// comments say, at the head of a generator, what it attacks.
+func comments(r recipe.Recipe, attacks []tables.Attack) []string {
+	var lines []string
+	if b := r.Boundary; b.Index >= 0 {
+		lines = append(lines, strings.TrimSuffix(fmt.Sprintf("Boundary %d, %s", b.Index, b.Name), ", ")+".")
 	}
-	return compile.ReadSamples(req.Spec, req.Examples)
-}
-
-func source(plan compile.Plan, program *compile.Program) string {
-	var comments []string
-	if b := plan.Boundary; b.Index >= 0 {
-		comments = append(comments, strings.TrimSuffix(fmt.Sprintf("Boundary %d, %s", b.Index, b.Name), ", ")+".")
+	if r.Boundary.Name == spec.MostCases && !r.Strategy.Uniform {
+		lines = append(lines, "The most cases: slows work that is repeated for every case.")
 	}
-	if plan.Boundary.Name == spec.MostCases && !plan.Uniform {
-		comments = append(comments, "The most cases: slows work that is repeated for every case.")
+	for _, a := range attacks {
+		lines = append(lines, fmt.Sprintf("%s (%s) slows %s.", a.ID, a.Variables, a.Slows))
 	}
-	for _, a := range program.Attacks {
-		comments = append(comments, fmt.Sprintf("%s (%s) slows %s.", a.ID, a.Variables, a.Slows))
+	if len(attacks) == 0 {
+		lines = append(lines, "Uniformly random values: slows by size alone.")
 	}
-	if len(program.Attacks) == 0 {
-		comments = append(comments, "Uniformly random values: slows by size alone.")
-	}
-	return program.File.Source(comments, plan.Seed%1e9)
+	return lines
 }

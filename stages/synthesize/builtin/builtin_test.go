@@ -28,6 +28,7 @@ func TestSpecsGetDifferentValidTests(t *testing.T) {
 					t.Fatalf("got %d generators", len(generators))
 				}
 				generators = append(generators, controls(t, req)...)
+				checkRecipes(t, req, generators)
 				outcomes := run(t, generators...)
 				for i, o := range outcomes {
 					_, body, _ := strings.Cut(generators[i].Source, "def generate")

@@ -21,20 +21,17 @@ var (
 )
 
 // trainRequest reads a problem as the pipeline does. It reports false if an earlier stage fails.
-func trainRequest(tb testing.TB, p dataset.Problem) (builtin.Request, bool) {
+func trainRequest(tb testing.TB, p dataset.Problem) (problem, bool) {
 	var examples []spec.Example
 	for _, test := range p.Tests {
 		examples = append(examples, spec.Example{Input: test.Input, Output: test.Output})
 	}
 	read, err := reader.Parse(p.Statement, examples)
 	if err != nil || read.Spec.Status == spec.Unknown {
-		return builtin.Request{}, false
+		return problem{}, false
 	}
 	boundaries, err := saturate.Saturate(tb.Context(), read.Spec, saturate.Options{MaxInputBytes: *inputBytes})
-	return builtin.Request{
-		Spec: read.Spec, Examples: read.Examples, Boundaries: boundaries, Catalog: catalog.Default(),
-		Seed: spec.Seed(0, p.ID), Tests: tests,
-	}, err == nil
+	return problem{builtin.Request{Spec: read.Spec, Examples: read.Examples, Catalog: catalog.Default(), Seed: spec.Seed(0, p.ID)}, boundaries}, err == nil
 }
 
 // BenchmarkTargetKeepsPace measures, over train problems that have a format and a boundary, the
@@ -55,12 +52,9 @@ func BenchmarkTargetKeepsPace(b *testing.B) {
 				continue
 			}
 			problems++
-			found, err := builtin.Synthesize(req)
-			if control, controlErr := builtin.Control(req, 0); err == nil && controlErr == nil {
-				control.Construction = "control"
-				found = append(found, control)
-			} else {
-				miss("%s: %v; control: %v", chunk[i].ID, err, controlErr)
+			found, err := req.write()
+			if err != nil {
+				miss("%s: %v", chunk[i].ID, err)
 			}
 			for _, g := range found {
 				generators, names, specs = append(generators, g), append(names, chunk[i].ID), append(specs, req.Spec)

@@ -58,29 +58,62 @@ func parse(tb testing.TB, text string) spec.Spec {
 	return s
 }
 
-func request(tb testing.TB, s spec.Spec) builtin.Request {
+// A problem is a request and its boundaries.
+type problem struct {
+	builtin.Request
+	Boundaries []spec.Boundary
+}
+
+func request(tb testing.TB, s spec.Spec) problem {
 	tb.Helper()
 	boundaries, err := saturate.Saturate(tb.Context(), s, saturate.Options{})
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return builtin.Request{Spec: s, Boundaries: boundaries, Catalog: catalog.Default(), Seed: 1, Tests: tests}
+	return problem{builtin.Request{Spec: s, Catalog: catalog.Default(), Seed: 1}, boundaries}
 }
 
-func synthesize(tb testing.TB, req builtin.Request) []builtin.Generator {
+func (p problem) planner(tb testing.TB) *builtin.Planner {
 	tb.Helper()
-	generators, err := builtin.Synthesize(req)
+	planner, err := builtin.NewPlanner(p.Request)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return planner
+}
+
+// write returns the tests and then the first boundary's control.
+func (p problem) write() ([]builtin.Generator, error) {
+	planner, err := builtin.NewPlanner(p.Request)
+	if err != nil {
+		return nil, err
+	}
+	generators, err := planner.Tests(p.Boundaries, tests)
+	if err != nil {
+		return nil, err
+	}
+	control, err := planner.Control(p.Boundaries[0])
+	if err != nil {
+		return generators, err
+	}
+	control.Construction = "control"
+	return append(generators, control), nil
+}
+
+func synthesize(tb testing.TB, p problem) []builtin.Generator {
+	tb.Helper()
+	generators, err := p.planner(tb).Tests(p.Boundaries, tests)
 	if err != nil {
 		tb.Fatal(err)
 	}
 	return generators
 }
 
-func controls(tb testing.TB, req builtin.Request) []builtin.Generator {
+func controls(tb testing.TB, p problem) []builtin.Generator {
 	tb.Helper()
 	var generators []builtin.Generator
-	for _, b := range req.Boundaries {
-		g, err := builtin.Control(req, b.Index)
+	for _, b := range p.Boundaries {
+		g, err := p.planner(tb).Control(b)
 		if err != nil {
 			tb.Fatal(err)
 		}

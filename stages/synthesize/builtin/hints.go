@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"stab/stages/spec"
-	"stab/stages/synthesize/builtin/internal/compile"
+	"stab/stages/synthesize/builtin/internal/tables"
 )
 
 // leastEvidence is the number of comparisons that must agree before chance is an unlikely cause.
@@ -13,7 +13,7 @@ const leastEvidence = 5
 
 // hints returns rules that the statement may hold in a sentence that was not understood,
 // because every example keeps them: order, distinctness, and relations between neighbouring columns.
-func hints(s spec.Spec, samples compile.Samples) []spec.Rule {
+func hints(s spec.Spec, samples tables.Samples) []spec.Rule {
 	var found []spec.Constraint
 	variables := spec.Variables(s.Format)
 	open := func(i int) bool {
@@ -76,7 +76,7 @@ func columnHints(name string, runs [][]*big.Rat) []spec.Constraint {
 	return found
 }
 
-func pairHints(first, second string, samples compile.Samples) []spec.Constraint {
+func pairHints(first, second string, samples tables.Samples) []spec.Constraint {
 	a, b := slices.Concat(samples.Runs(first)...), slices.Concat(samples.Runs(second)...)
 	if len(a) != len(b) || len(a) < leastEvidence {
 		return nil

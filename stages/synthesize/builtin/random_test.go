@@ -73,19 +73,19 @@ func TestRandomSpecsGetValidTests(t *testing.T) {
 	)
 	for seed := range uint64(randomSpecs) {
 		text := randomSpec(spec.Random(seed, "spec"))
-		req := builtin.Request{Spec: parse(t, text), Catalog: catalog.Default(), Seed: seed, Tests: tests}
+		req := problem{Request: builtin.Request{Spec: parse(t, text), Catalog: catalog.Default(), Seed: seed}}
 		req.Scenarios = []string{req.Catalog.Scenarios[int(seed)%len(req.Catalog.Scenarios)].ID}
 		var err error
 		if req.Boundaries, err = saturate.Saturate(t.Context(), req.Spec, saturate.Options{}); err != nil {
 			continue // the rules contradict each other
 		}
-		found, err := builtin.Synthesize(req)
-		control, controlErr := builtin.Control(req, 0)
-		if err != nil || controlErr != nil {
-			t.Errorf("seed %d: %v, %v\n%s", seed, err, controlErr, text)
+		found, err := req.write()
+		if err != nil {
+			t.Errorf("seed %d: %v\n%s", seed, err, text)
 			continue
 		}
-		for _, g := range append(found, control) {
+		checkRecipes(t, req, found)
+		for _, g := range found {
 			texts, generators = append(texts, text), append(generators, g)
 		}
 	}

@@ -63,7 +63,7 @@ func readString(text string) (value, rest string) {
 		case '\\':
 			end++
 		case '"':
-			if json.Unmarshal([]byte(escape.ReplaceAllStringFunc(text[:end+1], mendEscape)), &value) != nil {
+			if json.Unmarshal([]byte(escape.ReplaceAllStringFunc(text[:end+1], repairEscape)), &value) != nil {
 				value = ""
 			}
 			return value, text[end+1:]
@@ -72,7 +72,7 @@ func readString(text string) (value, rest string) {
 	return "", ""
 }
 
-func mendEscape(found string) string {
+func repairEscape(found string) string {
 	switch {
 	case len(found) > 1:
 		return found

@@ -95,12 +95,12 @@ func (f *File) Include(blocks, imports []string) {
 	f.imports = append(f.imports, imports...)
 }
 
-// Body returns the statements so far.
-func (f *File) Body() string { return strings.Join(f.body, "\n") }
+// SameBody reports whether two files have the same statements.
+func (f *File) SameBody(other *File) bool { return slices.Equal(f.body, other.body) }
 
 // Source returns the whole file. The body appends to "lines" and may draw from "rng".
 func (f *File) Source(comments []string, seed uint64) string {
-	body := f.Body()
+	body := strings.Join(f.body, "\n")
 	if uses(body, "rng") {
 		body = fmt.Sprintf("    rng = random.Random(%d)\n%s", seed, body)
 	}

@@ -1,4 +1,4 @@
-package compile
+package tables
 
 import (
 	"math"
@@ -13,32 +13,32 @@ const mostDigits = 3900
 
 // describeHuge makes a string of digits out of a very long integer, where its rules allow.
 // Of two such integers that are compared, the smaller gets a digit less.
-func (c *compiler) describeHuge(v *variable, constraints []spec.Constraint) {
+func (m *Model) describeHuge(v *Variable, constraints []spec.Constraint) {
 	if hasShortBound(v, constraints) {
 		return
 	}
 	var length spec.Expr
 	lowBits := int64(mostDigits)
-	if stated, bounded := c.safeDigits(v, constraints, spec.Boundary{}, len(c.order)); bounded && stated > mostDigits {
+	if stated, bounded := m.safeDigits(v, constraints, spec.Boundary{}, len(m.Order)); bounded && stated > mostDigits {
 		// A cap on the input's size shortens it, even to a length that could be drawn as a number.
-		capped, _ := c.safeDigits(v, constraints, c.plan.Boundary, len(c.order))
+		capped, _ := m.safeDigits(v, constraints, m.Boundary, len(m.Order))
 		length, lowBits = spec.Integer(max(1, capped)), min(lowBits, capped)
 	} else if !bounded && hasLongLength(v, constraints) {
-		length = v.lenRef()
+		length = v.LenRef()
 	}
 	if length == nil || slices.ContainsFunc(constraints, func(k spec.Constraint) bool { return needsValue(k, v) }) {
 		return
 	}
-	if low := aloneIn(constraints, v.ref()).Low; low == nil || int64(low.Num().BitLen()) < lowBits {
-		v.isString, v.alphabet, v.length, v.is[spec.NoLeadingZero] = true, digits, length, true
+	if low := aloneIn(constraints, v.Ref()).Low; low == nil || int64(low.Num().BitLen()) < lowBits {
+		v.IsString, v.Alphabet, v.Length, v.Is[spec.NoLeadingZero] = true, digits, length, true
 	}
 }
 
 // hasShortBound settles nearly every integer at a glance.
-func hasShortBound(v *variable, constraints []spec.Constraint) bool {
+func hasShortBound(v *Variable, constraints []spec.Constraint) bool {
 	return slices.ContainsFunc(constraints, func(constraint spec.Constraint) bool {
 		k, _ := constraint.(spec.Compare)
-		if left, _ := k.Left.(spec.Ref); left != v.ref() || k.Relation != spec.AtMost && k.Relation != spec.Less {
+		if left, _ := k.Left.(spec.Ref); left != v.Ref() || k.Relation != spec.AtMost && k.Relation != spec.Less {
 			return false
 		}
 		high := bounds.Known{}.Range(k.Right).High
@@ -47,9 +47,9 @@ func hasShortBound(v *variable, constraints []spec.Constraint) bool {
 }
 
 // safeDigits returns a length at which every number is within the variable's upper bounds, if it has any.
-func (c *compiler) safeDigits(v *variable, constraints []spec.Constraint, b spec.Boundary, depth int) (digits int64, bounded bool) {
+func (m *Model) safeDigits(v *Variable, constraints []spec.Constraint, b spec.Boundary, depth int) (digits int64, bounded bool) {
 	var limits []int64
-	if high := aloneIn(constraints, v.ref()).High; high != nil {
+	if high := aloneIn(constraints, v.Ref()).High; high != nil {
 		bits := high.Num().BitLen()
 		if set, ok := b.Value(v.Name); ok && b.Capped {
 			bits = min(bits, set.BitLen())
@@ -57,8 +57,8 @@ func (c *compiler) safeDigits(v *variable, constraints []spec.Constraint, b spec
 		limits = append(limits, int64(float64(bits-1)*math.Log10(2)))
 	}
 	for _, constraint := range constraints {
-		if smaller, larger, ok := ordering(constraint); ok && smaller == v.ref() && depth > 0 {
-			if above, ok := c.safeDigits(c.variables[larger.Name], constraints, b, depth-1); ok {
+		if smaller, larger, ok := ordering(constraint); ok && smaller == v.Ref() && depth > 0 {
+			if above, ok := m.safeDigits(m.Variables[larger.Name], constraints, b, depth-1); ok {
 				limits = append(limits, above-1)
 			}
 		}
@@ -79,21 +79,21 @@ func ordering(constraint spec.Constraint) (smaller, larger spec.Ref, ok bool) {
 }
 
 // needsValue reports whether a constraint says more of an integer than its length can settle.
-func needsValue(constraint spec.Constraint, v *variable) bool {
+func needsValue(constraint spec.Constraint, v *Variable) bool {
 	k, _ := constraint.(spec.Compare)
 	refs := spec.Refs(k.Left, k.Right)
 	_, _, isOrdering := ordering(k)
-	return slices.Contains(refs, v.ref()) && !isOrdering && (len(refs) > 1 || k.Relation == spec.Equal || k.Relation == spec.NotEqual)
+	return slices.Contains(refs, v.Ref()) && !isOrdering && (len(refs) > 1 || k.Relation == spec.Equal || k.Relation == spec.NotEqual)
 }
 
 // hasLongLength reports whether an integer's length is large, or is set by other variables.
-func hasLongLength(v *variable, constraints []spec.Constraint) bool {
-	if high := aloneIn(constraints, v.lenRef()).High; high != nil && clamp(high) > mostDigits {
+func hasLongLength(v *Variable, constraints []spec.Constraint) bool {
+	if high := aloneIn(constraints, v.LenRef()).High; high != nil && Clamp(high) > mostDigits {
 		return true
 	}
 	return slices.ContainsFunc(constraints, func(constraint spec.Constraint) bool {
 		k, _ := constraint.(spec.Compare)
 		refs := spec.Refs(k.Left, k.Right)
-		return len(refs) > 1 && slices.Contains(refs, v.lenRef())
+		return len(refs) > 1 && slices.Contains(refs, v.LenRef())
 	})
 }

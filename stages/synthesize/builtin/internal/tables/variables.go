@@ -1,4 +1,4 @@
-package compile
+package tables
 
 import (
 	"cmp"
@@ -17,30 +17,30 @@ const (
 )
 
 // describe records the rules that say what kind of value a variable holds.
-func (c *compiler) describe(constraints []spec.Constraint) {
+func (m *Model) describe(constraints []spec.Constraint) {
 	for _, constraint := range constraints {
 		switch k := constraint.(type) {
 		case spec.OneOf:
-			v := c.variables[k.Name]
-			v.tokens = intersect(v.tokens, k.Tokens)
+			v := m.Variables[k.Name]
+			v.Tokens = intersect(v.Tokens, k.Tokens)
 		case spec.Alphabet:
-			v := c.variables[k.Name]
-			v.alphabet = string(intersect([]rune(v.alphabet), []rune(k.Chars)))
+			v := m.Variables[k.Name]
+			v.Alphabet = string(intersect([]rune(v.Alphabet), []rune(k.Chars)))
 		case spec.Is:
-			c.variables[k.Name].is[k.Property] = true
+			m.Variables[k.Name].Is[k.Property] = true
 		}
 	}
-	for _, v := range c.order {
+	for _, v := range m.Order {
 		switch {
-		case v.Type == spec.Real && v.tokens == nil:
-			v.places = c.decimalPlaces(v, constraints)
-		case v.tokens != nil:
-			c.describeTokens(v)
+		case v.Type == spec.Real && v.Tokens == nil:
+			v.Places = m.decimalPlaces(v, constraints)
+		case v.Tokens != nil:
+			m.describeTokens(v)
 		case v.Type == spec.Int:
-			c.describeHuge(v, constraints)
+			m.describeHuge(v, constraints)
 		default:
-			v.isString, v.length = true, v.lenRef()
-			c.completeAlphabet(v, constraints)
+			v.IsString, v.Length = true, v.LenRef()
+			m.completeAlphabet(v, constraints)
 		}
 	}
 }
@@ -53,66 +53,66 @@ func intersect[T comparable](items, allowed []T) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !slices.Contains(allowed, item) })
 }
 
-func (c *compiler) describeTokens(v *variable) {
-	if len(v.tokens) == 0 {
-		c.fail("no token is allowed for %s", v.Name)
+func (m *Model) describeTokens(v *Variable) {
+	if len(v.Tokens) == 0 {
+		m.Fail("no token is allowed for %s", v.Name)
 		return
 	}
 	var values []*big.Int
-	for _, token := range v.tokens {
+	for _, token := range v.Tokens {
 		if value, ok := new(big.Int).SetString(token, 10); ok && value.String() == token {
 			values = append(values, value)
 		}
 	}
 	slices.SortFunc(values, (*big.Int).Cmp)
-	low, high := big.NewInt(0), big.NewInt(int64(len(v.tokens)-1))
-	if len(values) == len(v.tokens) {
+	low, high := big.NewInt(0), big.NewInt(int64(len(v.Tokens)-1))
+	if len(values) == len(v.Tokens) {
 		first, last := values[0], values[len(values)-1]
 		switch consecutive := new(big.Int).Sub(last, first).Cmp(high) == 0; {
 		case consecutive && first.IsInt64():
-			low, high, v.firstToken, v.tokens = first, last, first.Int64(), nil
+			low, high, v.FirstToken, v.Tokens = first, last, first.Int64(), nil
 			for _, value := range values {
-				v.tokens = append(v.tokens, value.String())
+				v.Tokens = append(v.Tokens, value.String())
 			}
 		case v.Type == spec.Int:
-			low, high, v.candidates, v.tokens = first, last, values, nil
+			low, high, v.Candidates, v.Tokens = first, last, values, nil
 		}
 	}
-	c.between(bounds.Number(low), v.ref(), bounds.Number(high))
+	m.between(bounds.Number(low), v.Ref(), bounds.Number(high))
 }
 
-// code returns the integer that stands for a token.
-func (v *variable) code(token string) (int64, bool) {
-	if v.tokens != nil {
-		i := slices.Index(v.tokens, token)
-		return v.firstToken + int64(i), i >= 0
+// Code returns the integer that stands for a token.
+func (v *Variable) Code(token string) (int64, bool) {
+	if v.Tokens != nil {
+		i := slices.Index(v.Tokens, token)
+		return v.FirstToken + int64(i), i >= 0
 	}
 	code, err := strconv.ParseInt(token, 10, 64)
 	return code, err == nil
 }
 
-// spelled reports whether the variable's integer differs from the token that it stands for.
-func (v *variable) spelled() bool {
-	for i, token := range v.tokens {
-		if token != strconv.FormatInt(v.firstToken+int64(i), 10) {
+// Spelled reports whether the variable's integer differs from the token that it stands for.
+func (v *Variable) Spelled() bool {
+	for i, token := range v.Tokens {
+		if token != strconv.FormatInt(v.FirstToken+int64(i), 10) {
 			return true
 		}
 	}
 	return false
 }
 
-func (c *compiler) decimalPlaces(v *variable, constraints []spec.Constraint) int64 {
+func (m *Model) decimalPlaces(v *Variable, constraints []spec.Constraint) int64 {
 	ref := spec.Ref{Name: v.Name, Aspect: spec.Decimals}
 	stated := aloneIn(constraints, ref)
 	places := int64(defaultPlaces)
-	if seen, ok := c.samples[v.Name]; ok {
+	if seen, ok := m.Samples[v.Name]; ok {
 		places = seen.places
 	}
 	if stated.High != nil {
-		return clamp(stated.High)
+		return Clamp(stated.High)
 	}
 	if stated.Low != nil {
-		return max(places, clamp(stated.Low))
+		return max(places, Clamp(stated.Low))
 	}
 	return places
 }
@@ -130,26 +130,26 @@ func aloneIn(constraints []spec.Constraint, ref spec.Ref) bounds.Interval {
 	return known[ref]
 }
 
-func (c *compiler) completeAlphabet(v *variable, constraints []spec.Constraint) {
-	if v.alphabet == "" {
-		v.alphabet = sortedLetters(cmp.Or(c.samples[v.Name].alphabet, v.usualAlphabet()) + v.countedLetters(constraints))
+func (m *Model) completeAlphabet(v *Variable, constraints []spec.Constraint) {
+	if v.Alphabet == "" {
+		v.Alphabet = sortedLetters(cmp.Or(m.Samples[v.Name].alphabet, v.usualAlphabet()) + v.countedLetters(constraints))
 	}
 	// Blanks could land at the ends of a line or side by side, which statements rarely allow.
-	v.alphabet = cmp.Or(strings.Join(strings.Fields(v.alphabet), ""), v.alphabet)
+	v.Alphabet = cmp.Or(strings.Join(strings.Fields(v.Alphabet), ""), v.Alphabet)
 }
 
-func (v *variable) usualAlphabet() string {
+func (v *Variable) usualAlphabet() string {
 	switch {
-	case v.is[spec.Balanced]:
+	case v.Is[spec.Balanced]:
 		return "()"
-	case v.is[spec.NoLeadingZero], v.is[spec.ZeroDiagonal]:
+	case v.Is[spec.NoLeadingZero], v.Is[spec.ZeroDiagonal]:
 		return digits
 	}
 	return "abcdefghijklmnopqrstuvwxyz"
 }
 
 // countedLetters returns the characters of a string that rules count.
-func (v *variable) countedLetters(constraints []spec.Constraint) string {
+func (v *Variable) countedLetters(constraints []spec.Constraint) string {
 	var letters strings.Builder
 	for _, constraint := range constraints {
 		compare, _ := constraint.(spec.Compare)
@@ -169,8 +169,8 @@ func sortedLetters(text string) string {
 	return string(slices.Compact(letters))
 }
 
-// clamp returns a number as an int64 that is safe to add to.
-func clamp(r *big.Rat) int64 {
+// Clamp returns a number as an int64 that is safe to add to.
+func Clamp(r *big.Rat) int64 {
 	const largest = 1 << 61
 	if r == nil {
 		return largest

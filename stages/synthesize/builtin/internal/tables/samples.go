@@ -1,4 +1,4 @@
-package compile
+package tables
 
 import (
 	"math/big"
@@ -78,8 +78,8 @@ func (s sample) with(kind spec.Type, token string, position int64) sample {
 	return s
 }
 
-// border returns the one character that surrounds every grid of the examples, if there is one.
-func (s sample) border() (string, bool) {
+// Border returns the one character that surrounds every grid of the examples, if there is one.
+func (s sample) Border() (string, bool) {
 	const leastCells = 16
 	var edge strings.Builder
 	for _, rows := range s.grids {

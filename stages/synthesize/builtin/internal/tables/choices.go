@@ -1,0 +1,69 @@
+package tables
+
+import (
+	"slices"
+
+	"stab/catalog"
+	"stab/stages/spec"
+	"stab/stages/synthesize/builtin/internal/constructions"
+)
+
+// Choices supplies the constructions of one generator, and records what is done to its input.
+type Choices struct {
+	Set *constructions.Set
+	// Test, unless 0, is the one whose preferences fill the parts that the recipe does not name.
+	Test int
+	// RandomSequences keeps those preferences from arrays and strings.
+	RandomSequences bool
+
+	// Taken is what the recipe must name to give the same input without a Test.
+	Taken map[string]string
+	// Attacks lists what was done to which variables, in order of use.
+	Attacks []Attack
+}
+
+// Attack is a construction, or a choice of the strategy, applied to some variables.
+type Attack struct {
+	ID, Variables, Slows string
+}
+
+// Construction returns the one that fills a part of the input, or nil if the part is random.
+func (m *Model) Construction(part constructions.Part, targets ...spec.Ref) *catalog.Construction {
+	if m.Strategy.Uniform {
+		return nil
+	}
+	name := string(part.Shape)
+	if part.Labels {
+		name = "labels"
+	}
+	for _, target := range targets {
+		name += " " + target.Name
+	}
+	var found *catalog.Construction
+	isSequence := part.Shape == catalog.Array || part.Shape == catalog.String
+	if id, ok := m.Constructions[name]; ok {
+		if found = m.choices.Set.Find(id); found == nil || !part.Fits(found) {
+			m.Fail("no construction %q fits the %s", id, name)
+			return nil
+		}
+	} else if m.choices.Test > 0 && (!isSequence || !m.choices.RandomSequences) {
+		found = m.choices.Set.Choose(part, m.choices.Test)
+	}
+	if found != nil {
+		m.choices.Taken[name] = found.ID
+		m.Note(found.ID, found.Attacks, targets...)
+	}
+	return found
+}
+
+// Note records an attack on some variables.
+func (m *Model) Note(id, slows string, targets ...spec.Ref) {
+	attacks := &m.choices.Attacks
+	for _, target := range targets {
+		if i := slices.IndexFunc(*attacks, func(a Attack) bool { return a.ID == id }); i >= 0 {
+			(*attacks)[i].Variables += ", " + target.Name
+		} else {
+			*attacks = append(*attacks, Attack{id, target.Name, slows})
+		}
+	}
+}
