@@ -8,7 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"stab/catalog/internal/pysource"
+	"stab/catalog/pysource"
 )
 
 // builder grows a catalog from files, and checks each entry as it comes.

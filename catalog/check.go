@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"stab/catalog/internal/pysource"
+	"stab/catalog/pysource"
 )
 
 // Ids go into Python source, file names and tables.

@@ -2,13 +2,19 @@ package catalog
 
 import (
 	"embed"
+	"errors"
 	"fmt"
 	"io/fs"
 	"sync"
+
+	"stab/catalog/pysource"
 )
 
-//go:embed scenarios/*.yaml constructions/*.yaml constructions/*.py
+//go:embed scenarios/*.yaml constructions/*.yaml constructions/*.py helpers/*.py
 var embedded embed.FS
+
+// modules are those that constructions, helpers and generators may use without an import of their own.
+const modules = "import collections, fractions, itertools, math, random, sys, typing"
 
 var defaultCatalog = sync.OnceValue(func() *Catalog {
 	b, err := builtIn()
@@ -21,15 +27,19 @@ var defaultCatalog = sync.OnceValue(func() *Catalog {
 // Default returns the built-in catalog. It is shared, so callers must not change it.
 func Default() *Catalog { return defaultCatalog() }
 
+// Helpers returns the functions and the standard modules that the body of a generator may use.
+// It is shared, so callers must not change it.
+var Helpers = sync.OnceValue(func() *pysource.Library {
+	library := &pysource.Library{}
+	if err := errors.Join(library.Add(modules), eachEmbedded("helpers/*.py", library.Add)); err != nil {
+		panic("the embedded helpers are broken: " + err.Error())
+	}
+	return library
+})
+
 func builtIn() (*builder, error) {
 	b := &builder{}
-	if err := eachEmbedded("constructions/*.py", b.library.Add); err != nil {
-		return nil, err
-	}
-	if err := eachEmbedded("*/*.yaml", b.read); err != nil {
-		return nil, err
-	}
-	return b, b.link()
+	return b, errors.Join(b.library.Add(modules), eachEmbedded("constructions/*.py", b.library.Add), eachEmbedded("*/*.yaml", b.read), b.link())
 }
 
 func eachEmbedded(pattern string, use func(text string) error) error {

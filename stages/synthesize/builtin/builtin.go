@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"stab/catalog"
+	"stab/catalog/pysource"
 	"stab/stages/spec"
 	"stab/stages/synthesize/builtin/internal/constructions"
 	"stab/stages/synthesize/builtin/internal/emit"
-	"stab/stages/synthesize/builtin/internal/python"
 	"stab/stages/synthesize/builtin/internal/tables"
 	"stab/stages/synthesize/builtin/recipe"
 )
@@ -75,7 +75,7 @@ func NewPlanner(req Request) (*Planner, error) {
 		for _, c := range req.Catalog.Constructions {
 			p.reserved = append(p.reserved, c.ID)
 			for _, statement := range c.Imports {
-				p.reserved = append(p.reserved, python.Imported(statement)...)
+				p.reserved = append(p.reserved, pysource.Names(statement)...)
 			}
 		}
 	}

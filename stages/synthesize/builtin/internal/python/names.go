@@ -3,6 +3,8 @@ package python
 import (
 	"slices"
 	"strings"
+
+	"stab/catalog"
 )
 
 // reserved are Python's keywords, and the names that the body of a generator uses for itself.
@@ -33,7 +35,7 @@ func (n Names) New(wish string) string {
 	if name == "" || name[0] <= '9' {
 		name = "v" + name
 	}
-	for n.taken[name] || IsHelper(name) || slices.Contains(modules, name) || slices.Contains(reserved, name) || slices.Contains(n.avoid, name) {
+	for n.taken[name] || catalog.Helpers().Has(name) || slices.Contains(reserved, name) || slices.Contains(n.avoid, name) {
 		name += "_"
 	}
 	n.taken[name] = true

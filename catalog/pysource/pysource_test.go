@@ -116,6 +116,11 @@ func TestExtractFollowsCallsAndNothingElse(t *testing.T) {
 func FuzzAdd(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, source string) {
+		for _, name := range Names(source) {
+			if name == "" || !strings.Contains(source, name) {
+				t.Errorf("the name %q is not in the source", name)
+			}
+		}
 		var library Library
 		if library.Add(source) != nil {
 			return
@@ -127,4 +132,20 @@ func FuzzAdd(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestNamesSkipWhatIsNotCode(t *testing.T) {
+	for code, want := range map[string]string{
+		`x1 = math.gcd(_a, 0x2)  # rng`: "x1 math _a",
+		`a("b # \" c", d)`:              "a d",
+		`f"# {low}" + rb'x' + é`:        "low é",
+		`elif"b" c`:                     "elif c",
+		"\"\"\"Says \"a\"\nb.\"\"\" c":  "c",
+		"a \"b\nc # d\ne":               "a b c e",
+		`"ends in a backslash \`:        "ends in a backslash",
+	} {
+		if got := strings.Join(Names(code), " "); got != want {
+			t.Errorf("%q has %q, want %q", code, got, want)
+		}
+	}
 }

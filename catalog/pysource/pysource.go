@@ -3,6 +3,7 @@
 package pysource
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -49,8 +50,11 @@ func (l *Library) Add(source string) error {
 	return nil
 }
 
-// Extract gives the named block after all the blocks that it needs, and their sorted imports.
-func (l *Library) Extract(name string) (source, imports []string) {
+// Has reports whether a block binds the name.
+func (l *Library) Has(name string) bool { return l.blocks[name].name != "" }
+
+// Extract gives those named blocks that exist, each after the blocks that it needs, and their sorted imports.
+func (l *Library) Extract(names ...string) (source, imports []string) {
 	seen := map[string]bool{}
 	var visit func(name string)
 	visit = func(name string) {
@@ -68,7 +72,9 @@ func (l *Library) Extract(name string) (source, imports []string) {
 			source = append(source, b.text)
 		}
 	}
-	visit(name)
+	for _, name := range names {
+		visit(name)
+	}
 	slices.Sort(imports)
 	return source, imports
 }
@@ -133,12 +139,10 @@ func bind(lines []line, head line) ([]block, error) {
 		return nil, fmt.Errorf("the name %s is reserved", name)
 	}
 	var text strings.Builder
-	var uses []string
 	for _, l := range lines {
 		text.WriteString(l.text)
-		uses = append(uses, l.names...)
 	}
-	return []block{{name: name, text: strings.TrimSpace(text.String()), header: head.text, uses: uses}}, nil
+	return []block{{name: name, text: strings.TrimSpace(text.String()), header: head.text, uses: Names(text.String())}}, nil
 }
 
 // bindImports makes a block of each imported name. Relative imports make none, as the library is
@@ -154,11 +158,7 @@ func bindImports(prefix, list string) ([]block, error) {
 		if match == nil {
 			return nil, fmt.Errorf("cannot import %q: list each name", item)
 		}
-		name := match[1]
-		if match[2] != "" {
-			name = match[2]
-		}
-		blocks = append(blocks, block{name: name, text: prefix + " " + item, isImport: true})
+		blocks = append(blocks, block{name: cmp.Or(match[2], match[1]), text: prefix + " " + item, isImport: true})
 	}
 	return blocks, nil
 }

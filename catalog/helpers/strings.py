@@ -1,4 +1,4 @@
-"""Draws strings and mends them. A generator holds only the functions that it calls."""
+"""Draws strings and adjusts them. A generator holds only the functions that it calls."""
 
 import collections
 import random
