@@ -5,25 +5,22 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"stab/stages/internal/fence"
 )
 
 var (
-	// A fence opens on a line of its own, or after prose if it names Python.
-	openingFence = regexp.MustCompile("^([ \t]*)(`{3,}|~{3,})[ \t]*([\\w+#.-]*)\\s*$|^()[^`]*(`{3,})((?i:python3?|py))\\s*$")
 	pythonLabel  = regexp.MustCompile(`(?i)^(?:py|python|pypy)[\d.]*$`)
 	readsInput   = regexp.MustCompile(`\binput\s*\(|\bstdin\b|\bopen\(0|\bos\.read\(`)
 	echoedPrompt = regexp.MustCompile(`^\s*(?:(?s:QUESTION:\n.*?)\n)?ANSWER:\n`)
 )
-
-// block is a fenced piece of a reply.
-type block struct{ label, text string }
 
 // program finds the source in a reply. Of several code blocks it takes the last that looks like a
 // whole solution, since models put drafts before it and examples of its use after it.
 func program(reply, function string) string {
 	reply = withoutThoughts(strings.ReplaceAll(reply, "\r\n", "\n"))
 	reply, _, _ = strings.Cut(echoedPrompt.ReplaceAllString(reply, ""), "<|endoftext|>")
-	blocks := fencedBlocks(reply)
+	blocks := fence.Blocks(reply)
 	if len(blocks) == 0 {
 		return reply
 	}
@@ -31,16 +28,16 @@ func program(reply, function string) string {
 	if function != "" {
 		isWhole = func(text string) bool { return strings.Contains(text, "def "+function+"(") }
 	}
-	for _, likelihood := range []int{labelledPython, unlabelled} {
+	for _, wanted := range []int{labelledPython, unlabelled} {
 		for _, b := range slices.Backward(blocks) {
-			if b.likelihood() == likelihood && isWhole(b.text) {
-				return b.text
+			if likelihood(b) == wanted && isWhole(b.Text) {
+				return b.Text
 			}
 		}
 	}
-	return slices.MaxFunc(blocks, func(a, b block) int {
-		return cmp.Or(cmp.Compare(a.likelihood(), b.likelihood()), cmp.Compare(len(a.text), len(b.text)))
-	}).text
+	return slices.MaxFunc(blocks, func(a, b fence.Block) int {
+		return cmp.Or(cmp.Compare(likelihood(a), likelihood(b)), cmp.Compare(len(a.Text), len(b.Text)))
+	}).Text
 }
 
 // How surely a block's label says Python.
@@ -50,11 +47,11 @@ const (
 	labelledPython
 )
 
-func (b block) likelihood() int {
+func likelihood(b fence.Block) int {
 	switch {
-	case pythonLabel.MatchString(b.label):
+	case pythonLabel.MatchString(b.Label):
 		return labelledPython
-	case b.label == "":
+	case b.Label == "":
 		return unlabelled
 	}
 	return labelledOther
@@ -68,31 +65,4 @@ func withoutThoughts(reply string) string {
 		return strings.TrimLeft(answer, "\n")
 	}
 	return reply
-}
-
-// fencedBlocks returns the blocks that hold something, the last one even if it is never closed.
-func fencedBlocks(reply string) []block {
-	var (
-		blocks        []block
-		indent, fence string
-	)
-	for line := range strings.Lines(reply) {
-		if fence == "" {
-			if m := openingFence.FindStringSubmatch(line); m != nil {
-				indent, fence = m[1], m[2]+m[5]
-				blocks = append(blocks, block{label: m[3] + m[6]})
-			}
-			continue
-		}
-		last := &blocks[len(blocks)-1]
-		line = strings.TrimPrefix(line, indent)
-		if code, closes := strings.CutSuffix(strings.TrimRight(line, " \t\n"), fence); closes || strings.HasPrefix(line, fence) {
-			if fence = ""; closes && strings.Trim(code, " \t`~") != "" {
-				last.text += code + "\n"
-			}
-			continue
-		}
-		last.text += line
-	}
-	return slices.DeleteFunc(blocks, func(b block) bool { return strings.TrimSpace(b.text) == "" })
 }

@@ -10,42 +10,11 @@ import (
 )
 
 var (
-	openingFence = regexp.MustCompile("(`{3,}|~{3,})[ \t]*[\\w+.-]*\\s*$")
-	startOfCode  = regexp.MustCompile(`(?m)^(?:import \w|from \S+ import |def \w+\(|# ?strategy)`)
+	startOfCode = regexp.MustCompile(`(?m)^(?:import \w|from \S+ import |def \w+\(|# ?strategy)`)
 	// sentence matches a line of prose, which no line of Python starts like.
 	sentence        = regexp.MustCompile(`(?m)^[A-Z][a-z]*,? [a-z]+ [a-z]+[^=\n]*$`)
 	numberedVariant = regexp.MustCompile(`(?m)^def (generat(?:e|or)_?\w+)\(\s*\)`)
 )
-
-// fencedBlocks returns the contents of Markdown's code blocks.
-func fencedBlocks(text string, truncated bool) []Draft {
-	var (
-		blocks []Draft
-		fence  string
-		body   strings.Builder
-	)
-	for line := range strings.Lines(text) {
-		if fence == "" {
-			if match := openingFence.FindStringSubmatch(line); match != nil {
-				fence = match[1]
-			}
-			continue
-		}
-		if trimmed := strings.TrimSpace(line); !strings.HasPrefix(trimmed, fence) {
-			body.WriteString(line)
-			continue
-		}
-		blocks = append(blocks, Draft{Code: body.String()})
-		body.Reset()
-		if !strings.HasPrefix(strings.TrimLeft(line, " \t`~"), "py") { // Else the next block opens, with this one unclosed.
-			fence = ""
-		}
-	}
-	if fence != "" && !truncated {
-		blocks = append(blocks, Draft{Code: body.String()})
-	}
-	return blocks
-}
 
 // bareCode cuts away the prose before and after unfenced code.
 func bareCode(text string) string {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"regexp"
 	"strings"
+
+	"stab/stages/internal/fence"
 )
 
 var (
@@ -92,8 +94,8 @@ func unwrap(value string) string {
 		value = strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\t`, "\t", `\"`, `"`).Replace(value)
 	}
 	if strings.HasPrefix(strings.TrimSpace(value), "```") {
-		if blocks := fencedBlocks(value, false); len(blocks) > 0 {
-			return blocks[0].Code
+		if blocks := fence.Blocks(value); len(blocks) > 0 {
+			return blocks[0].Text
 		}
 	}
 	return value

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"stab/stages/internal/fence"
 	"stab/stages/synthesize/internal/script"
 )
 
@@ -32,11 +33,14 @@ var (
 // blocks, or bare. If the reply was truncated, a program that it does not close is left out.
 func Parse(text string, truncated bool) []Draft {
 	text = thoughts.ReplaceAllString(strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\r\n", "\n"), "")
-	blocks := fencedBlocks(text, truncated)
-	if startsAsJSON(text) {
-		blocks = nil // Fences inside its strings are not the reply's own.
+	var blocks []Draft
+	for _, b := range fence.Blocks(text) {
+		// Fences inside the strings of JSON are not the reply's own.
+		if !startsAsJSON(text) && !startsAsJSON(b.Text) && (!b.Open || !truncated) {
+			blocks = append(blocks, Draft{Code: b.Text})
+		}
 	}
-	found := programs(slices.DeleteFunc(blocks, func(d Draft) bool { return startsAsJSON(d.Code) }))
+	found := programs(blocks)
 	if len(found) == 0 {
 		found = programs(jsonStrings(text))
 	}
