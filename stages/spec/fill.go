@@ -70,11 +70,7 @@ func (b Boundary) evaluate(e Expr) (float64, bool) {
 // Eval computes an expression from the boundary's values and lengths. It reports false if one is missing.
 func (b Boundary) Eval(e Expr) (*big.Rat, bool) {
 	value, err := Eval(e, func(ref Ref) (*big.Rat, bool) {
-		name := ref.Name
-		if ref.Aspect == Len {
-			name = LengthName(name)
-		}
-		setting, ok := b.Value(name)
+		setting, ok := b.Value(ref.SettingName())
 		if !ok || ref.Aspect != Len && ref.Aspect != Value {
 			return nil, false
 		}

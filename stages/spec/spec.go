@@ -104,6 +104,17 @@ func (s *Setting) UnmarshalText(text []byte) error {
 // LengthName is the name under which a boundary holds the length of a string field.
 func LengthName(field string) string { return "len_" + field }
 
+// CountName is the name under which a boundary holds the count of a repeat that has none, given its first field.
+func CountName(field string) string { return "count_" + field }
+
+// SettingName is the name under which a boundary holds a value or a length.
+func (e Ref) SettingName() string {
+	if e.Aspect == Len {
+		return LengthName(e.Name)
+	}
+	return e.Name
+}
+
 // Value returns the boundary's setting for a variable.
 func (b Boundary) Value(variable string) (*big.Int, bool) {
 	for _, s := range b.Values {

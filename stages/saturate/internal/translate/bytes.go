@@ -64,7 +64,7 @@ func rangeWidth(r interval.Range) int64 {
 func (t *translator) realWidth(f *field) int64 {
 	digits, decimals := int64(0), int64(openDecimals)
 	for _, rule := range f.rules {
-		c, _ := t.rules[rule].Constraint.(spec.Compare)
+		c, _ := t.spec.Rules[rule].Constraint.(spec.Compare)
 		for _, sides := range [][2]spec.Expr{{c.Left, c.Right}, {c.Right, c.Left}} {
 			bound, ok := sides[1].(spec.Num)
 			if !ok {

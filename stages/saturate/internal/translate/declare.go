@@ -59,8 +59,8 @@ func (t *translator) declareLoop(loop spec.Loop, first *field) {
 		if t.numbered(loop) {
 			count = t.Model.NewVar(interval.AtLeast(interval.One))
 		}
-		if !slices.ContainsFunc(t.Quantities, func(q Quantity) bool { return q.Name == CountName(first.Name) }) {
-			t.addQuantity(CountName(first.Name), first, count, Size)
+		if !slices.ContainsFunc(t.Quantities, func(q Quantity) bool { return q.Name == spec.CountName(first.Name) }) {
+			t.addQuantity(spec.CountName(first.Name), first, count, Size)
 		}
 	}
 	t.counts[loop.ID] = count
@@ -69,7 +69,7 @@ func (t *translator) declareLoop(loop spec.Loop, first *field) {
 
 // numbered reports whether a comparison uses the position in a loop, and so may bound its length.
 func (t *translator) numbered(loop spec.Loop) bool {
-	for _, rule := range t.rules {
+	for _, rule := range t.spec.Rules {
 		c, _ := rule.Constraint.(spec.Compare)
 		for _, ref := range spec.Refs(c.Left, c.Right) {
 			if f := t.fields[ref.Name]; ref.Aspect == spec.Index && f.depth() > 0 && f.Repeats[f.depth()-1].ID == loop.ID {
@@ -110,7 +110,7 @@ func (t *translator) lengthDefinition(f *field) (spec.Expr, bool) {
 		return !declared || t.fields[ref.Name].varies
 	}
 	for _, i := range f.rules {
-		c, ok := t.rules[i].Constraint.(spec.Compare)
+		c, ok := t.spec.Rules[i].Constraint.(spec.Compare)
 		if !ok || c.Relation != spec.Equal {
 			continue
 		}

@@ -47,7 +47,7 @@ func (t *translator) survey() error {
 		t.fields[v.Name] = &fields[i]
 		t.order = append(t.order, &fields[i])
 	}
-	for i, rule := range t.rules {
+	for i, rule := range t.spec.Rules {
 		for _, name := range spec.Names(rule.Constraint) {
 			f, ok := t.fields[name]
 			if !ok {

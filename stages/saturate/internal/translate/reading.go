@@ -143,7 +143,7 @@ func (t *translator) complete(r *reading) {
 	for ; len(r.pending) > 0; r.pending = r.pending[1:] {
 		if rule := r.pending[0]; !slices.Contains(r.applied, rule) {
 			r.applied = append(r.applied, rule)
-			t.applyTo(r, t.rules[rule].Constraint)
+			t.applyTo(r, t.spec.Rules[rule].Constraint)
 		}
 	}
 }

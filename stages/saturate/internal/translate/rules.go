@@ -11,7 +11,7 @@ import (
 
 // apply states a rule on the main reading, with all that it implies.
 func (t *translator) apply(rule int) {
-	c := t.rules[rule].Constraint
+	c := t.spec.Rules[rule].Constraint
 	t.applyTo(&t.main, c)
 	switch c := c.(type) {
 	case spec.Compare:
@@ -44,11 +44,10 @@ func (t *translator) applyTo(r *reading, c spec.Constraint) {
 		t.applyOneOf(r, c)
 	case spec.Is:
 		t.applyProperty(r, c)
-	case spec.Graph:
-		t.requireVertex(r, c.From, c.Vertices, c.First, nil)
-		t.requireVertex(r, c.To, c.Vertices, c.First, nil)
-	case spec.Parents:
-		t.requireVertex(r, c.Name, c.Vertices, c.First, c.Root)
+	case spec.Graph, spec.Parents:
+		for _, bound := range spec.VertexRanges(c) {
+			t.applyImplied(r, bound)
+		}
 	}
 }
 
@@ -69,6 +68,13 @@ func (t *translator) applyCompare(r *reading, c spec.Compare) {
 	t.require(c.Relation, difference)
 	if r.of == nil && c.Relation != spec.NotEqual {
 		t.notNegative = append(t.notNegative, difference)
+	}
+}
+
+// applyImplied is applyCompare for a rule that the statement does not give, and that so suggests no boundary.
+func (t *translator) applyImplied(r *reading, c spec.Compare) {
+	if t.integral(c.Left, c.Right) {
+		t.require(c.Relation, t.difference(r, c))
 	}
 }
 
@@ -111,34 +117,20 @@ func (t *translator) applyProperty(r *reading, c spec.Is) {
 	case c.Property == spec.PowerOfTwo && f.Type == spec.Int:
 		power := m.Apply(model.Pow, model.Number(2), m.NewVar(interval.All))
 		t.require(spec.Equal, power.Minus(t.variable(r, valueOf(c.Name))))
-	case c.Property == spec.Balanced && f.measured:
-		t.require(spec.Equal, m.Apply(model.Mod, t.variable(r, lengthOf(c.Name)), model.Number(2)))
-	case c.Property == spec.DistinctLetters && f.measured && f.alphabet != "":
-		m.RequireOrder(t.variable(r, lengthOf(c.Name)), f.letters())
+	}
+	if rule, ok := c.Property.LengthRule(lengthOf(c.Name), int64(len([]rune(f.alphabet)))); ok {
+		t.applyImplied(r, rule)
 	}
 }
 
 func (f *field) letters() model.Sum { return model.Number(int64(len([]rune(f.alphabet)))) }
-
-func (t *translator) requireVertex(r *reading, name string, vertices spec.Expr, first int, root *int) {
-	if t.fields[name].Type != spec.Int {
-		return
-	}
-	lowest := first
-	if root != nil {
-		lowest = min(first, *root)
-	}
-	vertex := t.variable(r, valueOf(name))
-	t.Model.RequireOrder(model.Number(int64(lowest)), vertex)
-	t.Model.RequireOrder(vertex, t.integer(r, vertices).Offset(int64(first)-1))
-}
 
 // applyChoices gives each option of a choice a reading of its own, where rules tell them apart.
 // A field that options share is then the largest of its copies.
 func (t *translator) applyChoices() {
 	for _, tag := range t.order {
 		told := slices.ContainsFunc(tag.rules, func(rule int) bool {
-			when, ok := t.rules[rule].Constraint.(spec.When)
+			when, ok := t.spec.Rules[rule].Constraint.(spec.When)
 			return ok && when.Choice == tag.Name
 		})
 		if told {

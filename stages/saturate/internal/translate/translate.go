@@ -60,7 +60,7 @@ type Problem struct {
 
 type translator struct {
 	*Problem
-	rules []spec.Rule
+	spec  spec.Spec
 	order []*field
 	loops []spec.Repeat
 	// casesLoop is the ID of the loop over cases, or -1.
@@ -80,7 +80,7 @@ type translator struct {
 func Translate(s spec.Spec, maxBytes int64, work int) (*Problem, bool, error) {
 	t := translator{
 		Problem: &Problem{Model: model.New(), format: s.Format, counts: map[int]model.Sum{}},
-		rules:   s.Rules,
+		spec:    s,
 	}
 	t.Model.Ration(work)
 	if err := t.survey(); err != nil {
@@ -135,15 +135,12 @@ func (t *translator) preferFilled() {
 	}
 	// Nothing bounds most repeats that have no count, and those run once.
 	for _, q := range t.Quantities {
-		if f := t.fields[q.Field]; q.Name == CountName(f.Name) && !m.Range(q.Value).Hi.Finite() {
+		if f := t.fields[q.Field]; q.Name == spec.CountName(f.Name) && !m.Range(q.Value).Hi.Finite() {
 			m.Require(q.Value, interval.Point(m.Range(q.Value).Lo))
 			m.Propagate()
 		}
 	}
 }
-
-// CountName is the name of the setting for a repeat without a count, given its first field.
-func CountName(field string) string { return "count_" + field }
 
 // linkDigits ties the length of an integer to its value, where the rules bound both.
 func (t *translator) linkDigits() {

@@ -77,7 +77,7 @@ func (m *Model) variablesOf(e spec.Expr) []*Variable {
 func (m *Model) settings(sizes []spec.Ref) bounds.Known {
 	known := bounds.Known{}
 	for _, ref := range sizes {
-		value, ok := m.Boundary.Value(settingName(ref))
+		value, ok := m.Boundary.Value(ref.SettingName())
 		if !ok {
 			return nil
 		}
@@ -151,7 +151,7 @@ func byDepth(a, b *Variable) int { return len(a.Loop.Path()) - len(b.Loop.Path()
 func withSettings(b spec.Boundary, sizes bounds.Known) *spec.Boundary {
 	b.Values = slices.Clone(b.Values)
 	for ref, size := range sizes {
-		b.Values[slices.IndexFunc(b.Values, func(s spec.Setting) bool { return s.Variable == settingName(ref) })].Value = size.Low.Num()
+		b.Values[slices.IndexFunc(b.Values, func(s spec.Setting) bool { return s.Variable == ref.SettingName() })].Value = size.Low.Num()
 	}
 	return &b
 }

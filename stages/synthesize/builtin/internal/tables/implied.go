@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -12,20 +13,21 @@ import (
 func (m *Model) addImplied() {
 	m.compares = slices.DeleteFunc(m.compares, m.keptByPool)
 	for _, g := range m.Graphs {
-		m.implyGraph(g)
+		m.require(spec.VertexRanges(g)...)
+		m.require(g.EdgeLimits(m.Variables[g.From].Loop.Table.Rows, nil)...)
 	}
 	for _, p := range m.Parents {
-		first := spec.Integer(int64(p.First))
-		low := first
-		if p.Root != nil {
-			low = spec.Integer(int64(min(p.First, *p.Root)))
-		}
-		m.between(low, m.Variables[p.Name].Ref(), bounds.Plus(p.Vertices, first))
+		m.require(spec.VertexRanges(p)...)
 	}
 	for _, v := range m.Order {
 		switch {
 		case v.IsString:
-			m.implyString(v)
+			m.require(bounds.AtMost(spec.Integer(0), v.Length))
+			for _, property := range slices.Sorted(maps.Keys(v.Is)) {
+				if rule, ok := property.LengthRule(v.Length, v.Letters()); ok {
+					m.require(rule)
+				}
+			}
 		case v.Is[spec.Prime]:
 			m.require(bounds.AtMost(spec.Integer(2), v.Ref()))
 		case v.Is[spec.PowerOfTwo]:
@@ -48,38 +50,6 @@ func (m *Model) keptByPool(k spec.Compare) bool {
 }
 
 func (v *Variable) IsMatrix() bool { return v.Is[spec.Symmetric] || v.Is[spec.ZeroDiagonal] }
-
-func (m *Model) implyGraph(g spec.Graph) {
-	n, edges := g.Vertices, m.Variables[g.From].Loop.Table.Rows
-	for _, end := range []string{g.From, g.To} {
-		m.between(spec.Integer(int64(g.First)), m.Variables[end].Ref(), bounds.Shift(n, int64(g.First)-1))
-	}
-	if g.Connected {
-		m.require(bounds.AtMost(bounds.Shift(n, -1), edges))
-	}
-	pairs := bounds.Times(n, bounds.Shift(n, -1))
-	if !g.Directed || g.Acyclic {
-		pairs = bounds.Over(pairs, spec.Integer(2))
-	}
-	switch {
-	case g.Acyclic && !g.Directed:
-		m.require(bounds.AtMost(edges, bounds.Shift(n, -1)))
-	case g.NoMultiEdges && (g.NoLoops || g.Acyclic):
-		m.require(bounds.AtMost(edges, pairs))
-	case g.NoMultiEdges:
-		m.require(bounds.AtMost(edges, bounds.Plus(pairs, n)))
-	}
-}
-
-func (m *Model) implyString(v *Variable) {
-	m.require(bounds.AtMost(spec.Integer(0), v.Length))
-	if v.Is[spec.DistinctLetters] {
-		m.require(bounds.AtMost(v.Length, spec.Integer(v.Letters())))
-	}
-	if v.Is[spec.Balanced] {
-		m.require(spec.Compare{Left: spec.Binary{Op: '%', Left: v.Length, Right: spec.Integer(2)}, Relation: spec.Equal, Right: spec.Integer(0)})
-	}
-}
 
 // implyTallies keeps the counts of a string's characters within its length.
 func (m *Model) implyTallies(v *Variable) {

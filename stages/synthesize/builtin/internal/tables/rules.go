@@ -82,7 +82,7 @@ func (m *Model) countOpenLoops(constraints []spec.Constraint) {
 }
 
 func (m *Model) openCount(first *Variable, constraints []spec.Constraint) spec.Expr {
-	if count, ok := m.Boundary.Value("count_" + first.Name); ok {
+	if count, ok := m.Boundary.Value(spec.CountName(first.Name)); ok {
 		return bounds.Number(count)
 	}
 	if stated := aloneIn(constraints, spec.Ref{Name: first.Name, Aspect: spec.Index}); stated.High != nil {
@@ -298,11 +298,14 @@ func (m *Model) scope(per spec.Scope, variables []*Variable, byRow bool) *Loop {
 	return last.parent
 }
 
-func (m *Model) require(k spec.Compare) { m.compares = append(m.compares, bounds.Split(k)...) }
+func (m *Model) require(rules ...spec.Compare) {
+	for _, k := range rules {
+		m.compares = append(m.compares, bounds.Split(k)...)
+	}
+}
 
 func (m *Model) between(low, e, high spec.Expr) {
-	m.require(bounds.AtMost(low, e))
-	m.require(bounds.AtMost(e, high))
+	m.require(bounds.AtMost(low, e), bounds.AtMost(e, high))
 }
 
 func refsOf(compares []spec.Compare) []spec.Ref {

@@ -31,18 +31,11 @@ func (m *Model) Sizes() []spec.Ref {
 	return slices.DeleteFunc(m.Unknowns(m.Order), func(r spec.Ref) bool { return !slices.Contains(refs, r) })
 }
 
-func settingName(ref spec.Ref) string {
-	if ref.Aspect == spec.Len {
-		return spec.LengthName(ref.Name)
-	}
-	return ref.Name
-}
-
 func (m *Model) pinSizes() {
 	pinned := bounds.Known{}
 	var last spec.Ref
 	for _, ref := range m.Sizes() {
-		if value, ok := m.Boundary.Value(settingName(ref)); ok && ref.Aspect != spec.Count && !m.mustVary(ref) {
+		if value, ok := m.Boundary.Value(ref.SettingName()); ok && ref.Aspect != spec.Count && !m.mustVary(ref) {
 			pinned[ref], last = bounds.Point(value), ref
 		}
 	}

@@ -28,83 +28,16 @@ func (t *translator) applyPositions(rule int, compares ...spec.Compare) {
 	}
 }
 
-// gap is a comparison of the form high - low >= least, or high != low if least is unequal.
-type gap struct {
-	high, low spec.Ref
-	least     interval.Int
-	unequal   bool
-}
-
-// gaps returns what a comparison between two references, each perhaps plus a constant, says of their order.
-func gaps(c spec.Compare) []gap {
-	left, leftPlus, leftOK := offsetRef(c.Left)
-	right, rightPlus, rightOK := offsetRef(c.Right)
-	if !leftOK || !rightOK {
-		return nil
-	}
-	g := gap{high: right, low: left, least: leftPlus.Sub(rightPlus)}
-	switch c.Relation {
-	case spec.Less:
-		g.least = g.least.Add(interval.One)
-	case spec.Equal:
-		return []gap{g, {high: left, low: right, least: g.least.Neg()}}
-	case spec.NotEqual:
-		if g.unequal = true; g.least != interval.Zero {
-			return nil
-		}
-	default:
-	}
-	return []gap{g}
-}
-
-func offsetRef(e spec.Expr) (spec.Ref, interval.Int, bool) {
-	b, ok := e.(spec.Binary)
-	if !ok {
-		ref, ok := e.(spec.Ref)
-		return ref, interval.Zero, ok
-	}
-	if _, constantFirst := b.Left.(spec.Num); constantFirst && b.Op == '+' {
-		b.Left, b.Right = b.Right, b.Left
-	}
-	ref, isRef := b.Left.(spec.Ref)
-	offset, isInteger := integerOf(b.Right)
-	if b.Op == '-' {
-		offset = offset.Neg()
-	}
-	return ref, offset, isRef && isInteger && (b.Op == '+' || b.Op == '-')
-}
-
-func integerOf(e spec.Expr) (interval.Int, bool) {
-	if n, ok := e.(spec.Num); ok && n.Value.IsInt() {
-		return interval.OfBig(n.Value.Num()), true
-	}
-	return interval.Zero, false
-}
-
-// gapsBetween returns the rules on the order of two fields within one reading.
-func (t *translator) gapsBetween(a, b string) []gap {
-	var found []gap
-	for _, rule := range t.fields[a].rules {
-		c, _ := t.rules[rule].Constraint.(spec.Compare)
-		for _, g := range gaps(c) {
-			if g.high == valueOf(a) && g.low == valueOf(b) || g.high == valueOf(b) && g.low == valueOf(a) {
-				found = append(found, g)
-			}
-		}
-	}
-	return found
-}
-
 // applyOrder leaves room for a sequence that must rise, fall or change at every step.
 func (t *translator) applyOrder(c spec.Compare) {
-	for _, g := range gaps(c) {
-		f, other := t.fields[g.high.Name], t.fields[g.low.Name]
-		aspects := []spec.Aspect{g.high.Aspect, g.low.Aspect}
+	for _, g := range c.Gaps() {
+		f, other := t.fields[g.High.Name], t.fields[g.Low.Name]
+		aspects := []spec.Aspect{g.High.Aspect, g.Low.Aspect}
 		if f.Type != spec.Int || f.depth() != other.depth() || !slices.Contains(aspects, spec.Value) {
 			continue
 		}
 		steps := t.passes(f).Offset(-1)
-		if g.unequal {
+		if g.Unequal {
 			if f == other {
 				t.Model.RequireOrder(t.Model.Apply(model.Min, steps, model.Number(1)), t.spread(f))
 			}
@@ -115,33 +48,18 @@ func (t *translator) applyOrder(c spec.Compare) {
 }
 
 // stride returns the least positive step of a sequence. With prev(r) < l and l < r, it is 2.
-func (t *translator) stride(across gap) (interval.Int, bool) {
-	stride := across.least
-	if across.high.Name != across.low.Name {
+func (t *translator) stride(across spec.Gap) (interval.Int, bool) {
+	stride := interval.OfBig(across.Least)
+	if across.High.Name != across.Low.Name {
 		stride = interval.All.Lo
-		for _, within := range t.gapsBetween(across.high.Name, across.low.Name) {
-			if !within.unequal && within.high.Name == across.low.Name {
-				stride = interval.Max(stride, across.least.Add(within.least))
+		for _, within := range t.spec.GapsBetween(across.High.Name, across.Low.Name) {
+			if !within.Unequal && within.High.Name == across.Low.Name {
+				stride = interval.Max(stride, interval.OfBig(across.Least).Add(interval.OfBig(within.Least)))
 			}
 		}
 	}
-	modulus := t.modulus(t.fields[across.high.Name])
+	modulus := interval.OfBig(t.spec.Modulus(across.High.Name))
 	return stride.CeilDiv(modulus).Mul(modulus), stride.Sign() > 0
-}
-
-// modulus returns the m of a rule f % m = r, or 1.
-func (t *translator) modulus(f *field) interval.Int {
-	for _, rule := range f.rules {
-		c, _ := t.rules[rule].Constraint.(spec.Compare)
-		remainder, _ := c.Left.(spec.Binary)
-		ref, _ := remainder.Left.(spec.Ref)
-		modulus, _ := integerOf(remainder.Right)
-		_, constant := integerOf(c.Right)
-		if c.Relation == spec.Equal && remainder.Op == '%' && ref == valueOf(f.Name) && constant && modulus.Sign() > 0 {
-			return modulus
-		}
-	}
-	return interval.One
 }
 
 // extremes returns two more readings of an integer, to stand for its lowest and its highest.
@@ -165,7 +83,7 @@ func (t *translator) variety(f *field) (model.Sum, bool) {
 	case f.tokens != nil:
 		return model.Number(int64(len(f.tokens))), true
 	case f.Type == spec.Int:
-		return m.Apply(model.Div, t.spread(f), model.Sum{Const: t.modulus(f)}).Offset(1), true
+		return m.Apply(model.Div, t.spread(f), model.Sum{Const: interval.OfBig(t.spec.Modulus(f.Name))}).Offset(1), true
 	case f.measured && f.alphabet != "":
 		// Strings this long are varied enough for any input, and the power stays within 64 bits.
 		enough := interval.Of(1 << 40).FloorLog(interval.Max(f.letters().Const, interval.Of(2)))
@@ -203,15 +121,15 @@ func (t *translator) applyDistinct(c spec.Distinct) {
 
 // tuples returns how many different tuples fields of the given varieties can make.
 func (t *translator) tuples(names []string, varieties []model.Sum) model.Sum {
-	var rules []gap
+	var rules []spec.Gap
 	if len(names) == 2 {
-		rules = t.gapsBetween(names[0], names[1])
+		rules = t.spec.GapsBetween(names[0], names[1])
 	}
 	if len(rules) == 0 {
 		return t.reduce(model.Mul, varieties)
 	}
 	narrow, wide := t.reduce(model.Min, varieties), t.reduce(model.Max, varieties)
-	if !slices.ContainsFunc(rules, func(g gap) bool { return !g.unequal }) {
+	if !slices.ContainsFunc(rules, func(g spec.Gap) bool { return !g.Unequal }) {
 		return t.times(narrow, wide.Offset(-1))
 	}
 	return t.Model.Apply(model.Div, t.times(narrow, narrow.Offset(1)), model.Number(2))
@@ -221,26 +139,12 @@ func (t *translator) applyGraph(g spec.Graph) {
 	m := t.Model
 	vertices, edges := t.integer(&t.main, g.Vertices), t.passes(t.fields[g.From])
 	t.vertices = append(t.vertices, vertices)
-	if g.Connected {
-		m.RequireOrder(vertices.Offset(-1), edges)
+	count, ends := valueOf("edges of "+g.From), t.spec.GapsBetween(g.From, g.To)
+	t.main.values[count] = edges
+	for _, limit := range g.EdgeLimits(count, ends) {
+		t.require(limit.Relation, t.difference(&t.main, limit))
 	}
-	between := t.gapsBetween(g.From, g.To)
-	ordered := slices.ContainsFunc(between, func(k gap) bool { return !k.unequal && k.least.Sign() > 0 })
-	loopless := g.NoLoops || g.Acyclic || ordered || slices.ContainsFunc(between, func(k gap) bool { return k.unequal })
-	switch {
-	case g.Acyclic && !g.Directed:
-		m.RequireOrder(edges, vertices.Offset(-1))
-	case g.NoMultiEdges:
-		// Counting ends of edges keeps n(n-1)/2 free of division.
-		ends, neighbours := interval.Of(2), vertices.Offset(1)
-		if g.Directed && !g.Acyclic && !ordered {
-			ends, neighbours = interval.One, vertices
-		}
-		if loopless {
-			neighbours = vertices.Offset(-1)
-		}
-		m.RequireOrder(edges.Scale(ends), t.times(vertices, neighbours))
-	case loopless:
+	if !g.NoMultiEdges && (g.NoLoops || g.Acyclic || slices.ContainsFunc(ends, func(k spec.Gap) bool { return k.Unequal || k.Least.Sign() > 0 })) {
 		m.RequireOrder(m.Apply(model.Min, edges, model.Number(1)), vertices.Offset(-1))
 	}
 }
