@@ -1,109 +1,143 @@
 package dataset
 
 import (
-	"crypto/sha256"
+	"cmp"
+	"errors"
 	"fmt"
-	"regexp"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"stab/dataset/apps"
+	"stab/dataset/internal/batch"
+	"stab/dataset/textfile"
 )
 
-// appsRow is an APPS problem as either layout stores it.
-type appsRow struct {
+const (
+	questionFile     = "question.txt"
+	testsFile        = "input_output.json"
+	maxAPPSFileBytes = 512 << 20
+)
+
+// appsSchema reads the rows of codeparrot/apps, and the benchmark's original folders.
+var appsSchema = schema{
+	hasColumns: func(names []string) bool {
+		return !slices.Contains(names, "description") && (slices.Contains(names, "question") || slices.Contains(names, "input_output"))
+	},
+	columns:    appsColumns,
+	readRow:    readAPPSRow,
+	isFolder:   isAPPSFolder,
+	readFolder: readAPPSFolder,
+	ownIDs:     true,
+	lenient:    true,
+	language:   Python,
+}
+
+// appsTexts is an APPS problem as either layout stores it.
+type appsTexts struct {
 	id, question, starterCode, difficulty, url string
 	// tests and solutions are JSON.
 	tests, solutions string
-	// place says where the row is, such as "line 7".
+	// place says where the problem is, such as "line 7".
 	place string
 	// faults are those met in reading it.
 	faults []string
 }
 
-// appsEntry is what the first pass learns of a row, so that later ones need not read its bulky parts.
-type appsEntry struct {
-	id, function string
-	faults       []string
-	// repeat marks an exact copy of an earlier row, id included, which is left out.
-	repeat bool
+func appsColumns(parts Columns) []batch.Column {
+	columns := []batch.Column{
+		{Name: "question", Kind: batch.Text, Required: true},
+		{Name: "problem_id", Kind: batch.Label},
+		{Name: "id", Kind: batch.Label},
+		{Name: "difficulty", Kind: batch.Label},
+		{Name: "url", Kind: batch.Text},
+		{Name: "starter_code", Kind: batch.Text},
+	}
+	if parts&HiddenTests != 0 {
+		columns = append(columns, batch.Column{Name: "input_output", Kind: batch.JSON})
+	}
+	if parts&Solutions != 0 {
+		columns = append(columns, batch.Column{Name: "solutions", Kind: batch.JSON})
+	}
+	return columns
 }
 
-// appsIndex gives out the ids of an APPS split.
-type appsIndex struct {
-	rows int
-	// seen has the id that each content was given, and copies that id under the position of each later copy.
-	seen   map[[sha256.Size]byte]string
-	copies map[int]string
-	taken  map[string]int
+func readAPPSRow(r batch.Row) (record, error) {
+	id := r.Cell("problem_id")
+	if id.IsNull() {
+		id = r.Cell("id")
+	}
+	t := appsTexts{
+		id: strings.TrimSpace(id.Text()), question: r.Cell("question").Text(), starterCode: r.Cell("starter_code").Text(),
+		difficulty: r.Cell("difficulty").Text(), url: r.Cell("url").Text(),
+		tests: r.Cell("input_output").Text(), solutions: r.Cell("solutions").Text(),
+		place: r.Place(),
+	}
+	if r.Fault() != nil {
+		t.faults = []string{fmt.Sprintf("%s: %v", t.place, r.Fault())}
+		t.id = cmp.Or(t.id, t.place) // Its position might be another row's id.
+	}
+	return t.decode(), nil
 }
 
-func newAPPSIndex() *appsIndex {
-	return &appsIndex{seen: map[[sha256.Size]byte]string{}, copies: map[int]string{}, taken: map[string]int{}}
+func isAPPSFolder(dir string) bool {
+	return slices.ContainsFunc([]string{questionFile, testsFile}, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err == nil
+	})
 }
 
-// wholeNumber matches an id as folders ("0111") and pandas ("111.0") spell it.
-var wholeNumber = regexp.MustCompile(`^0*(\d+)(?:\.0+)?$`)
-
-// add takes a row that was read whole. One without an id has its position, as in APPS' own scripts.
-func (x *appsIndex) add(r appsRow) appsEntry {
-	id := fmt.Sprint(x.rows)
-	if number := wholeNumber.FindStringSubmatch(r.id); number != nil {
-		id = number[1]
-	} else if r.id != "" {
-		id = shortName(r.id)
+// readAPPSFolder requires only the question to be there.
+func readAPPSFolder(dir string, parts Columns) record {
+	t := appsTexts{id: folderName(dir), place: dir}
+	read := func(name string) string {
+		text, err := textfile.Read(filepath.Join(dir, name), maxAPPSFileBytes)
+		if err != nil && (name == questionFile || !errors.Is(err, fs.ErrNotExist)) {
+			t.faults = append(t.faults, err.Error())
+		}
+		return text
 	}
-	x.rows++
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%s\x00%s\x00%s\x00%s\x00%s", id, r.question, r.starterCode, r.tests, r.solutions)
-	content := [sha256.Size]byte(hash.Sum(nil))
-	if original, seen := x.seen[content]; seen {
-		x.copies[x.rows-1] = original
-		return appsEntry{repeat: true}
+	t.question, t.starterCode = read(questionFile), read("starter_code.py")
+	var err error
+	t.difficulty, t.url, err = apps.DecodeMetadata(read("metadata.json"))
+	t.note("metadata", err)
+	if parts&HiddenTests != 0 {
+		t.tests = read(testsFile)
 	}
-	key := strings.ToLower(id)
-	if x.taken[key]++; x.taken[key] > 1 {
-		id = fmt.Sprintf("%s.%d", id, x.taken[key])
+	if parts&Solutions != 0 {
+		t.solutions = read("solutions.json")
 	}
-	x.seen[content] = id
-	entry := appsEntry{id: id, faults: r.faults}
-	tests, err := apps.DecodeTests(r.tests)
-	if entry.function = tests.Function; err != nil {
-		entry.faults = append(entry.faults, fmt.Sprintf("%s: input_output: %v", r.place, err))
-	}
-	if _, err := apps.DecodeSolutions(r.solutions); err != nil {
-		entry.faults = append(entry.faults, fmt.Sprintf("%s: solutions: %v", r.place, err))
-	}
-	return entry
+	return t.decode()
 }
 
-// problem decodes the parts of a row that were read. APPS does not say which tests are
-// the statement's examples, so all of them are hidden.
-func (e appsEntry) problem(r appsRow) Problem {
+// note records an error, if there is one, as a fault of the named part.
+func (t *appsTexts) note(part string, err error) {
+	if err != nil {
+		t.faults = append(t.faults, fmt.Sprintf("%s: %s: %v", t.place, part, err))
+	}
+}
+
+// decode makes all the tests hidden, since APPS does not say which are the statement's examples.
+func (t *appsTexts) decode() record {
+	tests, err := apps.DecodeTests(t.tests)
+	t.note("input_output", err)
+	sources, err := apps.DecodeSolutions(t.solutions)
+	t.note("solutions", err)
 	p := Problem{
-		ID: e.id, Name: e.id, Statement: r.question, Source: apps.Judge(r.url), Level: strings.ToLower(strings.TrimSpace(r.difficulty)),
-		Function: e.function, StarterCode: r.starterCode, ImplicitImports: true, Faults: e.faults, Origin: Origin{URL: r.url},
+		ID: t.id, Statement: t.question, Source: apps.Judge(t.url), Level: strings.ToLower(strings.TrimSpace(t.difficulty)),
+		Function: tests.Function, StarterCode: t.starterCode, ImplicitImports: true, Faults: t.faults, Origin: Origin{URL: t.url},
 	}
-	tests, _ := apps.DecodeTests(r.tests) // The entry holds the faults.
 	for i, c := range tests.Cases {
 		p.Tests = append(p.Tests, Test{ID: testID(Private, i), Kind: Private, Input: c.Input, Output: c.Output})
 	}
-	sources, _ := apps.DecodeSolutions(r.solutions)
 	for i, source := range sources {
 		p.Solutions = append(p.Solutions, Solution{Index: i, Language: Python, Source: source})
 	}
-	return p
-}
-
-// MayHold reports whether the split can have solutions in a language.
-func (s *Split) MayHold(language Language) bool { return s.apps == nil || language == Python }
-
-// Repeats returns how many rows are left out for being exact copies of others, id included.
-func (s *Split) Repeats() int { return len(s.Copies()) }
-
-// Copies maps the position of each such row, among all the rows from 0, to the id of the problem that it repeats.
-func (s *Split) Copies() map[int]string {
-	if s.apps == nil {
-		return nil
+	return record{
+		Problem: p,
+		content: []string{t.question, t.starterCode, t.tests, t.solutions},
+		stored:  []string{t.id, t.question, t.starterCode, t.difficulty, t.url, t.tests, t.solutions},
 	}
-	return s.apps.copies
 }

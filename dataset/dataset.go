@@ -16,11 +16,14 @@ import (
 // Dataset is a set of named splits.
 type Dataset struct {
 	location string
-	splits   map[string]func() (*Split, error)
+	splits   splitOpeners
 }
 
+// splitOpeners has, by name, the way to check and open each split.
+type splitOpeners map[string]func() (*Split, error)
+
 // Open finds the splits at a location: a folder laid out as on the Hugging Face hub,
-// APPS' own folders, one Parquet file, or one JSON Lines file. It reads no file; Split does.
+// a folder for each problem, one Parquet file, or one JSON Lines file. It reads no file; Split does.
 func Open(location string) (*Dataset, error) {
 	return OpenWith(context.Background(), location, Options{})
 }
@@ -44,18 +47,22 @@ func OpenWith(ctx context.Context, location string, options Options) (*Dataset, 
 	}
 	name := parseShard(location).split
 	open := func() (*Split, error) { return options.openSplit(ctx, name, []string{location}) }
-	return &Dataset{location, map[string]func() (*Split, error){name: open}}, nil
+	return &Dataset{location, splitOpeners{name: open}}, nil
 }
 
 func openFolder(ctx context.Context, folder string, options Options) (*Dataset, error) {
-	if d := openAPPSFolders(folder); d != nil {
-		return d, nil
+	for _, c := range schemas {
+		if c.isFolder != nil {
+			if splits := c.findFolderSplits(folder); len(splits) > 0 {
+				return &Dataset{folder, splits}, nil
+			}
+		}
 	}
 	found, err := findShards(folder)
 	if err != nil {
 		return nil, err
 	}
-	d := &Dataset{folder, map[string]func() (*Split, error){}}
+	d := &Dataset{folder, splitOpeners{}}
 	for name, shards := range found {
 		d.splits[name] = func() (*Split, error) {
 			paths, err := orderShards(shards)

@@ -24,7 +24,7 @@ var demoFiles embed.FS
 
 // Demo returns the embedded demo set. Its only split is named "demo".
 func Demo() *Dataset {
-	return &Dataset{"the demo set", map[string]func() (*Split, error){demoSplit: openDemo}}
+	return &Dataset{"the demo set", splitOpeners{demoSplit: openDemo}}
 }
 
 func openDemo() (*Split, error) {
@@ -32,14 +32,14 @@ func openDemo() (*Split, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Split{Name: demoSplit, names: nameCounts{}}
+	s := new(schema).newSplit(demoSplit)
 	for _, file := range paths {
 		data, err := demoFiles.ReadFile(file)
 		if err != nil {
 			return nil, err
 		}
 		archive := txtar.Parse(data)
-		s.names.add(demoProblem(archive, StatementOnly).Name)
+		s.ids.add(record{Problem: demoProblem(archive, StatementOnly)})
 		s.parts = append(s.parts, part{
 			File{Path: file, Bytes: int64(len(data)), Rows: 1, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(data))},
 			func(columns Columns) iter.Seq2[Problem, error] {

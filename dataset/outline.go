@@ -35,23 +35,23 @@ type outline struct {
 }
 
 type outlineHead struct {
-	Stamp  string
-	Files  []File
-	APPS   bool
-	Copies map[int]string
+	Stamp    string
+	Files    []File
+	Language Language
+	Copies   map[int]string
 }
 
 // openSplit opens a split by its outline where it has one, and leaves one where that will pay.
 func (o Options) openSplit(ctx context.Context, name string, paths []string) (*Split, error) {
 	stamp, worthwhile := stampFiles(paths)
 	if o.CacheDir == "" || !worthwhile {
-		return openSplit(name, paths)
+		return openFiles(name, paths)
 	}
 	key := sha256.Sum256([]byte(Absolute(paths[0]) + "\x00" + name))
 	cached := &outline{
 		path:   filepath.Join(o.CacheDir, "outlines", fmt.Sprintf("%.16x", key)),
 		stamp:  stamp,
-		source: sync.OnceValues(func() (*Split, error) { return openSplit(name, paths) }),
+		source: sync.OnceValues(func() (*Split, error) { return openFiles(name, paths) }),
 	}
 	head, err := cached.read(func(Problem) bool { return false })
 	if err != nil {
@@ -63,13 +63,10 @@ func (o Options) openSplit(ctx context.Context, name string, paths []string) (*S
 			return source, ctx.Err() // A cache that is full or read-only costs only time.
 		}
 	}
-	split := &Split{Name: name, outline: cached}
+	split := &Split{Name: name, language: head.Language, copies: head.Copies, outline: cached}
 	for i, file := range head.Files {
 		file.Path = paths[i]
 		split.parts = append(split.parts, part{File: file})
-	}
-	if head.APPS {
-		split.apps = &appsIndex{copies: head.Copies}
 	}
 	return split, nil
 }
@@ -97,7 +94,7 @@ func stampFiles(paths []string) (stamp string, worthwhile bool) {
 func isParquet(path string) bool { return strings.EqualFold(filepath.Ext(path), ".parquet") }
 
 func (o *outline) write(ctx context.Context, source *Split) (outlineHead, error) {
-	head := outlineHead{Stamp: o.stamp, Files: source.Files(), APPS: source.apps != nil, Copies: source.Copies()}
+	head := outlineHead{Stamp: o.stamp, Files: source.Files(), Language: source.language, Copies: source.Copies()}
 	if err := os.MkdirAll(filepath.Dir(o.path), 0o700); err != nil {
 		return head, err
 	}

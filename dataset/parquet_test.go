@@ -86,7 +86,7 @@ func TestFilesOfPyarrowReadTheSame(t *testing.T) {
 			whole, err := os.ReadFile(filepath.Join(dir, form.Name(), "test.parquet"))
 			must(t, err)
 			excerpt, wanted := filepath.Join(t.TempDir(), "test.parquet"), []batch.Column{{Name: "untranslated_description", Kind: batch.Text}}
-			must(t, batch.WriteExcerpt(excerpt, bytes.NewReader(whole), int64(len(whole)), wanted))
+			must(t, batch.WriteExcerpt(excerpt, bytes.NewReader(whole), int64(len(whole)), func([]string) ([]batch.Column, error) { return wanted, nil }))
 			var got []string
 			err = (&batch.File{Path: excerpt}).Check(wanted, wanted, func(row batch.Row) error {
 				got = append(got, row.Cell(wanted[0].Name).Text())

@@ -1,7 +1,10 @@
 // Package dataset reads programming problems from files, in Arrow batches.
 package dataset
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Limits assumed where the data has none.
 const (
@@ -100,6 +103,8 @@ type Test struct {
 	// JSON value, which APPS often wraps in an array. Both are as the data wrote them, digit for digit.
 	Input, Output string
 }
+
+func testID(kind TestKind, position int) string { return fmt.Sprintf("%s-%03d", kind, position) }
 
 // Language is a solution's programming language.
 type Language string

@@ -3,7 +3,6 @@ package dataset
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -34,7 +33,7 @@ func openHub(ctx context.Context, location string, options Options) (*Dataset, e
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", location, err)
 	}
-	d := &Dataset{location, map[string]func() (*Split, error){}}
+	d := &Dataset{location, splitOpeners{}}
 	for name, shards := range groupShards(snapshot.Paths()) {
 		d.splits[name] = func() (*Split, error) {
 			split, err := remote{snapshot, options}.open(ctx, name, shards)
@@ -76,14 +75,6 @@ func (r remote) open(ctx context.Context, name string, shards []shard) (*Split, 
 	}
 	notParquet := func(file string) bool { return !isParquet(file) }
 	if r.options.StatementsOnly && !slices.ContainsFunc(paths, notParquet) {
-		split, err := r.openStatements(ctx, name, paths)
-		if lack, ok := errors.AsType[*batch.MissingError](err); !ok || !areAPPSColumns(lack.Present) {
-			return split, err
-		}
-		// APPS' ids and kinds of problem depend on the bulky columns too.
-		if err := r.snapshot.Fetch(ctx, paths); err != nil {
-			return nil, err
-		}
 		return r.openStatements(ctx, name, paths)
 	}
 	if err := r.snapshot.Fetch(ctx, paths); err != nil {
@@ -101,13 +92,13 @@ func (r remote) openStatements(ctx context.Context, name string, paths []string)
 	local, err := r.snapshot.FetchExcerpts(ctx, paths, hub.Excerpt{
 		Name: "statements-1.parquet",
 		Write: func(path string, source io.ReaderAt, size int64) error {
-			return batch.WriteExcerpt(path, source, size, schema(StatementOnly))
+			return batch.WriteExcerpt(path, source, size, statementColumns)
 		},
 	})
 	if err != nil {
 		return nil, err
 	}
-	split, err := openSplit(name, local)
+	split, err := openFiles(name, local)
 	if err != nil {
 		return nil, err
 	}
@@ -118,4 +109,13 @@ func (r remote) openStatements(ctx context.Context, name string, paths []string)
 		described.Fingerprint = cmp.Or(r.snapshot.Hash(file), described.Fingerprint)
 	}
 	return split, nil
+}
+
+// statementColumns refuses a schema whose ids depend on the bulky columns too.
+func statementColumns(names []string) ([]batch.Column, error) {
+	c := schemaOf(names)
+	if c.ownIDs {
+		return nil, hub.ErrNeedsWhole
+	}
+	return c.columns(StatementOnly), nil
 }

@@ -111,7 +111,7 @@ func TestHubGivesJSONLinesOfAPPS(t *testing.T) {
 func TestBadFilesOnTheHubAreNamed(t *testing.T) {
 	good := parquetOf(t, sampleRows(50))
 	for want, content := range map[string]string{
-		"truncated":     good[:len(good)/2],
+		"truncated":            good[:len(good)/2],
 		"corrupt Parquet file": good[:4] + strings.Repeat("\xff", 40) + good[44:],
 		`no column "name"`:     parquetOf(t, []struct{ Title string }{{"x"}}),
 	} {

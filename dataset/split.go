@@ -2,21 +2,19 @@ package dataset
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"iter"
-	"os"
-	"strings"
-
-	"stab/dataset/internal/batch"
 )
 
 // Split is a checked, non-empty list of problems. It is safe for concurrent use.
 type Split struct {
 	Name  string
 	parts []part
-	names nameCounts
-	// apps is nil unless the split is APPS', whose problems come with their ids.
-	apps *appsIndex
+	ids   identifier
+	// language is that of all the solutions, or empty.
+	language Language
+	copies   map[int]string
 	// outline, if there is one, gives the problems in place of the parts.
 	outline *outline
 }
@@ -37,65 +35,22 @@ type part struct {
 	problems func(Columns) iter.Seq2[Problem, error]
 }
 
-func openSplit(name string, paths []string) (*Split, error) {
-	s := &Split{Name: name, names: nameCounts{}}
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
-		}
-		if !info.Mode().IsRegular() {
-			return nil, fmt.Errorf("%s is not a regular file", path)
-		}
-		if err := s.addFile(path, info.Size()); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
-		}
+func (c *schema) newSplit(name string) *Split {
+	s := &Split{Name: name, ids: nameIDs{}, language: c.language, copies: map[int]string{}}
+	if c.ownIDs {
+		s.ids = &ownIDs{taken: numbering{}, seen: map[[sha256.Size]byte]string{}, copies: s.copies}
 	}
-	if s.Len() == 0 {
-		return nil, fmt.Errorf("%s: split %s is empty: it has no rows", strings.Join(paths, ", "), name)
-	}
-	s.names = s.names.repeated()
-	return s, nil
+	return s
 }
 
-func (s *Split) addFile(path string, size int64) error {
-	if len(s.parts) == 0 && isAPPSFile(path) {
-		s.apps = newAPPSIndex()
-	}
-	if s.apps != nil {
-		return s.addAPPSFile(path, size)
-	}
-	file := &batch.File{Path: path}
-	if err := file.Check(schema(Everything), schema(StatementOnly)[:1], s.survey); err != nil {
-		return err
-	}
-	s.parts = append(s.parts, part{
-		File{Path: path, Bytes: size, Rows: file.Len, Fingerprint: file.Fingerprint},
-		func(columns Columns) iter.Seq2[Problem, error] { return fileProblems(file, columns) },
-	})
-	return nil
-}
+// MayHold reports whether the split can have solutions in a language.
+func (s *Split) MayHold(language Language) bool { return s.language == "" || s.language == language }
 
-// survey checks a row as far as it was read, and counts its name.
-func (s *Split) survey(r batch.Row) error {
-	p, err := row{r}.problem()
-	s.names.add(p.Name)
-	return err
-}
+// Repeats returns how many rows are left out for being exact copies of others, id included.
+func (s *Split) Repeats() int { return len(s.copies) }
 
-func fileProblems(file *batch.File, columns Columns) iter.Seq2[Problem, error] {
-	return func(yield func(Problem, error) bool) {
-		for r, err := range file.Rows(schema(columns)) {
-			if err != nil {
-				yield(Problem{}, err)
-				return
-			}
-			if p, err := (row{r}).problem(); !yield(p, err) || err != nil {
-				return
-			}
-		}
-	}
-}
+// Copies maps the position of each such row, among all the rows from 0, to the id of the problem that it repeats.
+func (s *Split) Copies() map[int]string { return s.copies }
 
 // Len returns the number of problems.
 func (s *Split) Len() int {
@@ -128,14 +83,16 @@ func (s *Split) ProblemsFrom(ctx context.Context, columns Columns, first int) it
 		return s.outline.problems(ctx, s.Files(), columns)
 	}
 	return func(yield func(Problem, error) bool) {
-		ids := identifier{s.names, map[string]int{}}
-		end := 0
+		identify, end := s.ids.pass(), 0
 		for _, part := range s.parts {
 			wanted := columns
 			if end += part.Rows; end <= first {
 				wanted = StatementOnly
 			}
 			for p, err := range part.problems(wanted) {
+				if err == nil {
+					err = identify(&p)
+				}
 				if err != nil {
 					yield(Problem{}, fmt.Errorf("%s: %w", part.Path, err))
 					return
@@ -144,10 +101,7 @@ func (s *Split) ProblemsFrom(ctx context.Context, columns Columns, first int) it
 					yield(Problem{}, err)
 					return
 				}
-				if p.Split = s.Name; s.apps == nil {
-					p.ID = ids.id(p)
-				}
-				if !yield(p, nil) {
+				if p.Split = s.Name; p.ID != "" && !yield(p, nil) {
 					return
 				}
 			}

@@ -11,7 +11,8 @@ import (
 	"slices"
 )
 
-var errNoRanges = errors.New("the server ignores range requests")
+// ErrNeedsWhole, from an Excerpt's Write or a server that ignores ranges, has the whole file fetched instead.
+var ErrNeedsWhole = errors.New("a part of the file will not do")
 
 // Excerpt is a way to keep a part of a large file.
 type Excerpt struct {
@@ -43,7 +44,7 @@ func (s *Snapshot) FetchExcerpts(ctx context.Context, paths []string, excerpt Ex
 		}
 		source := rangeReader(func(p []byte, offset int64) error { return s.readRange(ctx, path, p, offset, progress) })
 		err = replace(excerptPath(path), func(draft string) error { return excerpt.Write(draft, source, s.Size(path)) })
-		if errors.Is(err, errNoRanges) {
+		if errors.Is(err, ErrNeedsWhole) {
 			return s.fetch(ctx, path, progress)
 		}
 		return err
@@ -85,7 +86,7 @@ func (s *Snapshot) readRange(ctx context.Context, path string, p []byte, offset 
 		}
 		defer response.Body.Close()
 		if response.StatusCode != http.StatusPartialContent {
-			return false, errNoRanges
+			return false, ErrNeedsWhole
 		}
 		if err := s.checkContent(response, path, offset); err != nil {
 			return false, err

@@ -54,12 +54,7 @@ func (c Column) arrowType() arrow.DataType {
 	return item
 }
 
-// MissingError says that a required column or key is not among those present.
-type MissingError struct {
-	what, name string
-	Present    []string
-}
-
-func (e *MissingError) Error() string {
-	return fmt.Sprintf("no %s %q among %.40q", e.what, e.name, e.Present[:min(len(e.Present), 30)])
+// missing says that a required column or key is not among those present.
+func missing(what, name string, present []string) error {
+	return fmt.Errorf("no %s %q among %.40q", what, name, present[:min(len(present), 30)])
 }

@@ -24,12 +24,16 @@ const (
 // span is a range of a file's bytes.
 type span struct{ start, end int64 }
 
-// WriteExcerpt copies some columns of a Parquet file, in few and large reads, to a new file at path.
+// WriteExcerpt copies the chosen columns of a Parquet file, in few and large reads, to a new file at path.
 // The excerpt has the whole schema, but its other columns cannot be read.
-func WriteExcerpt(path string, source io.ReaderAt, size int64, columns []Column) error {
+func WriteExcerpt(path string, source io.ReaderAt, size int64, choose func(names []string) ([]Column, error)) error {
 	whole, err := readFooter(source, size)
 	if err != nil {
 		return fmt.Errorf("its Parquet footer cannot be read; is it truncated? %w", err)
+	}
+	columns, err := choose(names(whole))
+	if err != nil {
+		return err
 	}
 	leaves, err := project(whole, columns)
 	if err != nil {

@@ -64,7 +64,7 @@ func (b *batcher) appendJSON(r jsonRow) error {
 				value = kept
 			}
 		case !found && column.Required:
-			fault = cmp.Or[error](fault, &MissingError{"key", name, slices.Sorted(maps.Keys(row))})
+			fault = cmp.Or(fault, missing("key", name, slices.Sorted(maps.Keys(row))))
 		}
 		if err := column.appendValue(b.Field(i), value); err != nil {
 			b.Field(i).AppendNull()

@@ -66,7 +66,7 @@ func project(file *parquet.File, columns []Column) ([]leaf, error) {
 		i := slices.IndexFunc(stored, func(l leaf) bool { return l.name == column.Name })
 		switch {
 		case file.Root().Column(top) == nil && column.Required:
-			return nil, &MissingError{"column", top, names(file)}
+			return nil, missing("column", top, names(file))
 		case file.Root().Column(top) == nil, i >= 0 && stored[i].untyped(), i < 0 && column.Omissible:
 		case slices.ContainsFunc(stored, func(l leaf) bool { return l.name == top && l.untyped() }):
 		case i < 0 && nested:

@@ -11,11 +11,62 @@ import (
 	"stab/dataset/internal/batch"
 )
 
-// row is one row of a file. Columns that were not read are empty.
-type row struct{ batch.Row }
+// codeContestsSchema reads the columns of the deepmind/code_contests dataset card.
+var codeContestsSchema = schema{
+	hasColumns: func([]string) bool { return true },
+	columns:    codeContestsColumns,
+	readRow:    readCodeContestsRow,
+}
 
-// problem copies the row out of its record, leaving ID and Split to the caller.
-func (r row) problem() (Problem, error) {
+func codeContestsColumns(parts Columns) []batch.Column {
+	columns := []batch.Column{
+		{Name: "name", Kind: batch.Text, Required: true},
+		{Name: "description", Kind: batch.Text, Required: true},
+		{Name: "source", Kind: batch.Label},
+		{Name: "difficulty", Kind: batch.Label},
+		{Name: "cf_rating", Kind: batch.Integer},
+		{Name: "cf_tags", Kind: batch.Text, List: true},
+		{Name: "time_limit.seconds", Kind: batch.Real},
+		{Name: "time_limit.nanos", Kind: batch.Integer, Omissible: true},
+		{Name: "memory_limit_bytes", Kind: batch.Integer},
+		{Name: "input_file", Kind: batch.Text},
+		{Name: "output_file", Kind: batch.Text},
+	}
+	add := func(part Columns, more ...batch.Column) {
+		if parts&part != 0 {
+			columns = append(columns, more...)
+		}
+	}
+	add(PublicTests, testColumns(Public)...)
+	add(HiddenTests, testColumns(Private)...)
+	add(HiddenTests, testColumns(Mutated)...)
+	add(Solutions, solutionColumns("solutions")...)
+	add(IncorrectSolutions, solutionColumns("incorrect_solutions")...)
+	add(Provenance,
+		batch.Column{Name: "cf_contest_id", Kind: batch.Integer},
+		batch.Column{Name: "cf_index", Kind: batch.Text},
+		batch.Column{Name: "cf_points", Kind: batch.Real},
+		batch.Column{Name: "is_description_translated", Kind: batch.Boolean},
+		batch.Column{Name: "untranslated_description", Kind: batch.Text},
+	)
+	return columns
+}
+
+func testColumns(kind TestKind) []batch.Column {
+	return []batch.Column{
+		{Name: string(kind) + "_tests.input", Kind: batch.Text, List: true},
+		{Name: string(kind) + "_tests.output", Kind: batch.Text, List: true},
+	}
+}
+
+func solutionColumns(name string) []batch.Column {
+	return []batch.Column{
+		{Name: name + ".language", Kind: batch.Label, List: true},
+		{Name: name + ".solution", Kind: batch.Text, List: true},
+	}
+}
+
+func readCodeContestsRow(r batch.Row) (record, error) {
 	seconds := r.Cell("time_limit.seconds").Number() * float64(time.Second)
 	p := Problem{
 		Name:        r.Cell("name").Text(),
@@ -41,14 +92,14 @@ func (r row) problem() (Problem, error) {
 		}
 	}
 	var testErr, correctErr, incorrectErr error
-	p.Tests, testErr = r.tests()
-	p.Solutions, correctErr = r.solutions("solutions")
-	p.IncorrectSolutions, incorrectErr = r.solutions("incorrect_solutions")
-	return p, cmp.Or(testErr, correctErr, incorrectErr)
+	p.Tests, testErr = readTests(r)
+	p.Solutions, correctErr = readSolutions(r, "solutions")
+	p.IncorrectSolutions, incorrectErr = readSolutions(r, "incorrect_solutions")
+	return record{Problem: p}, cmp.Or(testErr, correctErr, incorrectErr)
 }
 
-// pairs returns the items of two lists that must be equally long.
-func (r row) pairs(columns []batch.Column) (first, second []batch.Cell, err error) {
+// readPairs returns the items of two lists that must be equally long.
+func readPairs(r batch.Row, columns []batch.Column) (first, second []batch.Cell, err error) {
 	first, second = r.Cell(columns[0].Name).Items(), r.Cell(columns[1].Name).Items()
 	if len(first) != len(second) {
 		return nil, nil, fmt.Errorf("%s: %s has %d items, but %s has %d",
@@ -57,10 +108,10 @@ func (r row) pairs(columns []batch.Column) (first, second []batch.Cell, err erro
 	return first, second, nil
 }
 
-func (r row) tests() ([]Test, error) {
+func readTests(r batch.Row) ([]Test, error) {
 	var tests []Test
 	for _, kind := range []TestKind{Public, Private, Mutated} {
-		inputs, outputs, err := r.pairs(testColumns(kind))
+		inputs, outputs, err := readPairs(r, testColumns(kind))
 		if err != nil {
 			return nil, err
 		}
@@ -71,10 +122,8 @@ func (r row) tests() ([]Test, error) {
 	return tests, nil
 }
 
-func testID(kind TestKind, position int) string { return fmt.Sprintf("%s-%03d", kind, position) }
-
-func (r row) solutions(column string) ([]Solution, error) {
-	languages, sources, err := r.pairs(solutionColumns(column))
+func readSolutions(r batch.Row, column string) ([]Solution, error) {
+	languages, sources, err := readPairs(r, solutionColumns(column))
 	if len(sources) == 0 {
 		return nil, err
 	}
