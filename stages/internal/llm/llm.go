@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 	"unicode"
@@ -49,8 +48,6 @@ type Options struct {
 	// Timeout bounds one attempt, and Attempts the tries of a request that may yet pass.
 	Timeout  time.Duration
 	Attempts int
-	// Backoff is the first wait between attempts, and doubles; 0 means one second.
-	Backoff time.Duration
 	// CacheDir holds the replies; empty means no cache.
 	CacheDir string
 	// Budget bounds the tokens of chats, cached ones aside; 0 means no bound.
@@ -77,13 +74,10 @@ type Client struct {
 	slots    chan struct{}
 	dialect  atomic.Pointer[dialect]
 
-	mutex sync.Mutex
 	// answered is set once a request has succeeded; givenUp counts those abandoned since the last.
-	answered bool
-	givenUp  int
-	// notBefore is the end of the pause that the server last asked for.
-	notBefore time.Time
-	fatal     error
+	answered atomic.Bool
+	givenUp  atomic.Int64
+	fatal    atomic.Pointer[error]
 }
 
 // New checks the options. It does not contact the server.
@@ -97,15 +91,14 @@ func New(options Options) (*Client, error) {
 		return nil, errors.New("no model is named")
 	case strings.ContainsFunc(options.Key, unicode.IsControl):
 		return nil, errors.New("the key holds a line break or another control character")
-	case options.Concurrency < 0 || options.Timeout < 0 || options.Attempts < 0 || options.Backoff < 0 || options.Budget < 0:
+	case options.Concurrency < 0 || options.Timeout < 0 || options.Attempts < 0 || options.Budget < 0:
 		return nil, errors.New("a model's concurrency, timeout, attempts and token budget cannot be negative")
 	}
 	options.Timeout = cmp.Or(options.Timeout, DefaultTimeout)
 	options.Attempts = cmp.Or(options.Attempts, DefaultAttempts)
-	options.Backoff = cmp.Or(options.Backoff, time.Second)
 	c := &Client{
 		options: options,
-		api:     openai.Client{Options: requestOptions(*base, options.Key)},
+		api:     openai.Client{Options: requestOptions(*base, options)},
 		secrets: findSecrets(base, options.Key),
 		budget:  newBudget(options.Budget),
 		slots:   make(chan struct{}, cmp.Or(options.Concurrency, DefaultConcurrency)),
@@ -118,14 +111,13 @@ func New(options Options) (*Client, error) {
 	return c, nil
 }
 
-// requestOptions leave retries to this package: the library's waits cannot be cancelled or shared.
-func requestOptions(base url.URL, key string) []option.RequestOption {
-	options := []option.RequestOption{option.WithMaxRetries(0), option.WithMiddleware(rejectErrors)}
+func requestOptions(base url.URL, o Options) []option.RequestOption {
+	options := []option.RequestOption{option.WithMaxRetries(o.Attempts - 1)}
 	for name, values := range base.Query() {
 		options = append(options, option.WithQuery(name, values[0]))
 	}
-	if key != "" {
-		options = append(options, option.WithAPIKey(key))
+	if o.Key != "" {
+		options = append(options, option.WithAPIKey(o.Key))
 	}
 	base.RawQuery = ""
 	options = append(options, option.WithBaseURL(base.String()))

@@ -3,14 +3,10 @@ package llm
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
-	"github.com/openai/openai-go/option"
 	"github.com/tidwall/gjson"
 )
 
@@ -18,38 +14,6 @@ import (
 type refusal struct {
 	status int
 	body   string
-	// retryAfter is 0 unless the server asked for a pause.
-	retryAfter time.Duration
-}
-
-// rejectErrors turns an error status into a refusal. The library's own error quotes the URL,
-// and is lost when the body is not OpenAI's JSON.
-func rejectErrors(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
-	const longestBody = 1 << 20
-	response, err := next(request)
-	if err != nil || response.StatusCode < http.StatusMultipleChoices {
-		return response, err
-	}
-	defer response.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(response.Body, longestBody))
-	if err != nil {
-		body = []byte(err.Error())
-	}
-	return nil, &refusal{response.StatusCode, string(body), retryAfter(response.Header, time.Now())}
-}
-
-func retryAfter(header http.Header, now time.Time) time.Duration {
-	const year = 365 * 24 * time.Hour // Keeps absurd numbers from overflowing.
-	if ms, err := strconv.ParseFloat(header.Get("Retry-After-Ms"), 64); err == nil && ms > 0 {
-		return time.Duration(min(ms*float64(time.Millisecond), float64(year)))
-	}
-	if seconds, err := strconv.ParseFloat(header.Get("Retry-After"), 64); err == nil && seconds > 0 {
-		return time.Duration(min(seconds*float64(time.Second), float64(year)))
-	}
-	if date, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return max(date.Sub(now), 0)
-	}
-	return 0
 }
 
 func (r *refusal) Error() string {

@@ -1,27 +1,25 @@
 package llm
 
 import (
+	"bytes"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
+	"github.com/openai/openai-go/option"
 	"github.com/tidwall/gjson"
 )
 
-const (
-	longestBackoff = time.Minute
-	// longestPause is the longest Retry-After that a run sits out.
-	longestPause = time.Hour
-	// mostGivenUp is how many requests in a row may use up their attempts before the run stops.
-	mostGivenUp = 5
-)
+// mostGivenUp is how many requests in a row may use up their attempts before the run stops.
+const mostGivenUp = 5
 
 // exchange counts what a request took, over all its attempts.
 type exchange struct {
@@ -39,100 +37,106 @@ func (c *Client) post(ctx context.Context, path string, params any, field string
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	var wait time.Duration
-	for attempt := 1; ; attempt++ {
-		if err := c.await(ctx, wait); err != nil {
-			return nil, err
-		}
-		body, err := c.attempt(ctx, path, params, field, e)
-		if err == nil {
-			c.succeeded()
-			return body, nil
-		}
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		if final := c.judge(err, attempt); final != nil {
-			return nil, final
-		}
-		// The jitter parts workers that failed together. It changes no result, so it has no seed.
-		wait = min(max(2*wait, c.options.Backoff), longestBackoff)
-		wait += rand.N(wait/4 + 1)
+	// The library's pauses cannot be cancelled, so it is not waited for.
+	var body []byte
+	tally, done := *e, make(chan error, 1)
+	go func() { done <- c.api.Post(ctx, path, params, &body, option.WithMiddleware(c.attempts(field, &tally))) }()
+	select {
+	case err := <-done:
+		*e = tally
+		return body, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
 	}
 }
 
-var errNotAPI = errors.New("the reply is not that of an OpenAI-compatible server")
+// attempts makes each attempt of one request, and tells the library whether to make another.
+func (c *Client) attempts(field string, e *exchange) option.Middleware {
+	made := 0
+	return func(request *http.Request, next option.MiddlewareNext) (*http.Response, error) {
+		verdict := &http.Response{StatusCode: http.StatusOK, Header: http.Header{"X-Should-Retry": {"false"}}}
+		if fatal := c.fatal.Load(); fatal != nil {
+			return verdict, *fatal
+		}
+		start := time.Now()
+		body, err := c.attempt(request, next, field, verdict.Header)
+		made, e.attempts, e.latency = made+1, e.attempts+1, time.Since(start)
+		if err == nil {
+			c.answered.Store(true)
+			c.givenUp.Store(0)
+			verdict.Body = io.NopCloser(bytes.NewReader(body))
+		} else if request.Context().Err() == nil {
+			err = c.judge(err, made >= c.options.Attempts)
+			verdict.Header.Set("X-Should-Retry", strconv.FormatBool(errors.Is(err, errTransient)))
+		}
+		return verdict, err
+	}
+}
 
-func (c *Client) attempt(ctx context.Context, path string, params any, field string, e *exchange) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(ctx, c.options.Timeout)
+var (
+	errNotAPI    = errors.New("the reply is not that of an OpenAI-compatible server")
+	errTransient = errors.New("another attempt may pass")
+)
+
+// attempt has its own time limit, since the library's ends the whole request. It reads an error's body too:
+// the library's error quotes the URL, and is lost when the body is not OpenAI's JSON.
+func (c *Client) attempt(request *http.Request, next option.MiddlewareNext, field string, pause http.Header) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(request.Context(), c.options.Timeout)
 	defer cancel()
 	var body []byte
-	start := time.Now()
-	err := c.api.Post(ctx, path, params, &body)
-	e.attempts, e.latency = e.attempts+1, time.Since(start)
+	response, err := next(request.WithContext(ctx))
+	if err == nil {
+		defer response.Body.Close()
+		copyPause(pause, response.Header)
+		body, err = io.ReadAll(response.Body)
+	}
 	switch {
 	case err != nil && ctx.Err() != nil:
 		return nil, fmt.Errorf("no reply within %s", c.options.Timeout)
 	case err != nil:
 		return nil, err
+	case response.StatusCode >= http.StatusMultipleChoices:
+		return nil, &refusal{response.StatusCode, string(body)}
 	case gjson.ValidBytes(body) && gjson.GetBytes(body, field).IsArray():
 		return body, nil
 	case gjson.GetBytes(body, "error").Exists(), strings.HasPrefix(string(body), "{") && !gjson.ValidBytes(body):
 		// Gateways pass on an upstream failure, or half a reply, with the status 200.
-		return nil, &refusal{status: http.StatusBadGateway, body: string(body)}
+		return nil, &refusal{http.StatusBadGateway, string(body)}
 	}
 	return nil, fmt.Errorf("%w: %s", errNotAPI, body)
 }
 
-// await sleeps for wait and through any pause that the server asked for, unless the client has stopped.
-func (c *Client) await(ctx context.Context, wait time.Duration) error {
-	for {
-		c.mutex.Lock()
-		fatal, pause := c.fatal, time.Until(c.notBefore)
-		c.mutex.Unlock()
-		if wait = max(wait, pause); fatal != nil || wait <= 0 {
-			return fatal
-		}
-		select {
-		case <-time.After(wait):
-			wait = 0
-		case <-ctx.Done():
-			return ctx.Err()
+// copyPause passes on the pause that a server asks for, cut to the longest that the library does not ignore.
+func copyPause(to, from http.Header) {
+	for name, longest := range map[string]float64{"Retry-After": 59, "Retry-After-Ms": 59_000} {
+		to.Set(name, from.Get(name))
+		if asked, err := strconv.ParseFloat(from.Get(name), 64); err == nil && asked > longest {
+			to.Set(name, fmt.Sprint(longest))
 		}
 	}
 }
 
-func (c *Client) succeeded() {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	c.answered, c.givenUp = true, 0
-}
-
-// judge returns nil if a failed attempt is worth another, and otherwise the request's error.
-func (c *Client) judge(err error, attempt int) error {
-	c.mutex.Lock()
-	answered := c.answered
-	c.mutex.Unlock()
-	last := attempt >= c.options.Attempts
+// judge returns errTransient if a failed attempt is worth another, and otherwise the request's error.
+func (c *Client) judge(err error, last bool) error {
+	answered := c.answered.Load()
 	if r, ok := errors.AsType[*refusal](err); ok {
-		switch remedy := r.remedy(answered); {
-		case remedy != "":
+		if remedy := r.remedy(answered); remedy != "" {
 			return c.stop(c.brief(err) + "; " + remedy)
-		case !r.transient():
-			return r
-		case r.retryAfter > longestPause:
-			return c.stop(fmt.Sprintf("%s; it asks for a pause of %s", c.brief(err), r.retryAfter.Round(time.Second)))
 		}
-		c.pause(r.retryAfter)
+		if !r.transient() {
+			return r
+		}
 	}
-	// A server that has answered before may be restarting; one that never has is not there.
-	if (unreachable(err) || errors.Is(err, errNotAPI)) && (!answered || last) {
+	switch {
+	case (unreachable(err) || errors.Is(err, errNotAPI)) && (!answered || last):
+		// A server that has answered before may be restarting; one that never has is not there.
 		return c.stop(c.brief(err) + "; check the URL, and that the server is running")
+	case !last:
+		return errTransient
+	case c.givenUp.Add(1) >= mostGivenUp:
+		return c.stop(fmt.Sprintf("%d requests in a row failed, the last with: %s", mostGivenUp, c.brief(err)))
 	}
-	if last {
-		return c.giveUp(err)
-	}
-	return nil
+	return fmt.Errorf("gave up after %d attempts: %s", c.options.Attempts, c.brief(err))
 }
 
 func unreachable(err error) bool {
@@ -141,34 +145,10 @@ func unreachable(err error) bool {
 	return ok && (network.Op == "dial" || network.Op == "proxyconnect") || untrusted || errors.Is(err, http.ErrSchemeMismatch)
 }
 
-// pause holds back every worker, as a rate limit is the account's and not the request's.
-func (c *Client) pause(length time.Duration) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if end := time.Now().Add(length); end.After(c.notBefore) {
-		c.notBefore = end
-	}
-}
-
-func (c *Client) giveUp(err error) error {
-	c.mutex.Lock()
-	c.givenUp++
-	givenUp := c.givenUp
-	c.mutex.Unlock()
-	if givenUp >= mostGivenUp {
-		return c.stop(fmt.Sprintf("%d requests in a row failed, the last with: %s", givenUp, c.brief(err)))
-	}
-	return fmt.Errorf("gave up after %d attempts: %s", c.options.Attempts, c.brief(err))
-}
-
 // stop makes this and every later request fail with ErrFatal.
 func (c *Client) stop(reason string) error {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.fatal == nil {
-		c.fatal = fmt.Errorf("%w %s: %s", ErrFatal, c, reason)
-	}
-	return c.fatal
+	c.fatal.CompareAndSwap(nil, new(fmt.Errorf("%w %s: %s", ErrFatal, c, reason)))
+	return *c.fatal.Load()
 }
 
 // explain turns an error of post into one that is safe to show.

@@ -30,22 +30,16 @@ func TestRetriesWhatMayPass(t *testing.T) {
 	}
 }
 
-func TestRetryAfterHoldsBackEveryRequest(t *testing.T) {
-	for _, header := range []map[string]string{
-		{"Retry-After": "600"},
-		{"Retry-After-Ms": "600000"},
-		{"Retry-After": time.Now().Add(10 * time.Minute).UTC().Format(http.TimeFormat)},
-	} {
+func TestLongPauseIsKeptAndCanBeCancelled(t *testing.T) {
+	for _, header := range []map[string]string{{"Retry-After": "600", "Retry-After-Ms": ""}, {"Retry-After-Ms": "600000"}} {
 		server := llmtest.Script(t, llmtest.Response{Status: http.StatusTooManyRequests, Header: header}, llmtest.Chat("hello"))
-		client := server.Client(t, llm.Options{Attempts: 1})
-		if _, err := client.Chat(t.Context(), llm.Request{}); err == nil {
-			t.Fatal("the first request passed")
-		}
-		ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
-		_, err := client.Chat(ctx, llm.Request{})
+		// The limit outlasts the first pause that the library would choose for itself.
+		ctx, cancel := context.WithTimeout(t.Context(), 700*time.Millisecond)
+		start := time.Now()
+		_, err := server.Client(t, llm.Options{}).Chat(ctx, llm.Request{})
 		cancel()
-		if !errors.Is(err, context.DeadlineExceeded) || len(server.Requests()) != 1 {
-			t.Errorf("%v: got %v after %d requests", header, err, len(server.Requests()))
+		if !errors.Is(err, context.DeadlineExceeded) || len(server.Requests()) > 1 || time.Since(start) > 30*time.Second {
+			t.Errorf("%v: got %v after %d requests and %s", header, err, len(server.Requests()), time.Since(start))
 		}
 	}
 }
@@ -68,7 +62,6 @@ func TestFatalErrorsStopAtOnce(t *testing.T) {
 		"no such model; check the model's name":   {Status: http.StatusNotFound, Body: `{"error":"no such model"}`},
 		"not found; check the model's name":       llmtest.Error(http.StatusBadRequest, "model 'x' not found"),
 		"check the account's credit":              {Status: http.StatusTooManyRequests, Body: `{"error":{"message":"Pay.","code":"insufficient_quota"}}`},
-		"a pause of 24h":                          {Status: http.StatusTooManyRequests, Header: map[string]string{"Retry-After": "86400"}},
 		"not that of an OpenAI-compatible server": {Body: "<html>Welcome</html>"},
 	} {
 		server := llmtest.Script(t, response, llmtest.Chat("hello"))

@@ -12,7 +12,6 @@ import (
 	"strconv"
 	"sync"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -65,6 +64,7 @@ func Serve(tb testing.TB, answer func(number int, r Request) Response) *Server {
 		s.requests = append(s.requests, request)
 		s.mutex.Unlock()
 		response := answer(number, request)
+		w.Header().Set("Retry-After-Ms", "1") // so that tests hardly wait between attempts
 		for name, value := range response.Header {
 			w.Header().Set(name, value)
 		}
@@ -91,12 +91,11 @@ func (s *Server) Requests() []Request {
 	return slices.Clone(s.requests)
 }
 
-// Client returns a client of this server that hardly waits between attempts.
+// Client returns a client of this server.
 func (s *Server) Client(tb testing.TB, options llm.Options) *llm.Client {
 	tb.Helper()
 	options.BaseURL = cmp.Or(options.BaseURL, s.URL)
 	options.Model = cmp.Or(options.Model, "scripted")
-	options.Backoff = cmp.Or(options.Backoff, time.Millisecond)
 	return newClient(tb, options)
 }
 
