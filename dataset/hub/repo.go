@@ -13,18 +13,8 @@ const (
 	defaultRevision = "main"
 )
 
-// Kind is a kind of repository, as the hub's routes spell it.
-type Kind string
-
-// The kinds of repositories.
-const (
-	Datasets Kind = "datasets"
-	Models   Kind = "models"
-)
-
-// Repo is a repository at a branch, a tag or a commit.
+// Repo is a dataset at a branch, a tag or a commit.
 type Repo struct {
-	Kind Kind
 	// ID is OWNER/NAME.
 	ID       string
 	Revision string
@@ -42,7 +32,7 @@ func ParseLocation(text string) (Repo, error) {
 	if parts == nil || strings.Contains(parts[1], "--") {
 		return Repo{}, fmt.Errorf("%q is not of the form hf:OWNER/NAME or hf:OWNER/NAME@REVISION", text)
 	}
-	return Repo{Kind: Datasets, ID: parts[1], Revision: cmp.Or(parts[2], defaultRevision)}, nil
+	return Repo{ID: parts[1], Revision: cmp.Or(parts[2], defaultRevision)}, nil
 }
 
 func (r Repo) String() string {
@@ -53,16 +43,12 @@ func (r Repo) String() string {
 }
 
 // folder is the repository's name in the cache.
-func (r Repo) folder() string { return string(r.Kind) + "--" + strings.ReplaceAll(r.ID, "/", "--") }
+func (r Repo) folder() string { return "datasets--" + strings.ReplaceAll(r.ID, "/", "--") }
 
 func (r Repo) apiRoute(what, revision string) string {
-	return fmt.Sprintf("/api/%s/%s/%s/%s", r.Kind, r.ID, what, url.PathEscape(revision))
+	return fmt.Sprintf("/api/datasets/%s/%s/%s", r.ID, what, url.PathEscape(revision))
 }
 
 func (r Repo) fileRoute(commit, path string) string {
-	route := "/" + r.ID + "/resolve/" + commit + "/" + (&url.URL{Path: path}).EscapedPath()
-	if r.Kind == Models {
-		return route
-	}
-	return "/" + string(r.Kind) + route
+	return "/datasets/" + r.ID + "/resolve/" + commit + "/" + (&url.URL{Path: path}).EscapedPath()
 }
