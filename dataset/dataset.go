@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -58,19 +59,25 @@ func openFolder(ctx context.Context, folder string, options Options) (*Dataset, 
 			}
 		}
 	}
-	found, err := findShards(folder)
+	files, err := listFiles(folder, "")
 	if err != nil {
 		return nil, err
 	}
 	d := &Dataset{folder, splitOpeners{}}
-	for name, shards := range found {
+	for name, shards := range groupShards(files) {
 		d.splits[name] = func() (*Split, error) {
 			paths, err := orderShards(shards)
 			if err != nil {
 				return nil, fmt.Errorf("%s: split %s: %w", folder, name, err)
 			}
+			for i, path := range paths {
+				paths[i] = filepath.Join(folder, path)
+			}
 			return options.openSplit(ctx, name, paths)
 		}
+	}
+	if len(d.splits) == 0 {
+		return nil, fmt.Errorf("%s holds no Parquet or JSON Lines file, such as data/test-00000-of-00001.parquet or test.jsonl, and no APPS problem, such as test/0000/question.txt", folder)
 	}
 	return d, nil
 }

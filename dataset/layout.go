@@ -2,10 +2,9 @@ package dataset
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -38,50 +37,40 @@ func parseShard(path string) shard {
 	return s
 }
 
-// findShards groups by split the data files under folder/data or, if there are none, in folder.
-func findShards(folder string) (map[string][]shard, error) {
-	for _, dir := range []string{filepath.Join(folder, "data"), folder} {
-		if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) || err == nil && !info.IsDir() {
-			continue
-		}
-		shards, err := listShards(dir, "")
-		if err != nil {
-			return nil, err
-		}
-		splits := map[string][]shard{}
-		for _, s := range shards {
-			splits[s.split] = append(splits[s.split], s)
+// groupShards groups by split the data files under data/ or, if there are none, at the top.
+// Inside a folder that is named after a split, that is their split. The paths are relative, with slashes.
+func groupShards(paths []string) map[string][]shard {
+	splits := map[string][]shard{}
+	for _, top := range []string{"data/", ""} {
+		for _, whole := range paths {
+			rest, under := strings.CutPrefix(whole, top)
+			folder := strings.TrimPrefix(path.Dir(rest), ".")
+			if s := parseShard(whole); under && s.isData() && (folder == "" || usualSplit.MatchString(folder)) {
+				s.split = cmp.Or(folder, s.split)
+				splits[s.split] = append(splits[s.split], s)
+			}
 		}
 		if len(splits) > 0 {
-			return splits, nil
+			break
 		}
 	}
-	return nil, fmt.Errorf("%s holds no Parquet or JSON Lines file, such as data/test-00000-of-00001.parquet or test.jsonl, and no APPS problem, such as test/0000/question.txt", folder)
+	return splits
 }
 
-// listShards lists the data files in dir, and in its folders that are named after splits.
-// Inside such a folder, split is its name.
-func listShards(dir, split string) ([]shard, error) {
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	var shards []shard
+// listFiles returns the paths under root/dir at which groupShards may find data.
+func listFiles(root, dir string) ([]string, error) {
+	entries, err := os.ReadDir(filepath.Join(root, dir))
+	var paths []string
 	for _, entry := range entries {
-		name := entry.Name()
-		path := filepath.Join(dir, name)
-		if split == "" && usualSplit.MatchString(name) && leadsToFolder(path) {
-			inner, err := listShards(path, name)
-			if err != nil {
-				return nil, err
-			}
-			shards = append(shards, inner...)
-		} else if s := parseShard(path); s.isData() {
-			s.split = cmp.Or(split, s.split)
-			shards = append(shards, s)
+		inner := path.Join(dir, entry.Name())
+		if (inner == "data" || usualSplit.MatchString(strings.TrimPrefix(inner, "data/"))) && leadsToFolder(filepath.Join(root, inner)) {
+			more, failure := listFiles(root, inner)
+			paths, err = append(paths, more...), cmp.Or(err, failure)
+		} else {
+			paths = append(paths, inner)
 		}
 	}
-	return shards, nil
+	return paths, err
 }
 
 // leadsToFolder follows symbolic links, with which splits are often put together.

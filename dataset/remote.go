@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"slices"
-	"strings"
 
 	"stab/dataset/hub"
 	"stab/dataset/internal/batch"
@@ -47,25 +45,6 @@ func openHub(ctx context.Context, location string, options Options) (*Dataset, e
 		return nil, fmt.Errorf("%s has no Parquet or JSON Lines file, in data/ or at its top", location)
 	}
 	return d, nil
-}
-
-// groupShards is findShards for a repository's list of files.
-func groupShards(paths []string) map[string][]shard {
-	splits := map[string][]shard{}
-	for _, top := range []string{"data/", ""} {
-		for _, whole := range paths {
-			rest, under := strings.CutPrefix(whole, top)
-			folder := strings.TrimPrefix(path.Dir(rest), ".")
-			if s := parseShard(whole); under && s.isData() && (folder == "" || usualSplit.MatchString(folder)) {
-				s.split = cmp.Or(folder, s.split)
-				splits[s.split] = append(splits[s.split], s)
-			}
-		}
-		if len(splits) > 0 {
-			break
-		}
-	}
-	return splits
 }
 
 func (r remote) open(ctx context.Context, name string, shards []shard) (*Split, error) {
