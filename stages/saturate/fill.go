@@ -1,7 +1,6 @@
 package saturate
 
 import (
-	"context"
 	"slices"
 
 	"stab/stages/saturate/internal/interval"
@@ -21,9 +20,9 @@ const (
 var roughSteps = interval.Of(256)
 
 // byBounds weighs the open nodes by their upper bounds.
-func (p *planner) byBounds(g model.Group, nodes []model.ID) []model.Share {
+func (p *planner) byBounds(g model.Group, lists ...[]model.ID) []model.Share {
 	var shares []model.Share
-	for _, id := range p.open(g, nodes) {
+	for _, id := range p.open(g, lists...) {
 		shares = append(shares, model.Share{Node: id, Weight: p.model.Bounds(id).Hi})
 	}
 	return shares
@@ -31,72 +30,64 @@ func (p *planner) byBounds(g model.Group, nodes []model.ID) []model.Share {
 
 // fill raises nodes together, in proportion to their weights. Those that can go further
 // then rise again, so that none is starved and none is left short.
-func (p *planner) fill(ctx context.Context, g model.Group, shares []model.Share, how precision) error {
-	for {
+func (p *planner) fill(g model.Group, shares []model.Share, how precision) {
+	for p.err == nil {
 		shares = slices.DeleteFunc(slices.Clone(shares), func(s model.Share) bool { return p.model.Bounds(s.Node).Fixed() })
 		if len(shares) == 0 {
-			return nil
+			return
 		}
 		before := len(shares)
 		if before > 1 {
-			var err error
-			if shares, err = p.raiseTogether(ctx, g, shares, how); err != nil {
-				return err
-			}
+			shares = p.raiseTogether(g, shares, how)
 		}
 		if len(shares) == before {
-			if err := p.raise(ctx, g, shares[0].Node, how); err != nil {
-				return err
-			}
+			p.raise(g, shares[0].Node, how)
 			shares = shares[1:]
 		}
 	}
 }
 
 // raise maximises one node.
-func (p *planner) raise(ctx context.Context, g model.Group, id model.ID, how precision) error {
+func (p *planner) raise(g model.Group, id model.ID, how precision) {
 	r := p.model.Bounds(id)
 	if how == roughly {
-		_, err := p.raiseTogether(ctx, g, []model.Share{{Node: id, Weight: r.Hi}}, how)
-		return err
+		p.raiseTogether(g, []model.Share{{Node: id, Weight: r.Hi}}, how)
+		return
 	}
 	goal := model.Goal{Shares: []model.Share{{Node: id, Weight: interval.One}}, Scale: interval.One, Levels: r}
-	best, err := p.maximize(ctx, g, goal)
-	if err != nil {
-		return err
+	level, reached := p.maximize(g, goal)
+	if !reached {
+		p.fail(errInfeasible)
+		return
 	}
-	if !best.reached {
-		return errInfeasible
-	}
-	p.model.Narrow(id, interval.AtMost(best.level))
-	return p.hold(goal, best.level)
+	p.model.Narrow(id, interval.AtMost(level))
+	p.hold(goal, level)
 }
 
 // raiseTogether holds the shares at their highest common level, and returns those with room left.
-func (p *planner) raiseTogether(ctx context.Context, g model.Group, shares []model.Share, how precision) ([]model.Share, error) {
+func (p *planner) raiseTogether(g model.Group, shares []model.Share, how precision) []model.Share {
 	goal := model.Goal{Shares: slices.DeleteFunc(slices.Clone(shares), func(s model.Share) bool { return s.Weight.Sign() <= 0 })}
 	if len(goal.Shares) == 0 {
-		return shares, nil
+		return shares
 	}
-	best, err := p.level(ctx, g, &goal, how)
-	if err != nil || !best.reached {
-		return shares, err
+	level, reached := p.level(g, &goal, how)
+	if !reached {
+		return shares
 	}
 	if how == exactly {
-		return shares, p.hold(goal, best.level)
+		p.hold(goal, level)
+		return shares
 	}
 	goal.Scale = goal.Scale.Mul(interval.Of(100))
-	if err := p.hold(goal, best.level.Mul(interval.Of(99))); err != nil {
-		return nil, err
-	}
+	p.hold(goal, level.Mul(interval.Of(99)))
 	return slices.DeleteFunc(slices.Clone(shares), func(s model.Share) bool {
 		r := p.model.Bounds(s.Node)
 		return !r.Lo.Mul(interval.Of(105)).Less(r.Hi.Mul(interval.Of(100)))
-	}), nil
+	})
 }
 
 // level finds the highest common level of a goal's shares, and sets the goal's scale to suit.
-func (p *planner) level(ctx context.Context, g model.Group, goal *model.Goal, how precision) (optimum, error) {
+func (p *planner) level(g model.Group, goal *model.Goal, how precision) (interval.Int, bool) {
 	finest := interval.Zero
 	for _, s := range goal.Shares {
 		finest = interval.Max(finest, s.Weight)
@@ -113,25 +104,25 @@ func (p *planner) level(ctx context.Context, g model.Group, goal *model.Goal, ho
 			goal.Levels.Hi = interval.Min(goal.Levels.Hi, p.model.Bounds(s.Node).Hi.Mul(goal.Scale).FloorDiv(s.Weight))
 		}
 		if goal.Levels.Empty() {
-			return optimum{}, nil
+			return interval.Zero, false
 		}
-		best, err := p.maximize(ctx, g, *goal)
+		level, reached := p.maximize(g, *goal)
 		// A low level on a coarse scale says little, so the scale is refined around it.
-		zoom := roughSteps.FloorDiv(best.level.Add(interval.One))
-		if err != nil || !best.reached || zoom.Less(interval.Of(2)) || goal.Scale.Equal(finest) {
-			return best, err
+		zoom := roughSteps.FloorDiv(level.Add(interval.One))
+		if !reached || zoom.Less(interval.Of(2)) || goal.Scale.Equal(finest) {
+			return level, reached
 		}
 		goal.Scale = interval.Min(finest, goal.Scale.Mul(zoom))
 	}
 }
 
 // ceiling returns about the most that a node can be, without holding it there.
-func (p *planner) ceiling(ctx context.Context, g model.Group, id model.ID) (interval.Int, error) {
+func (p *planner) ceiling(g model.Group, id model.ID) interval.Int {
 	r := p.model.Bounds(id)
 	if r.Fixed() || r.Hi.Sign() <= 0 || p.isCases(id) {
-		return r.Hi, nil
+		return r.Hi
 	}
 	goal := model.Goal{Shares: []model.Share{{Node: id, Weight: r.Hi}}}
-	best, err := p.level(ctx, g, &goal, roughly)
-	return best.level.Mul(r.Hi).CeilDiv(goal.Scale), err
+	level, _ := p.level(g, &goal, roughly)
+	return level.Mul(r.Hi).CeilDiv(goal.Scale)
 }

@@ -1,6 +1,7 @@
 package saturate
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,6 +18,9 @@ type planner struct {
 	*translate.Problem
 	model *model.Model
 	opts  Options
+	ctx   context.Context
+	// err is the first failure. After it no goal is reached, so the remaining steps fall through.
+	err error
 	// bounded are the quantities that get settings, and nodes holds theirs by role.
 	bounded []translate.Quantity
 	nodes   [translate.Element + 1][]model.ID
@@ -33,9 +37,9 @@ type planner struct {
 	solvers []string
 }
 
-func newPlanner(problem *translate.Problem, opts Options) *planner {
+func newPlanner(ctx context.Context, problem *translate.Problem, opts Options) *planner {
 	m := problem.Model
-	p := &planner{Problem: problem, model: m, opts: opts}
+	p := &planner{Problem: problem, model: m, opts: opts, ctx: ctx}
 	for _, q := range problem.Quantities {
 		if !m.Range(q.Value).Hi.Finite() {
 			continue
@@ -64,18 +68,18 @@ func newPlanner(problem *translate.Problem, opts Options) *planner {
 }
 
 // grow fixes every bounded quantity.
-func (p *planner) grow(ctx context.Context, s shape) error {
+func (p *planner) grow(s shape) error {
 	for _, g := range p.model.Groups(p.opposed) {
 		if len(g.Vars) == 1 && !slices.ContainsFunc(p.opposed, g.Has) {
 			p.growByRule(g.Vars[0])
 		}
 	}
 	for _, g := range p.model.Groups(p.links) {
-		if err := p.growGroup(ctx, g, s); err != nil {
-			return err
+		if p.growGroup(g, s); p.err != nil {
+			break
 		}
 	}
-	return nil
+	return p.err
 }
 
 // growByRule sends an independent variable to its upper bound, if it may take that value.
@@ -91,56 +95,35 @@ func (p *planner) growByRule(id model.ID) {
 	}
 }
 
-func (p *planner) growGroup(ctx context.Context, g model.Group, s shape) error {
-	if done, err := p.takeCorner(ctx, g); done || err != nil {
-		return err
+func (p *planner) growGroup(g model.Group, s shape) {
+	if p.takeCorner(g) {
+		return
 	}
-	if best, err := p.maximize(ctx, g, anySolution); err != nil {
-		return err
-	} else if !best.reached {
-		return errInfeasible
+	if _, solvable := p.maximize(g, anySolution); !solvable {
+		p.fail(errInfeasible)
+		return
 	}
-	if err := p.lead(ctx, g, s); err != nil {
-		return err
-	}
-	if err := p.growSizes(ctx, g); err != nil {
-		return err
-	}
+	p.lead(g, s)
+	p.growSizes(g)
 	// With the sizes fixed, the values fall apart into smaller groups.
+	scalars, elements := p.nodes[translate.Scalar], p.nodes[translate.Element]
 	for _, part := range p.model.Groups(nil) {
-		if len(part.Vars) > 0 && g.Has(part.Vars[0]) {
-			if err := p.growValues(ctx, part); err != nil {
-				return err
-			}
+		if len(part.Vars) > 0 && g.Has(part.Vars[0]) && len(p.open(part, scalars, elements)) > 0 && !p.takeCorner(part) {
+			p.fill(part, p.byBounds(part, scalars), exactly)
+			p.fill(part, p.byBounds(part, elements), exactly)
 		}
 	}
-	return nil
 }
 
 // takeCorner fixes a group if all that should grow in it can be at its upper bound at once.
-func (p *planner) takeCorner(ctx context.Context, g model.Group) (bool, error) {
-	goal := model.Goal{Scale: interval.One, Levels: interval.Point(interval.One)}
-	for _, id := range p.open(g, p.links, p.nodes[translate.Scalar], p.nodes[translate.Element]) {
-		goal.Shares = append(goal.Shares, model.Share{Node: id, Weight: p.model.Bounds(id).Hi})
+func (p *planner) takeCorner(g model.Group) bool {
+	shares := p.byBounds(g, p.links, p.nodes[translate.Scalar], p.nodes[translate.Element])
+	goal := model.Goal{Shares: shares, Scale: interval.One, Levels: interval.Point(interval.One)}
+	level, reached := p.maximize(g, goal)
+	if reached {
+		p.hold(goal, level)
 	}
-	best, err := p.maximize(ctx, g, goal)
-	if err != nil || !best.reached {
-		return false, err
-	}
-	return true, p.hold(goal, best.level)
-}
-
-func (p *planner) growValues(ctx context.Context, g model.Group) error {
-	if len(p.open(g, p.nodes[translate.Scalar], p.nodes[translate.Element])) == 0 {
-		return nil
-	}
-	if done, err := p.takeCorner(ctx, g); done || err != nil {
-		return err
-	}
-	if err := p.fill(ctx, g, p.byBounds(g, p.nodes[translate.Scalar]), exactly); err != nil {
-		return err
-	}
-	return p.fill(ctx, g, p.byBounds(g, p.nodes[translate.Element]), exactly)
+	return reached
 }
 
 // open returns those of the nodes that belong to the group and are not fixed yet, each once.
@@ -156,21 +139,26 @@ func (p *planner) open(g model.Group, lists ...[]model.ID) []model.ID {
 	return open
 }
 
-func (p *planner) maximize(ctx context.Context, g model.Group, goal model.Goal) (optimum, error) {
-	best, err := p.opts.Solver.maximize(ctx, p.model, g, goal)
-	if err == nil && !slices.Contains(p.solvers, best.by) {
+// maximize returns the highest level of a goal, if any is reached.
+func (p *planner) maximize(g model.Group, goal model.Goal) (level interval.Int, reached bool) {
+	if p.err != nil {
+		return interval.Zero, false
+	}
+	best, err := p.opts.Solver.maximize(p.ctx, p.model, g, goal)
+	if p.err = err; err == nil && !slices.Contains(p.solvers, best.by) {
 		p.solvers = append(p.solvers, best.by)
 	}
-	return best, err
+	return best.level, best.reached && err == nil
 }
 
 // hold keeps a goal at a level that it is known to reach.
-func (p *planner) hold(goal model.Goal, level interval.Int) error {
+func (p *planner) hold(goal model.Goal, level interval.Int) {
 	if p.model.Demand(goal, level); !p.model.Propagate() {
-		return fmt.Errorf("the %s solver reached a level that the constraints refute", p.opts.Solver.Name())
+		p.fail(fmt.Errorf("the %s solver reached a level that the constraints refute", p.opts.Solver.Name()))
 	}
-	return nil
 }
+
+func (p *planner) fail(err error) { p.err = cmp.Or(p.err, err) }
 
 func (p *planner) solverName() string {
 	if len(p.solvers) == 0 {

@@ -50,7 +50,7 @@ func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, 
 		return nil, err
 	}
 	open := openNames(problem)
-	boundaries, err := newPlanner(problem, opts).boundaries(ctx)
+	boundaries, err := newPlanner(ctx, problem, opts).boundaries()
 	switch {
 	case problem.Model.Spent() || errors.Is(err, ErrBudget):
 		return nil, fmt.Errorf("%w on %s", ErrBudget, listNames(open))
@@ -72,7 +72,7 @@ func withHalf(ctx context.Context, s spec.Spec, found []spec.Boundary, opts Opti
 	if err != nil || !consistent {
 		return found, err
 	}
-	b, err := newPlanner(problem, opts).boundary(ctx, shape{name: spec.Largest})
+	b, err := newPlanner(ctx, problem, opts).boundary(shape{name: spec.Largest})
 	switch {
 	case problem.Model.Spent() || errors.Is(err, errInfeasible) || errors.Is(err, ErrBudget) || errors.Is(err, ErrTooLarge):
 		return found, nil
@@ -91,14 +91,14 @@ func addIfNew(found []spec.Boundary, b spec.Boundary) []spec.Boundary {
 	return append(found, b)
 }
 
-func (p *planner) boundaries(ctx context.Context) ([]spec.Boundary, error) {
-	largest, err := p.boundary(ctx, shape{name: spec.Largest})
+func (p *planner) boundaries() ([]spec.Boundary, error) {
+	largest, err := p.boundary(shape{name: spec.Largest})
 	if err != nil {
 		return nil, err
 	}
 	found := []spec.Boundary{largest}
 	for _, s := range p.otherShapes() {
-		b, err := p.boundary(ctx, s)
+		b, err := p.boundary(s)
 		if err != nil {
 			return nil, fmt.Errorf("boundary %s: %w", s.name, err)
 		}
@@ -112,10 +112,10 @@ func sameValues(a, b spec.Boundary) bool {
 }
 
 // boundary saturates as the statement allows, and again within the size limit if that is too much.
-func (p *planner) boundary(ctx context.Context, s shape) (spec.Boundary, error) {
+func (p *planner) boundary(s shape) (spec.Boundary, error) {
 	p.capped, p.solvers = false, nil
 	mark := p.model.Mark()
-	if err := p.grow(ctx, s); err != nil {
+	if err := p.grow(s); err != nil {
 		return spec.Boundary{}, err
 	}
 	limit := interval.Of(p.opts.MaxInputBytes)
@@ -126,7 +126,7 @@ func (p *planner) boundary(ctx context.Context, s shape) (spec.Boundary, error) 
 		mark, p.capped = p.model.Mark(), true
 		err := errInfeasible
 		if p.model.Try(bytes, interval.AtMost(limit)) {
-			err = p.grow(ctx, s)
+			err = p.grow(s)
 		}
 		if errors.Is(err, errInfeasible) {
 			err = fmt.Errorf("%w of %d bytes", ErrTooLarge, p.opts.MaxInputBytes)

@@ -1,7 +1,6 @@
 package saturate
 
 import (
-	"context"
 	"slices"
 
 	"stab/stages/saturate/internal/interval"
@@ -50,13 +49,13 @@ func (p *planner) remember(s shape) {
 }
 
 // lead gives a shape's own nodes their turn.
-func (p *planner) lead(ctx context.Context, g model.Group, s shape) error {
+func (p *planner) lead(g model.Group, s shape) {
 	shares := p.byBounds(g, s.first)
 	if len(shares) < 2 {
-		return p.fill(ctx, g, shares, exactly)
+		p.fill(g, shares, exactly)
+		return
 	}
 	side := interval.Min(shares[0].Weight, shares[1].Weight)
 	shares[0].Weight, shares[1].Weight = side, side
-	_, err := p.raiseTogether(ctx, g, shares, exactly)
-	return err
+	p.raiseTogether(g, shares, exactly)
 }

@@ -1,7 +1,6 @@
 package saturate
 
 import (
-	"context"
 	"slices"
 
 	"stab/stages/saturate/internal/interval"
@@ -16,11 +15,8 @@ type rankedTotal struct {
 }
 
 // growSizes fixes a group's sizes: the total data, then the largest case, then each size.
-func (p *planner) growSizes(ctx context.Context, g model.Group) error {
-	major, minor, err := p.rankTotals(ctx, g)
-	if err != nil {
-		return err
-	}
+func (p *planner) growSizes(g model.Group) {
+	major, minor := p.rankTotals(g)
 	var wholes, cases []model.Share
 	for _, total := range major {
 		wholes = append(wholes, model.Share{Node: total.Whole, Weight: total.ceiling})
@@ -29,20 +25,12 @@ func (p *planner) growSizes(ctx context.Context, g model.Group) error {
 		}
 	}
 	// A total within a hundredth of its best is full: one case of 199999 beats 64 of 3125.
-	if err := p.fill(ctx, g, wholes, roughly); err != nil {
-		return err
-	}
-	if err := p.fill(ctx, g, cases, p.precisionFor(cases)); err != nil {
-		return err
-	}
-	if err := p.fill(ctx, g, p.byBounds(g, minor), roughly); err != nil {
-		return err
-	}
+	p.fill(g, wholes, roughly)
+	p.fill(g, cases, p.precisionFor(cases))
+	p.fill(g, p.byBounds(g, minor), roughly)
 	sizes := slices.DeleteFunc(slices.Clone(p.nodes[translate.Size]), p.isCases)
-	if err := p.fill(ctx, g, p.byBounds(g, sizes), exactly); err != nil {
-		return err
-	}
-	return p.fill(ctx, g, p.byBounds(g, p.nodes[translate.Size]), exactly)
+	p.fill(g, p.byBounds(g, sizes), exactly)
+	p.fill(g, p.byBounds(g, p.nodes[translate.Size]), exactly)
 }
 
 func (p *planner) isCases(id model.ID) bool { return p.HasCases && id == p.Cases }
@@ -56,17 +44,13 @@ func (p *planner) precisionFor(shares []model.Share) precision {
 }
 
 // rankTotals picks the totals that count as the data, and returns the others' sizes in one case.
-func (p *planner) rankTotals(ctx context.Context, g model.Group) (major []rankedTotal, minor []model.ID, err error) {
+func (p *planner) rankTotals(g model.Group) (major []rankedTotal, minor []model.ID) {
 	var totals []rankedTotal
 	for _, total := range p.totals {
 		if !g.Has(total.Whole) || p.isPartOfData(total) {
 			continue
 		}
-		ceiling, err := p.ceiling(ctx, g, total.Whole)
-		if err != nil {
-			return nil, nil, err
-		}
-		if ceiling.Sign() > 0 {
+		if ceiling := p.ceiling(g, total.Whole); ceiling.Sign() > 0 {
 			totals = append(totals, rankedTotal{Total: total, ceiling: ceiling})
 		}
 	}
@@ -82,7 +66,7 @@ func (p *planner) rankTotals(ctx context.Context, g model.Group) (major []ranked
 			minor = append(minor, total.Case)
 		}
 	}
-	return major, minor, nil
+	return major, minor
 }
 
 // isIncidental reports whether a total is too slight to weigh against a sum over the cases. Headers and

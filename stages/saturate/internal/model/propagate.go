@@ -64,7 +64,7 @@ func (m *Model) Propagate() bool {
 	revisions := 0
 	for ; revisions < len(m.queue) && !m.failed; revisions++ {
 		if m.work > patience && revisions > 8*len(m.nodes) || m.Spent() {
-			m.giveUp()
+			m.checkOnce()
 			break
 		}
 		m.revise(m.queue[revisions])
@@ -73,8 +73,8 @@ func (m *Model) Propagate() bool {
 	return !m.failed
 }
 
-// giveUp ends a propagation that does not converge, with the checks that do not need it to.
-func (m *Model) giveUp() {
+// checkOnce ends a propagation that does not converge, with the checks that do not need it to.
+func (m *Model) checkOnce() {
 	for id := range ID(len(m.nodes)) {
 		if m.nodes[id].Op != Var && !m.failed {
 			m.Narrow(id, m.implied(id))
