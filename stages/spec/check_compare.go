@@ -1,37 +1,37 @@
 package spec
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 )
 
-func (c *compiler) rule(index int, constraint Constraint) error {
+func (c *compiler) rule(index int, constraint Constraint) {
 	switch k := constraint.(type) {
 	case Compare:
-		return c.compare(index, k)
+		c.compare(index, k)
 	case AnyOf:
-		return c.anyOf(index, k)
+		c.anyOf(index, k)
 	case When:
-		return c.when(index, k)
+		c.when(index, k)
 	case OneOf:
-		return c.onEachValue(index, k.Name, k.test)
+		c.onEachValue(index, k.Name, k.test)
 	case Alphabet:
-		return c.onEachValue(index, k.Name, k.tester())
+		c.onEachValue(index, k.Name, k.tester())
 	case Is:
-		return c.property(index, k)
+		c.property(index, k)
 	case Total:
-		return c.total(index, k)
+		c.total(index, k)
 	case Distinct:
-		return c.distinct(index, k)
+		c.distinct(index, k)
 	case Graph:
-		return c.graph(index, k)
+		c.graph(index, k)
 	case Parents:
-		return c.parents(index, k)
+		c.parents(index, k)
+	default:
+		reject("unknown kind of constraint")
 	}
-	return errors.New("unknown kind of constraint")
 }
 
 // comparison is a compiled Compare.
@@ -42,19 +42,10 @@ type comparison struct {
 	rightLeads bool
 }
 
-func (c *compiler) comparison(k Compare) (*comparison, error) {
-	if err := k.Relation.check(); err != nil {
-		return nil, err
-	}
-	left, err := c.formula(k.Left)
-	if err != nil {
-		return nil, err
-	}
-	right, err := c.formula(k.Right)
-	if err != nil {
-		return nil, err
-	}
-	return &comparison{relation: k.Relation, left: left, right: right, rightLeads: c.latest(k.Right) > c.latest(k.Left)}, nil
+func (c *compiler) comparison(k Compare) *comparison {
+	k.Relation.check()
+	left, right := c.formula(k.Left), c.formula(k.Right)
+	return &comparison{relation: k.Relation, left: left, right: right, rightLeads: c.latest(k.Right) > c.latest(k.Left)}
 }
 
 // latest ranks an expression by how late its variables are read.
@@ -68,11 +59,10 @@ func (c *compiler) latest(e Expr) int {
 	return latest
 }
 
-func (r Relation) check() error {
+func (r Relation) check() {
 	if r != Less && r != AtMost && r != Equal && r != NotEqual {
-		return fmt.Errorf("unknown relation %q", r)
+		reject("unknown relation %q", r)
 	}
-	return nil
 }
 
 func (c *comparison) holds() (bool, error) {
@@ -113,25 +103,21 @@ func (r Relation) broken(subject, bound string, fromRight bool) error {
 	return fmt.Errorf("%s %s %s", subject, verb, bound)
 }
 
-func (c *compiler) compare(index int, k Compare) error {
-	compiled, err := c.comparison(k)
-	if err != nil {
-		return err
-	}
+func (c *compiler) compare(index int, k Compare) {
+	compiled := c.comparison(k)
 	ch := check{index, compiled.test}
 	if name, low, high, ok := compiled.constantRange(); ok {
 		for _, at := range c.sites[name] {
 			at.low, at.high, at.bounds = max(at.low, low), min(at.high, high), append(at.bounds, ch)
 		}
-		return nil
+		return
 	}
 	if name, ok := compiled.allowsEmpty(); ok && c.slots[name].isString() {
 		for _, at := range c.sites[name] {
 			at.mayBeEmpty = true
 		}
 	}
-	_, err = c.attach(Names(k), ch)
-	return err
+	c.attach(Names(k), ch)
 }
 
 // constantRange recognises a variable against a constant, and gives integers that are sure to pass.
@@ -172,37 +158,26 @@ func (c *comparison) allowsEmpty() (string, bool) {
 	return "", false
 }
 
-func (c *compiler) when(index int, k When) error {
-	compiled, err := c.comparison(k.Then)
-	if err != nil {
-		return err
-	}
-	tag, err := c.slot(k.Choice)
-	if err != nil {
-		return err
-	}
-	_, err = c.attach(Names(k), check{index, func() error {
+func (c *compiler) when(index int, k When) {
+	compiled := c.comparison(k.Then)
+	tag := c.slot(k.Choice)
+	c.attach(Names(k), check{index, func() error {
 		if !slices.Contains(k.Tags, string(tag.now.token)) {
 			return nil
 		}
 		return compiled.test()
 	}})
-	return err
 }
 
-func (c *compiler) anyOf(index int, k AnyOf) error {
+func (c *compiler) anyOf(index int, k AnyOf) {
 	alternatives := make([][]*comparison, len(k.Alternatives))
 	for i, all := range k.Alternatives {
 		for _, compare := range all {
-			compiled, err := c.comparison(compare)
-			if err != nil {
-				return err
-			}
-			alternatives[i] = append(alternatives[i], compiled)
+			alternatives[i] = append(alternatives[i], c.comparison(compare))
 		}
 	}
 	names := Names(k)
-	_, err := c.attach(names, check{index, func() error {
+	c.attach(names, check{index, func() error {
 		var undecided error
 		fails := func(c *comparison) bool {
 			holds, err := c.holds()
@@ -221,7 +196,6 @@ func (c *compiler) anyOf(index int, k AnyOf) error {
 		}
 		return fmt.Errorf("%s breaks %s", c.values(names), k)
 	}})
-	return err
 }
 
 // values lists the variables with their latest tokens, for a message.

@@ -2,7 +2,6 @@ package spec
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -17,29 +16,17 @@ type total struct {
 	undecided bool
 }
 
-func (c *compiler) total(index int, k Total) error {
+func (c *compiler) total(index int, k Total) {
 	t := &total{Total: k}
-	err := k.Relation.check()
-	if err != nil {
-		return err
-	}
-	if t.of, err = c.formula(k.Of); err != nil {
-		return err
-	}
-	sites, err := c.attach(refNames(nil, k.Of), check{index, t.add})
-	if err != nil {
-		return err
-	}
-	span, err := c.span(k.Per, sites)
-	if err != nil {
-		return err
-	}
-	t.bound, err = c.formulaAt(k.Bound, span.atEnd(c, sites))
+	k.Relation.check()
+	t.of = c.formula(k.Of)
+	sites := c.attach(refNames(nil, k.Of), check{index, t.add})
+	span := c.span(k.Per, sites)
+	t.bound = c.formulaAt(k.Bound, span.atEnd(c, sites))
 	c.gather(span, check{index, t.test}, func(int) {
 		t.small, t.undecided = 0, false
 		t.spill.SetInt64(0)
 	})
-	return err
 }
 
 // gather registers a rule's last test, which may be empty, and the reset that follows it.
@@ -93,9 +80,9 @@ func (t *total) test() error {
 	return t.Relation.broken(fmt.Sprintf("sum(%s) = %s", t.Of, numberExcerpt(sum.RatString())), t.bound.describe(), t.AtLeast)
 }
 
-func (c *compiler) distinct(index int, k Distinct) error {
+func (c *compiler) distinct(index int, k Distinct) {
 	if len(k.Names) == 0 {
-		return errors.New("it has no variable")
+		reject("it has no variable")
 	}
 	groups := [][]string{k.Names}
 	if !k.Tuples {
@@ -117,45 +104,32 @@ func (c *compiler) distinct(index int, k Distinct) error {
 		for i, name := range names {
 			slots[i] = c.slots[name]
 		}
-		found, err := c.attach(names, check{index, func() error {
+		found := c.attach(names, check{index, func() error {
 			if repeats(slots) {
 				return fmt.Errorf("%s is repeated, which breaks %s", c.values(names), k)
 			}
 			return nil
 		}})
-		if err != nil {
-			return err
-		}
 		sites = append(sites, found...)
 	}
-	span, err := c.span(k.Per, sites)
-	if err != nil {
-		return err
-	}
-	c.gather(span, check{rule: index}, seen.reset)
-	return nil
+	c.gather(c.span(k.Per, sites), check{rule: index}, seen.reset)
 }
 
 // matrix checks a square of cells: rows that are strings, or arrays.
-func (c *compiler) matrix(index int, k Is) error {
-	s, err := c.slot(k.Name)
-	if err != nil {
-		return err
-	}
+func (c *compiler) matrix(index int, k Is) {
+	s := c.slot(k.Name)
 	rows := s.loops
 	arrays := s.innermost != nil && s.innermost.InLine && len(rows) > 1
 	if arrays {
 		rows = rows[:len(rows)-1]
 	} else if !s.isString() || s.innermost == nil {
-		return fmt.Errorf("%s is not a matrix", k.Name)
+		reject("%s is not a matrix", k.Name)
 	}
 	var tokens [][]byte
-	if _, err := c.attach([]string{k.Name}, check{index, func() error {
+	c.attach([]string{k.Name}, check{index, func() error {
 		tokens = append(tokens, s.now.token)
 		return nil
-	}}); err != nil {
-		return err
-	}
+	}})
 	c.gather(c.eachRun(rows), check{index, func() error {
 		size := int(rows[len(rows)-1].pass - 1)
 		square := len(tokens) == size*size
@@ -172,7 +146,6 @@ func (c *compiler) matrix(index int, k Is) error {
 		}
 		return k.testCells(size, cell)
 	}}, func(int) { tokens = tokens[:0] })
-	return nil
 }
 
 func (k Is) testCells(size int, cell func(i, j int) []byte) error {

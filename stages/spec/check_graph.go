@@ -27,23 +27,20 @@ func (r vertexRange) contains(s *slot) error {
 }
 
 // overVertices attaches step to each reading of integer variables in a repeat, and compiles the vertex count.
-func (c *compiler) overVertices(names []string, vertices Expr, first int, step check) (vertexRange, span, error) {
-	sites, err := c.attach(names, step)
-	if err != nil {
-		return vertexRange{}, span{}, err
-	}
+func (c *compiler) overVertices(names []string, vertices Expr, first int, step check) (vertexRange, span) {
+	sites := c.attach(names, step)
 	// In adjacency lists one end is read a level further out, and the graph is the run of that level.
 	loops := sites[0].loops
 	for _, name := range names {
 		s := c.slots[name]
 		if s.Type != Int || s.innermost == nil {
-			return vertexRange{}, span{}, fmt.Errorf("%s is not a repeated integer", name)
+			reject("%s is not a repeated integer", name)
 		}
 		loops = loops[:min(len(loops), len(s.loops))]
 	}
 	over := c.eachRun(loops)
-	count, err := c.formulaAt(vertices, over.atEnd(c, sites))
-	return vertexRange{first: int64(first), count: count}, over, err
+	count := c.formulaAt(vertices, over.atEnd(c, sites))
+	return vertexRange{first: int64(first), count: count}, over
 }
 
 type graphCheck struct {
@@ -57,19 +54,15 @@ type graphCheck struct {
 	ids []int32
 }
 
-func (c *compiler) graph(index int, k Graph) error {
+func (c *compiler) graph(index int, k Graph) {
 	g := &graphCheck{Graph: k, from: c.slots[k.From], to: c.slots[k.To]}
-	labels, span, err := c.overVertices([]string{k.From, k.To}, k.Vertices, k.First, check{index, g.edge})
-	if err != nil {
-		return err
-	}
+	labels, span := c.overVertices([]string{k.From, k.To}, k.Vertices, k.First, check{index, g.edge})
 	g.labels = labels
 	c.gather(span, check{index, g.whole}, func(size int) {
 		g.forest.reset(size)
 		g.edges.reset(0)
 		g.arcs = g.arcs[:0]
 	})
-	return nil
 }
 
 func (g *graphCheck) edge() error {
@@ -169,24 +162,20 @@ type parentsCheck struct {
 	values []int64
 }
 
-func (c *compiler) parents(index int, k Parents) error {
+func (c *compiler) parents(index int, k Parents) {
 	p, s := &parentsCheck{Parents: k}, c.slots[k.Name]
-	labels, span, err := c.overVertices([]string{k.Name}, k.Vertices, k.First, check{index, func() error {
+	labels, span := c.overVertices([]string{k.Name}, k.Vertices, k.First, check{index, func() error {
 		p.values = append(p.values, s.now.n)
 		if p.isRootMark(s.now.n) && s.now.small {
 			return nil
 		}
 		return p.labels.contains(s)
 	}})
-	if err != nil {
-		return err
-	}
 	p.labels = labels
 	c.gather(span, check{index, p.whole}, func(size int) {
 		p.forest.reset(size)
 		p.values = p.values[:0]
 	})
-	return nil
 }
 
 func (p *parentsCheck) isRootMark(value int64) bool { return p.Root != nil && value == int64(*p.Root) }

@@ -10,13 +10,9 @@ import (
 )
 
 // onEachValue tests every reading of one variable.
-func (c *compiler) onEachValue(index int, name string, test func(*slot) error) error {
-	s, err := c.slot(name)
-	if err != nil {
-		return err
-	}
-	_, err = c.attach([]string{name}, check{index, func() error { return test(s) }})
-	return err
+func (c *compiler) onEachValue(index int, name string, test func(*slot) error) {
+	s := c.slot(name)
+	c.attach([]string{name}, check{index, func() error { return test(s) }})
 }
 
 func (k OneOf) test(s *slot) error {
@@ -64,18 +60,19 @@ var valueProperties = map[Property]valueProperty{
 // maxTestedDigits bounds the numbers whose primality is tested, since that takes cubic time.
 const maxTestedDigits = 1000
 
-func (c *compiler) property(index int, k Is) error {
+func (c *compiler) property(index int, k Is) {
 	if k.Property == Symmetric || k.Property == ZeroDiagonal {
-		return c.matrix(index, k)
+		c.matrix(index, k)
+		return
 	}
 	property, ok := valueProperties[k.Property]
 	if !ok {
-		return fmt.Errorf("unknown property %q", k.Property)
+		reject("unknown property %q", k.Property)
 	}
 	if s, exists := c.slots[k.Name]; exists && property.numeric && s.Type != Int {
-		return fmt.Errorf("%s is not an integer", k.Name)
+		reject("%s is not an integer", k.Name)
 	}
-	return c.onEachValue(index, k.Name, func(s *slot) error {
+	c.onEachValue(index, k.Name, func(s *slot) error {
 		if property.numeric && len(s.now.token) > maxTestedDigits {
 			return fmt.Errorf("%s %w: %w", k, errUndecided, ErrTooLarge)
 		}

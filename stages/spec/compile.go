@@ -1,7 +1,6 @@
 package spec
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -51,59 +50,70 @@ type compiler struct {
 	paired map[pairing]bool
 	// choices counts the Choices around the present node.
 	choices int
+	// subject is the rule or count at hand. It is printed only in an error.
+	subject []any
 }
 
-func compile(s Spec) (*plan, error) {
+// rejection unwinds the compiler from the first fault in a Spec. It never leaves compile.
+type rejection struct{ error }
+
+func reject(format string, args ...any) { panic(rejection{fmt.Errorf(format, args...)}) }
+
+func compile(s Spec) (_ *plan, err error) {
 	c := compiler{
 		plan:  plan{slots: map[string]*slot{}},
 		sites: map[string][]site{}, order: map[string]int{}, paired: map[pairing]bool{},
 	}
-	var err error
-	if c.steps, err = c.nodes(s.Format, false); err != nil {
-		return nil, err
-	}
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case rejection:
+			if err = fault.error; c.subject != nil {
+				err = fmt.Errorf("%s: %w", fmt.Sprint(c.subject...), err)
+			}
+		default:
+			panic(fault)
+		}
+	}()
+	c.steps = c.nodes(s.Format, false)
 	for i, rule := range s.Rules {
 		if rule.Constraint == nil {
 			return nil, fmt.Errorf("rule %d is empty", i+1)
 		}
-		if err := c.rule(i, rule.Constraint); err != nil {
-			return nil, fmt.Errorf("%s: %w", rule.Constraint, err)
-		}
+		c.subject = []any{rule.Constraint}
+		c.rule(i, rule.Constraint)
 	}
 	return &c.plan, nil
 }
 
-func (c *compiler) nodes(nodes []Node, inLine bool) ([]step, error) {
+func (c *compiler) nodes(nodes []Node, inLine bool) []step {
 	steps := make([]step, len(nodes))
 	for i, n := range nodes {
 		_, isLine := n.(Line)
 		_, isRepeat := n.(Repeat)
 		if isLine == inLine && !isRepeat {
-			return nil, errors.New("values belong inside lines, and lines outside")
+			reject("values belong inside lines, and lines outside")
 		}
-		var err error
-		if steps[i], err = c.node(n, inLine); err != nil {
-			return nil, err
-		}
+		steps[i] = c.node(n, inLine)
 	}
-	return steps, nil
+	return steps
 }
 
-func (c *compiler) node(n Node, inLine bool) (step, error) {
+func (c *compiler) node(n Node, inLine bool) step {
 	switch n := n.(type) {
 	case Line:
-		body, err := c.nodes(n.Body, true)
-		return lineStep{body}, err
+		return lineStep{c.nodes(n.Body, true)}
 	case Repeat:
 		return c.repeat(n, inLine)
 	case Field:
 		return c.field(n)
 	case Literal:
-		return literalStep(n.Text), nil
+		return literalStep(n.Text)
 	case Choice:
 		return c.choice(n)
 	}
-	return nil, errors.New("a node is missing")
+	reject("a node is missing")
+	return nil
 }
 
 func (c *compiler) here() site {
@@ -114,17 +124,16 @@ func (c *compiler) here() site {
 	}}
 }
 
-func (c *compiler) repeat(r Repeat, inLine bool) (step, error) {
+func (c *compiler) repeat(r Repeat, inLine bool) step {
 	if len(r.Body) == 0 {
-		return nil, errors.New("a repeat is empty")
+		reject("a repeat is empty")
 	}
 	l := &loop{Loop: Loop{Repeat: r, ID: c.loopIDs, InLine: inLine}}
 	c.loopIDs++
 	if r.Count != nil {
-		var err error
-		if l.count, err = c.formulaAt(r.Count, c.here()); err != nil {
-			return nil, fmt.Errorf("the count %s: %w", r.Count, err)
-		}
+		c.subject = []any{"the count ", r.Count}
+		l.count = c.formulaAt(r.Count, c.here())
+		c.subject = nil
 		for _, ref := range Refs(r.Count) {
 			c.slots[ref.Name].countsArray = c.slots[ref.Name].countsArray || inLine
 		}
@@ -132,17 +141,16 @@ func (c *compiler) repeat(r Repeat, inLine bool) (step, error) {
 	outer := c.loops
 	c.loops = append(slices.Clip(outer), l)
 	defer func() { c.loops = outer }()
-	var err error
-	l.body, err = c.nodes(r.Body, inLine)
-	return l, err
+	l.body = c.nodes(r.Body, inLine)
+	return l
 }
 
-func (c *compiler) field(f Field) (*fieldStep, error) {
+func (c *compiler) field(f Field) *fieldStep {
 	if !isName(f.Name) {
-		return nil, fmt.Errorf("%s cannot be a variable's name", excerpt(f.Name))
+		reject("%s cannot be a variable's name", excerpt(f.Name))
 	}
 	if f.Type != Int && f.Type != Real && f.Type != Word && f.Type != Text {
-		return nil, fmt.Errorf("%s has the unknown type %q", f.Name, f.Type)
+		reject("%s has the unknown type %q", f.Name, f.Type)
 	}
 	s, exists := c.slots[f.Name]
 	_, onThisPath := c.order[f.Name]
@@ -154,21 +162,18 @@ func (c *compiler) field(f Field) (*fieldStep, error) {
 		}
 		c.slots[f.Name] = s
 	case onThisPath || c.choices == 0 || s.Type != f.Type || !slices.Equal(s.loops, c.loops):
-		return nil, fmt.Errorf("two variables are named %s; call the second %s'", f.Name, f.Name)
+		reject("two variables are named %s; call the second %s'", f.Name, f.Name)
 	}
 	c.order[f.Name] = c.clock
 	c.clock++
 	place := c.here()
 	place.fieldStep = newFieldStep(s)
 	c.sites[f.Name] = append(c.sites[f.Name], place)
-	return place.fieldStep, nil
+	return place.fieldStep
 }
 
-func (c *compiler) choice(n Choice) (step, error) {
-	tag, err := c.field(Field{Name: n.Name, Type: Word})
-	if err != nil {
-		return nil, err
-	}
+func (c *compiler) choice(n Choice) step {
+	tag := c.field(Field{Name: n.Name, Type: Word})
 	tag.slot.isTag = true
 	compiled := &choiceStep{tag: tag, options: map[string][]step{}}
 	var tags []string
@@ -177,57 +182,50 @@ func (c *compiler) choice(n Choice) (step, error) {
 	defer func() { c.order, c.choices = outer, c.choices-1 }()
 	for _, option := range n.Options {
 		if slices.Contains(tags, option.Tag) {
-			return nil, fmt.Errorf("%s has two options %q", n.Name, option.Tag)
+			reject("%s has two options %q", n.Name, option.Tag)
 		}
 		tags = append(tags, option.Tag)
 		c.order = maps.Clone(outer)
-		if compiled.options[option.Tag], err = c.nodes(option.Body, true); err != nil {
-			return nil, err
-		}
+		compiled.options[option.Tag] = c.nodes(option.Body, true)
 	}
 	compiled.wanted = OneOf{Name: n.Name, Tokens: tags}.String()
-	return compiled, nil
+	return compiled
 }
 
 // formula compiles an expression after checking the types of its variables.
-func (c *compiler) formula(e Expr) (*formula, error) {
+func (c *compiler) formula(e Expr) *formula {
 	if e == nil {
-		return nil, errors.New("an expression is missing")
+		reject("an expression is missing")
 	}
 	for _, ref := range Refs(e) {
-		s, err := c.slot(ref.Name)
-		switch {
-		case err != nil:
-			return nil, err
+		switch s := c.slot(ref.Name); {
 		case s.isString() && !s.isTag && (ref.Aspect == Value || ref.Aspect == Prev):
-			return nil, fmt.Errorf("%s is a string, not a number", ref.Name)
+			reject("%s is a string, not a number", ref.Name)
 		case s.innermost == nil && (ref.Aspect == Index || ref.Aspect == Prev):
-			return nil, fmt.Errorf("%s is not repeated", ref.Name)
+			reject("%s is not repeated", ref.Name)
 		}
 	}
 	return newFormula(e, c.slots)
 }
 
 // formulaAt compiles an expression whose variables must each have one value at the site.
-func (c *compiler) formulaAt(e Expr, at site) (*formula, error) {
-	f, err := c.formula(e)
-	if err != nil {
-		return nil, err
-	}
+func (c *compiler) formulaAt(e Expr, at site) *formula {
+	f := c.formula(e)
 	for _, ref := range Refs(e) {
 		if !at.known(ref.Name) {
-			return nil, fmt.Errorf("%s has not been read by then", ref.Name)
+			reject("%s has not been read by then", ref.Name)
 		}
 		if !c.align(c.slots[ref.Name], at.loops) {
-			return nil, fmt.Errorf("%s has several values there", ref.Name)
+			reject("%s has several values there", ref.Name)
 		}
 	}
-	return f, nil
+	return f
 }
 
-func (c *compiler) slot(name string) (*slot, error) {
-	if s, ok := c.slots[name]; ok {
-		return s, nil
+func (c *compiler) slot(name string) *slot {
+	s, ok := c.slots[name]
+	if !ok {
+		reject("the format has no variable %s", name)
 	}
-	return nil, fmt.Errorf("the format has no variable %s", name)
+	return s
 }

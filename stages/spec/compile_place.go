@@ -1,10 +1,6 @@
 package spec
 
-import (
-	"errors"
-	"fmt"
-	"slices"
-)
+import "slices"
 
 // pairing is an array that a later loop walks along, one element a pass.
 type pairing struct {
@@ -63,15 +59,13 @@ func record(s *slot, depth int) *history {
 }
 
 // lastReads finds the sites at which the last of the variables is read.
-func (c *compiler) lastReads(names []string) ([]site, error) {
+func (c *compiler) lastReads(names []string) []site {
 	if len(names) == 0 {
-		return nil, errors.New("it has no variable")
+		reject("it has no variable")
 	}
 	var found []site
 	for i, name := range names {
-		if _, err := c.slot(name); err != nil {
-			return nil, err
-		}
+		c.slot(name) // It must exist.
 		if slices.Index(names, name) < i {
 			continue
 		}
@@ -82,17 +76,14 @@ func (c *compiler) lastReads(names []string) ([]site, error) {
 		}
 	}
 	if len(found) == 0 {
-		return nil, errors.New("its variables are never read together")
+		reject("its variables are never read together")
 	}
-	return found, nil
+	return found
 }
 
 // attach runs a test each time the last of the variables is read, and returns those places.
-func (c *compiler) attach(names []string, ch check) ([]site, error) {
-	sites, err := c.lastReads(names)
-	if err != nil {
-		return nil, err
-	}
+func (c *compiler) attach(names []string, ch check) []site {
+	sites := c.lastReads(names)
 	for _, at := range sites {
 		var finished []*slot
 		for _, name := range names {
@@ -102,21 +93,19 @@ func (c *compiler) attach(names []string, ch check) ([]site, error) {
 		}
 		placed := ch
 		if len(finished) > 0 {
-			if placed.test, err = overElements(finished, at, ch.test); err != nil {
-				return nil, err
-			}
+			placed.test = overElements(finished, at, ch.test)
 		}
 		at.checks = append(at.checks, placed)
 	}
-	return sites, nil
+	return sites
 }
 
 // overElements repeats a test for each element of arrays that ended before a single value was read.
-func overElements(arrays []*slot, at site, test func() error) (func() error, error) {
+func overElements(arrays []*slot, at site, test func() error) func() error {
 	histories := make([]*history, len(arrays))
 	for i, s := range arrays {
 		if sharedDepth(s.loops, at.loops) < len(at.loops) || s.innermost != arrays[0].innermost {
-			return nil, fmt.Errorf("%s and %s do not pair up", s.Name, at.slot.Name)
+			reject("%s and %s do not pair up", s.Name, at.slot.Name)
 		}
 		histories[i] = record(s, len(at.loops))
 	}
@@ -136,7 +125,7 @@ func overElements(arrays []*slot, at site, test func() error) (func() error, err
 			}
 		}
 		return nil
-	}, nil
+	}
 }
 
 // span is a stretch of the input over which a rule gathers values.
@@ -161,7 +150,7 @@ func (c *compiler) eachRun(loops []*loop) span {
 }
 
 // span resolves the Scope of a rule that gathers values at the sites.
-func (c *compiler) span(per Scope, sites []site) (span, error) {
+func (c *compiler) span(per Scope, sites []site) span {
 	common, together := sites[0].loops, true
 	for _, at := range sites {
 		together = together && slices.Equal(at.loops, common)
@@ -169,20 +158,17 @@ func (c *compiler) span(per Scope, sites []site) (span, error) {
 	}
 	switch {
 	case per == WholeInput:
-		return c.eachPass(nil), nil
+		return c.eachPass(nil)
 	case per == "" && together:
-		return c.eachRun(common), nil
+		return c.eachRun(common)
 	case per == "":
-		return c.eachPass(common), nil
+		return c.eachPass(common)
 	}
-	s, err := c.slot(string(per))
-	if err != nil {
-		return span{}, err
-	}
+	s := c.slot(string(per))
 	if sharedDepth(s.loops, common) < len(s.loops) {
-		return span{}, fmt.Errorf("the block that reads %s does not hold these values", per)
+		reject("the block that reads %s does not hold these values", per)
 	}
-	return c.eachPass(s.loops), nil
+	return c.eachPass(s.loops)
 }
 
 // atEnd is the place where a span ends: after everything that the loop around it has read so far.

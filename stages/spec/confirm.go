@@ -7,17 +7,8 @@ import (
 	"slices"
 )
 
-// Confirm returns nil if the format and rules of s accept every example, and reject each with a
+// Confirm returns nil if the format and rules accept every example, and reject each with a
 // token removed or added. An example that is not accepted gives an error that wraps its *Fault.
-func Confirm(s Spec, examples []Example) error {
-	v, err := NewValidator(s)
-	if err != nil {
-		return err
-	}
-	return v.Confirm(examples)
-}
-
-// Confirm is the function of that name for a Spec that is already compiled.
 func (v *Validator) Confirm(examples []Example) error {
 	if len(examples) == 0 {
 		return errors.New("there is no example")

@@ -20,15 +20,18 @@ type formula struct {
 	lookingBack []*slot
 }
 
-func newFormula(e Expr, slots map[string]*slot) (*formula, error) {
+func newFormula(e Expr, slots map[string]*slot) *formula {
 	e, err := fold(e)
+	if err != nil {
+		reject("%w", err)
+	}
 	f := &formula{expr: e, slots: slots, quick: compileQuick(e, slots)}
 	for _, ref := range Refs(e) {
 		if ref.Aspect == Prev {
 			f.lookingBack = append(f.lookingBack, slots[ref.Name])
 		}
 	}
-	return f, err
+	return f
 }
 
 // lacksPrev reports whether the formula needs the value before a first one.

@@ -24,7 +24,7 @@ func TestManualExampleCompiles(t *testing.T) {
 		t.Fatal(err)
 	}
 	s := mustParse(t, strings.Split(string(page), "```")[1])
-	if err := Confirm(s, []Example{{Input: "1\n2 2\n5 6\n1 2 9\n2 1 2\n"}}); err != nil {
+	if err := confirm(s, []Example{{Input: "1\n2 2\n5 6\n1 2 9\n2 1 2\n"}}); err != nil {
 		t.Error(err)
 	}
 }

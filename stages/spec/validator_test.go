@@ -156,7 +156,7 @@ func TestConfirm(t *testing.T) {
 		{"line n\n line a[until end]", "2\n5 6\n", "still accepts"},
 		{"line n\n line a b c", "2\n5 6\n", "example 1: line 2: expected the integer c"},
 	} {
-		err := Confirm(mustParse(t, "format:\n "+c.format), []Example{{Input: c.input}})
+		err := confirm(mustParse(t, "format:\n "+c.format), []Example{{Input: c.input}})
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.format, err, c.want)
 		}
@@ -247,4 +247,12 @@ func cpuTime(b *testing.B) time.Duration {
 		b.Fatal(err)
 	}
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+func confirm(s Spec, examples []Example) error {
+	v, err := NewValidator(s)
+	if err != nil {
+		return err
+	}
+	return v.Confirm(examples)
 }
