@@ -1,4 +1,4 @@
-// Package bounds turns comparisons between integer unknowns into a recipe for drawing them one
+// Package bounds turns comparisons between integer unknowns into a way of drawing them one
 // after another: for each unknown, bounds in terms of the earlier ones that leave room for the later.
 package bounds
 

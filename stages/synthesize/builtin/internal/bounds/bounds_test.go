@@ -110,7 +110,7 @@ func TestDomainsAllowOnlyWhatTheRulesDo(t *testing.T) {
 		known, domains := solve(rules)
 		hopeless := slices.ContainsFunc(rules, func(c spec.Compare) bool {
 			return slices.ContainsFunc(bounds.Split(c), func(part spec.Compare) bool {
-				_, never := known.Decide(part)
+				never := known.Never(part)
 				return never
 			})
 		})

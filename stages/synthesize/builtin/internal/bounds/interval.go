@@ -68,25 +68,28 @@ func (k Known) Range(e spec.Expr) Interval {
 	return Interval{}
 }
 
-// Decide reports whether a comparison holds for all values within the intervals, or for none.
-func (k Known) Decide(c spec.Compare) (always, never bool) {
-	return decide(c.Relation, k.Range(Minus(c.Right, c.Left)))
+// Always reports whether a comparison holds for all values within the intervals.
+func (k Known) Always(c spec.Compare) bool {
+	return refutes(opposite[c.Relation], k.Range(Minus(c.Left, c.Right)))
 }
 
-// decide takes the range of a comparison's right side less its left.
-func decide(relation spec.Relation, gap Interval) (always, never bool) {
-	negative := gap.High != nil && gap.High.Sign() < 0
-	level := gap.Fixed() && gap.Low.Sign() == 0
+// Never reports whether it holds for none.
+func (k Known) Never(c spec.Compare) bool {
+	return refutes(c.Relation, k.Range(Minus(c.Right, c.Left)))
+}
+
+// opposite negates a relation whose sides are swapped.
+var opposite = map[spec.Relation]spec.Relation{spec.Less: spec.AtMost, spec.AtMost: spec.Less, spec.Equal: spec.NotEqual, spec.NotEqual: spec.Equal}
+
+// refutes takes the range of a comparison's right side less its left.
+func refutes(relation spec.Relation, gap Interval) bool {
 	switch relation {
 	case spec.Less:
-		return gap.positive(), gap.High != nil && gap.High.Sign() <= 0
-	case spec.AtMost:
-		return gap.nonNegative(), negative
-	case spec.Equal:
-		return level, gap.positive() || negative
-	default:
-		return gap.positive() || negative, level
+		return gap.High != nil && gap.High.Sign() <= 0
+	case spec.NotEqual:
+		return gap.Fixed() && gap.Low.Sign() == 0
 	}
+	return gap.High != nil && gap.High.Sign() < 0 || relation == spec.Equal && gap.positive()
 }
 
 func binaryRange(op byte, a, b Interval) Interval {

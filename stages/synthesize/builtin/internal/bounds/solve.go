@@ -79,6 +79,12 @@ func (k Known) Narrow(unknowns []spec.Ref, rules []spec.Compare) {
 	}
 }
 
+// Allows narrows by both lists of rules, and reports whether every unknown keeps a value and every extra rule may hold.
+func (k Known) Allows(unknowns []spec.Ref, rules, extra []spec.Compare) bool {
+	k.Narrow(unknowns, slices.Concat(rules, extra))
+	return !slices.ContainsFunc(unknowns, func(r spec.Ref) bool { return k[r].Empty() }) && !slices.ContainsFunc(extra, k.Never)
+}
+
 func (k Known) narrow(unknown spec.Ref, c spec.Compare) (changed bool) {
 	before := k[unknown]
 	if before.Empty() {
@@ -108,8 +114,7 @@ func (k Known) shave(unknown spec.Ref, c spec.Compare) Interval {
 	gap := Minus(c.Right, c.Left)
 	hopeless := func(i Interval) bool {
 		k[unknown] = i
-		_, never := decide(c.Relation, k.Range(gap))
-		return never
+		return refutes(c.Relation, k.Range(gap))
 	}
 	kept := whole
 	if kept.High == nil {
@@ -184,7 +189,7 @@ func (k Known) constrain(d *Domain, unknown spec.Ref, c spec.Compare) {
 	if high != nil {
 		d.Highs = append(d.Highs, high)
 	}
-	if always, _ := k.Decide(c); !exact && !always {
+	if !exact && !k.Always(c) {
 		d.Checks = append(d.Checks, c)
 	}
 }
@@ -192,11 +197,7 @@ func (k Known) constrain(d *Domain, unknown spec.Ref, c spec.Compare) {
 // tightest drops each bound that another makes needless. Of equals it keeps the first.
 func (k Known) tightest(bounds []spec.Expr, looser func(a, b spec.Expr) spec.Compare) []spec.Expr {
 	needless := func(bound, other spec.Expr) bool {
-		if LooksBack(other) && !LooksBack(bound) {
-			return false
-		}
-		always, _ := k.Decide(looser(bound, other))
-		return always
+		return (LooksBack(bound) || !LooksBack(other)) && k.Always(looser(bound, other))
 	}
 	var kept []spec.Expr
 	for _, bound := range bounds {

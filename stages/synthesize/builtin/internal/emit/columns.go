@@ -217,7 +217,7 @@ func combined(limits []tables.Limit, kinds string, least, most spec.Expr) tables
 	if highs != nil {
 		most = bounds.Extreme(spec.Min, highs)
 	}
-	return tables.Limit{kinds, least, most}
+	return tables.Limit{Kinds: kinds, Least: least, Most: most}
 }
 
 // quotaList writes limits as with_counts takes them.

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -153,7 +154,7 @@ func (e *emitter) treeEdges(t *tables.Table, g spec.Graph) {
 func (e *emitter) simpleEdges(t *tables.Table, g spec.Graph, weight []spec.Ref, ordered bool) (spec.Ref, bool) {
 	n, m := e.expr(g.Vertices), e.expr(t.Rows)
 	pairs := bounds.Floor(bounds.Over(bounds.Times(g.Vertices, bounds.Shift(g.Vertices, -1)), spec.Integer(2)))
-	fits, _ := e.Known.Decide(bounds.AtMost(t.Rows, pairs))
+	fits := e.Known.Always(bounds.AtMost(t.Rows, pairs))
 	simple := m
 	if !fits {
 		simple = python.Call("min", m, e.expr(pairs))
@@ -214,12 +215,8 @@ func (e *emitter) drawParents(t *tables.Table, group, left []spec.Ref) []spec.Re
 	if !inOrder && !e.Strategy.KeepLabels {
 		value = fmt.Sprintf("relabelled_parents(parents, shuffled_labels(rng, %s, %d, 1))", n, rule.First)
 	}
-	if withRoot, _ := e.Known.Decide(bounds.AtMost(rule.Vertices, t.Rows)); withRoot {
-		mark := rule.First
-		if rule.Root != nil {
-			mark = *rule.Root
-		}
-		value = fmt.Sprintf("[%d] + %s", mark, value)
+	if e.Known.Always(bounds.AtMost(rule.Vertices, t.Rows)) { // The root has a value too.
+		value = fmt.Sprintf("[%d] + %s", *cmp.Or(rule.Root, &rule.First), value)
 	}
 	e.file.Line("%s = %s", e.all[ref], value)
 	return []spec.Ref{ref}

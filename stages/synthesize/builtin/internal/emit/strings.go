@@ -81,7 +81,7 @@ func (e *emitter) oneString(v *tables.Variable) (string, []spec.Ref) {
 	if len(v.Tallies) > 0 && !v.Is[spec.Balanced] {
 		var limits []tables.Limit
 		for _, tally := range v.Tallies {
-			l := tables.Limit{tally.Text, tally, tally}
+			l := tables.Limit{Kinds: tally.Text, Least: tally, Most: tally}
 			if !e.Constants[tally] && e.IsLooseTally(tally) {
 				l.Least, l.Most = e.Domains[tally].Low(), e.Domains[tally].High()
 			}

@@ -36,12 +36,7 @@ func (v *Variable) OccursWith(tag *Variable, code int64) bool {
 // Assuming returns the intervals under further rules, and whether anything is left of them.
 func (m *Model) Assuming(unknowns []spec.Ref, rules, extra []spec.Compare) (bounds.Known, bool) {
 	known := maps.Clone(m.Known)
-	known.Narrow(unknowns, slices.Concat(rules, extra))
-	return known, !slices.ContainsFunc(unknowns, func(r spec.Ref) bool { return known[r].Empty() }) &&
-		!slices.ContainsFunc(extra, func(k spec.Compare) bool {
-			_, never := known.Decide(k)
-			return never
-		})
+	return known, known.Allows(unknowns, rules, extra)
 }
 
 // narrowByTag gives each unknown the union of the intervals that it has under each tag.
@@ -118,8 +113,7 @@ func (m *Model) decideBetween(alternatives [][]spec.Compare) {
 // canEnsure reports whether each comparison holds already, or has an unknown that can be drawn to suit it.
 func (m *Model) canEnsure(compares []spec.Compare) bool {
 	return !slices.ContainsFunc(compares, func(k spec.Compare) bool {
-		always, _ := m.Known.Decide(k)
-		return !always && !slices.ContainsFunc(spec.Refs(k.Left, k.Right), func(r spec.Ref) bool { return r.Aspect != spec.Index && !m.Constants[r] })
+		return !m.Known.Always(k) && !slices.ContainsFunc(spec.Refs(k.Left, k.Right), func(r spec.Ref) bool { return r.Aspect != spec.Index && !m.Constants[r] })
 	})
 }
 

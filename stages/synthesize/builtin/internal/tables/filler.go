@@ -110,13 +110,7 @@ func (m *Model) leastSizes(sizes []spec.Ref) bounds.Known {
 func (m *Model) holds(sizes bounds.Known) bool {
 	known := maps.Clone(m.Known)
 	maps.Copy(known, sizes)
-	free := slices.DeleteFunc(m.Unknowns(m.Order), func(r spec.Ref) bool { return sizes[r].Fixed() })
-	known.Narrow(free, m.compares)
-	return !slices.ContainsFunc(free, func(r spec.Ref) bool { return known[r].Empty() }) &&
-		!slices.ContainsFunc(m.compares, func(k spec.Compare) bool {
-			_, never := known.Decide(k)
-			return never
-		})
+	return known.Allows(slices.DeleteFunc(m.Unknowns(m.Order), func(r spec.Ref) bool { return sizes[r].Fixed() }), nil, m.compares)
 }
 
 // shrink scales the sizes that are summed to a percentage, less a little to suit rules of parity.
@@ -141,8 +135,7 @@ func (m *Model) sumsHold(sums []spec.Total, large, tiny bounds.Known) bool {
 		if !firstOK || !restOK || k.AtLeast {
 			return true
 		}
-		always, _ := bounds.Known{}.Decide(spec.Compare{Left: bounds.Number(new(big.Int).Add(first, rest)), Relation: k.Relation, Right: k.Bound})
-		return !always
+		return !bounds.Known{}.Always(spec.Compare{Left: bounds.Number(new(big.Int).Add(first, rest)), Relation: k.Relation, Right: k.Bound})
 	})
 }
 

@@ -123,10 +123,7 @@ func (m *Model) allows(known bounds.Known, ref spec.Ref, value *big.Int) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(m.Domains[ref].Checks, func(k spec.Compare) bool {
-		always, _ := known.Decide(k)
-		return !always
-	})
+	return !slices.ContainsFunc(m.Domains[ref].Checks, func(k spec.Compare) bool { return !known.Always(k) })
 }
 
 // OfferScalars lets a construction give the numbers of a case, if they are free within one range.
