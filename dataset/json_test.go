@@ -57,6 +57,7 @@ func TestFormsOfJSONReadAsTheCleanFile(t *testing.T) {
 		"clean":         clean,
 		"untidy":        "\uFEFF\r\n" + fullRow + " \r\n\r\n\t" + bareRow,
 		"array":         indented.String(),
+		"spaced":        edited(`{"name"`, `{ "extra": NaN, "name"`),
 		"wrapped":       edited(`, "description"`, ",\n\"description\""),
 		"joined arrays": "[" + fullRow + "]\n[" + bareRow + "]",
 		"gzip":          zipped.String(),

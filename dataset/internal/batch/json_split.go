@@ -39,7 +39,8 @@ func splitJSON(source io.Reader, lenient bool) iter.Seq2[jsonRow, error] {
 		if err := otherFormat(first); err != nil {
 			return err
 		}
-		if strings.HasPrefix(first, `{"`) && (lenient || !whole || strings.HasSuffix(strings.TrimRight(first, " \t,"), "}")) {
+		closed := strings.HasPrefix(first, "{") && strings.HasSuffix(strings.TrimRight(first, " \t,"), "}")
+		if closed || strings.HasPrefix(first, `{"`) && (lenient || !whole) {
 			return splitLines(text, maxRowBytes, yield)
 		}
 		if first != "" && first[0] != '{' && first[0] != '[' {
