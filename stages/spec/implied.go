@@ -105,21 +105,49 @@ func (c Graph) EdgeLimits(edges Expr, ends []Gap) []Compare {
 	if c.Connected {
 		limits = append(limits, Compare{shifted(n, -1), AtMost, edges})
 	}
-	ordered := slices.ContainsFunc(ends, func(g Gap) bool { return !g.Unequal && g.Least.Sign() > 0 })
-	loopless := c.NoLoops || c.Acyclic || ordered || slices.ContainsFunc(ends, func(g Gap) bool { return g.Unequal })
 	var most Expr = Binary{'*', n, shifted(n, -1)}
-	if !c.Directed || c.Acyclic || ordered {
+	if !c.Directed || c.Acyclic || isOrdered(ends) {
 		most = Binary{'/', most, Integer(2)}
 	}
 	switch {
 	case c.Acyclic && !c.Directed:
 		most = shifted(n, -1)
-	case !c.NoMultiEdges:
+	case !c.NoMultiEdges && c.AllowsLoops(ends):
 		return limits
-	case !loopless:
+	case !c.NoMultiEdges: // Any edge needs two vertices.
+		edges, most = Call{Min, []Expr{edges, Integer(1)}}, shifted(n, -1)
+	case c.AllowsLoops(ends):
 		most = Binary{'+', most, n}
 	}
 	return append(limits, Compare{edges, AtMost, most})
+}
+
+// AllowsLoops reports whether an edge may join a vertex to itself, given the gaps between its ends.
+func (c Graph) AllowsLoops(ends []Gap) bool {
+	return !c.NoLoops && !c.Acyclic && !slices.ContainsFunc(ends, func(g Gap) bool { return g.Unequal || g.Least.Sign() > 0 })
+}
+
+func isOrdered(gaps []Gap) bool {
+	return slices.ContainsFunc(gaps, func(g Gap) bool { return !g.Unequal && g.Least.Sign() >= 0 })
+}
+
+// TupleCount returns how many different tuples some variables can make, given how many values each can take.
+func (s Spec) TupleCount(names []string, values []Expr) Expr {
+	var gaps []Gap
+	if len(names) == 2 {
+		gaps = s.GapsBetween(names[0], names[1])
+	}
+	switch fewer := (Call{Min, values}); {
+	case slices.ContainsFunc(gaps, func(g Gap) bool { return !g.Unequal }):
+		return Call{Floor, []Expr{Binary{'/', Binary{'*', fewer, shifted(fewer, 1)}, Integer(2)}}}
+	case len(gaps) > 0:
+		return Binary{'*', fewer, shifted(Call{Max, values}, -1)}
+	}
+	product := values[0]
+	for _, count := range values[1:] {
+		product = Binary{'*', product, count}
+	}
+	return product
 }
 
 // LengthRule returns what a property demands of the length of a string over so many letters, if anything.

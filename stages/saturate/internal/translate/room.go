@@ -2,6 +2,7 @@ package translate
 
 import (
 	"slices"
+	"strconv"
 
 	"stab/stages/saturate/internal/interval"
 	"stab/stages/saturate/internal/model"
@@ -113,38 +114,29 @@ func (t *translator) applyDistinct(c spec.Distinct) {
 		}
 	}
 	if c.Tuples && len(varieties) > 0 {
-		t.Model.RequireOrder(needed, t.tuples(c.Names, varieties))
+		r, refs := standIns(varieties...)
+		t.Model.RequireOrder(needed, t.integer(r, t.spec.TupleCount(c.Names, refs)))
 	} else if len(lows) > 1 {
 		t.Model.RequireOrder(needed, t.reduce(model.Max, highs).Minus(t.reduce(model.Min, lows)).Offset(1))
 	}
 }
 
-// tuples returns how many different tuples fields of the given varieties can make.
-func (t *translator) tuples(names []string, varieties []model.Sum) model.Sum {
-	var rules []spec.Gap
-	if len(names) == 2 {
-		rules = t.spec.GapsBetween(names[0], names[1])
+func (t *translator) applyGraph(g spec.Graph) {
+	vertices := t.integer(&t.main, g.Vertices)
+	t.vertices = append(t.vertices, vertices)
+	r, refs := standIns(vertices, t.passes(t.fields[g.From]))
+	g.Vertices = refs[0]
+	for _, limit := range g.EdgeLimits(refs[1], t.spec.GapsBetween(g.From, g.To)) {
+		t.require(limit.Relation, t.difference(r, limit))
 	}
-	if len(rules) == 0 {
-		return t.reduce(model.Mul, varieties)
-	}
-	narrow, wide := t.reduce(model.Min, varieties), t.reduce(model.Max, varieties)
-	if !slices.ContainsFunc(rules, func(g spec.Gap) bool { return !g.Unequal }) {
-		return t.times(narrow, wide.Offset(-1))
-	}
-	return t.Model.Apply(model.Div, t.times(narrow, narrow.Offset(1)), model.Number(2))
 }
 
-func (t *translator) applyGraph(g spec.Graph) {
-	m := t.Model
-	vertices, edges := t.integer(&t.main, g.Vertices), t.passes(t.fields[g.From])
-	t.vertices = append(t.vertices, vertices)
-	count, ends := valueOf("edges of "+g.From), t.spec.GapsBetween(g.From, g.To)
-	t.main.values[count] = edges
-	for _, limit := range g.EdgeLimits(count, ends) {
-		t.require(limit.Relation, t.difference(&t.main, limit))
+// standIns returns a reference for each sum, and the reading in which it has that value.
+func standIns(sums ...model.Sum) (*reading, []spec.Expr) {
+	r, refs := newReading(nil), make([]spec.Expr, len(sums))
+	for i, sum := range sums {
+		ref := valueOf(strconv.Itoa(i))
+		r.values[ref], refs[i] = sum, ref
 	}
-	if !g.NoMultiEdges && (g.NoLoops || g.Acyclic || slices.ContainsFunc(ends, func(k spec.Gap) bool { return k.Unequal || k.Least.Sign() > 0 })) {
-		m.RequireOrder(m.Apply(model.Min, edges, model.Number(1)), vertices.Offset(-1))
-	}
+	return r, refs
 }

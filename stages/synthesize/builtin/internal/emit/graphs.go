@@ -173,7 +173,7 @@ func (e *emitter) simpleEdges(t *tables.Table, g spec.Graph, weight []spec.Ref, 
 		e.file.Line("edges = either_way(rng, edges)")
 	}
 	if !fits {
-		loops := !g.NoLoops && !g.Acyclic && !ordered && len(e.Domains[spec.Ref{Name: g.To}].Checks) == 0
+		loops := !g.NoLoops && len(e.Domains[spec.Ref{Name: g.To}].Checks) == 0
 		e.file.Line("edges = with_extra_edges(edges, %s, %s, %s, %s)", n, m, boolean(g.Directed && !g.Acyclic && !ordered), boolean(loops))
 	}
 	// Only constructions that need a range of weights choose them with care.

@@ -12,9 +12,11 @@ import (
 // addImplied states as comparisons what the other kinds of rule take for granted.
 func (m *Model) addImplied() {
 	m.compares = slices.DeleteFunc(m.compares, m.keptByPool)
-	for _, g := range m.Graphs {
+	for i, g := range m.Graphs {
+		ends := m.spec.GapsBetween(g.From, g.To)
+		m.Graphs[i].NoLoops = !g.AllowsLoops(ends)
 		m.require(spec.VertexRanges(g)...)
-		m.require(g.EdgeLimits(m.Variables[g.From].Loop.Table.Rows, nil)...)
+		m.require(g.EdgeLimits(m.Variables[g.From].Loop.Table.Rows, ends)...)
 	}
 	for _, p := range m.Parents {
 		m.require(spec.VertexRanges(p)...)
@@ -37,6 +39,50 @@ func (m *Model) addImplied() {
 			v.Loop.spreadOver(v.Loop.parent.parent)
 		}
 	}
+}
+
+// limitPools keeps the rows that must differ within the values that there are. A boundary sees to that itself.
+func (m *Model) limitPools() {
+	if m.Boundary.Index >= 0 || len(m.Pools) == 0 {
+		return
+	}
+	for _, p := range m.Pools {
+		if slices.ContainsFunc(p.Members, func(v *Variable) bool { return v.IsString }) {
+			continue
+		}
+		var names []string
+		var counts []spec.Expr
+		for _, v := range p.Members {
+			span := bounds.Minus(m.end(v.Ref(), spec.Max, p.Scope), m.end(v.Ref(), spec.Min, p.Scope))
+			count := bounds.Shift(bounds.Floor(bounds.Over(span, bounds.Number(m.spec.Modulus(v.Name)))), 1)
+			if names, counts = append(names, v.Name), append(counts, count); !p.Tuples {
+				m.require(bounds.AtMost(v.Loop.Passes(p.Scope), count))
+			}
+		}
+		if p.Tuples {
+			m.require(bounds.AtMost(slices.MaxFunc(p.Members, byDepth).Loop.Passes(p.Scope), m.spec.TupleCount(names, counts)))
+		}
+	}
+	m.narrow()
+	m.solve()
+}
+
+// end returns the Min or the Max of a column during a pass of a scope, in terms of what is read before its rows.
+func (m *Model) end(ref spec.Ref, which spec.Func, scope *Loop) spec.Expr {
+	d, known := m.Domains[ref], m.Known.Range(ref)
+	switch isColumn := d != nil && !m.Constants[ref]; {
+	case m.TableOf(ref).Depth() < len(scope.Path()) && ref.Aspect != spec.Prev:
+		return ref
+	case !isColumn && which == spec.Min:
+		return spec.Num{Value: known.Low}
+	case !isColumn:
+		return spec.Num{Value: known.High}
+	}
+	bound := d.High()
+	if which == spec.Min {
+		bound = d.Low()
+	}
+	return spec.Substitute(bound, func(other spec.Ref) spec.Expr { return m.end(other, which, scope) })
 }
 
 // keptByPool recognises x != y where the two share a pool, which is drawn far faster without the check.

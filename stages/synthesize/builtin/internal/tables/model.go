@@ -23,6 +23,7 @@ type Problem struct {
 // Model is a problem's tables under one recipe.
 type Model struct {
 	recipe.Recipe
+	spec    spec.Spec
 	choices *Choices
 	Samples Samples
 	rng     *rand.Rand
@@ -41,7 +42,7 @@ type Model struct {
 func Solve(p Problem, r recipe.Recipe, choices *Choices) (*Model, error) {
 	m := newModel(p, r)
 	m.choices = choices
-	for _, step := range []func(){m.pinSizes, m.placeTotals, m.narrow, m.solve, m.pickScalars, m.narrow, m.solve} {
+	for _, step := range []func(){m.pinSizes, m.placeTotals, m.narrow, m.solve, m.limitPools, m.pickScalars, m.narrow, m.solve} {
 		if m.Err == nil {
 			step()
 		}
@@ -51,7 +52,7 @@ func Solve(p Problem, r recipe.Recipe, choices *Choices) (*Model, error) {
 
 func newModel(p Problem, r recipe.Recipe) *Model {
 	m := &Model{
-		Recipe: r, Samples: p.Samples, rng: spec.Random(r.Seed, "scalars"),
+		Recipe: r, spec: p.Spec, Samples: p.Samples, rng: spec.Random(r.Seed, "scalars"),
 		Known: bounds.Known{}, Domains: map[spec.Ref]*bounds.Domain{}, Constants: map[spec.Ref]bool{},
 	}
 	m.layOut(p.Spec.Format)
