@@ -249,3 +249,15 @@ func TestOneTreeNamesItsVerticesInACollidingOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestValuesOnOneLineAreAnArrayWhateverTheirCountIsCalled(t *testing.T) {
+	attacks := func(count string) string {
+		text := strings.ReplaceAll("format:\nline $\nline a[$]\nconstraints:\n1 <= $ <= 4000\n1 <= a <= 10^9", "$", count)
+		return constructions(synthesize(t, request(t, parse(t, text))))
+	}
+	for _, count := range []string{"t", "tc", "Q"} {
+		if got, want := attacks(count), attacks("n"); got != want {
+			t.Errorf("%s values get %s, want %s", count, got, want)
+		}
+	}
+}

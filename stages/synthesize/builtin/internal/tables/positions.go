@@ -85,11 +85,14 @@ func (m *Model) onlyScalars() bool {
 }
 
 // HoldsCases reports whether a table's rows are test cases, as opposed to the elements of one.
+// A case has lines of its own.
 func (m *Model) HoldsCases(t *Table) bool {
 	count, ok := t.Rows.(spec.Ref)
-	if t.Host != m.Root || t.Spread || len(m.Root.Table.Variables) > 1 {
+	if t.Host != m.Root || t.Spread || len(m.Root.Table.Variables) > 1 ||
+		slices.ContainsFunc(m.Loops, func(p *Loop) bool { return p.Table == t && p.InLine }) {
 		return false
 	}
+	// Lines of a few values look the same as cases and as rows, so only the count's name tells.
 	return !t.Flat || ok && slices.Contains([]string{"t", "T", "tc", "TC", "q", "Q"}, count.Name) && len(m.Tables) == 2
 }
 
