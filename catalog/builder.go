@@ -17,6 +17,8 @@ type builder struct {
 	library pysource.Library
 	// lines says where each entry of the current file or files stands.
 	lines map[entry]int
+	// custom is set once a user's file is being read.
+	custom bool
 	// listings wait for link, as an implementation may come after a construction that names it.
 	listings []listing
 }
@@ -133,7 +135,7 @@ func (b *builder) readImplementation(node *yaml.Node, impl *Implementation) erro
 var errBuiltIn = errors.New("the built-in catalog already has this id")
 
 func (b *builder) readConstruction(node *yaml.Node) error {
-	var c Construction
+	c := Construction{Custom: b.custom}
 	var python string
 	var slowed []string
 	f := fields{

@@ -104,6 +104,8 @@ type Construction struct {
 	Traits            []Trait
 	// Priority claims some of the first five tests. CautiousPriority does so where a rule was not understood.
 	Priority, CautiousPriority Priorities
+	// Custom is set when it comes from a user's file.
+	Custom bool
 	// Source is the function and the helpers that it calls, as self-contained Python blocks.
 	// Constructions that share a helper hold equal blocks, so that a generator can drop repeats.
 	Source []string

@@ -31,7 +31,7 @@ func Load(path string) (*Catalog, error) {
 }
 
 func (b *builder) extend(text string) error {
-	b.lines = nil
+	b.lines, b.custom = nil, true
 	if err := b.read(text); err != nil {
 		return err
 	}

@@ -23,8 +23,11 @@ var helpers = []*catalog.Construction{
 
 // retrievedTest is the test that takes a construction from the retrieved scenarios.
 // Solutions are full of hash tables, sorts and scans whatever the task, so the others do not wait for retrieval.
-var retrievedTest = map[catalog.Shape]int{
-	catalog.Array: 4, catalog.String: 4, catalog.Tree: 4, catalog.Graph: 4, catalog.Ranges: 4, catalog.Scalars: 5,
+func retrievedTest(shape catalog.Shape) int {
+	if shape == catalog.Scalars {
+		return 5
+	}
+	return 4
 }
 
 const (
@@ -118,7 +121,7 @@ func (s *Set) ranked(part Part, fitting []*catalog.Construction) []*catalog.Cons
 		claims := s.preferences(part.Shape, test, cautious)
 		claimed, retrieved := first(claims, isFree), first(s.usable[:s.retrieved], isFree)
 		switch {
-		case !cautious && test == retrievedTest[part.Shape] && (part.Shape != catalog.Array || part.Range >= leastRetrievedRange):
+		case !cautious && test == retrievedTest(part.Shape) && (part.Shape != catalog.Array || part.Range >= leastRetrievedRange):
 			chosen[test] = cmp.Or(retrieved, claimed)
 		case s.retrieved < len(s.usable), len(claims) == 0, !cautious && part.Shape == catalog.Array && test == plainArrayTest:
 			chosen[test] = claimed
@@ -128,12 +131,15 @@ func (s *Set) ranked(part Part, fitting []*catalog.Construction) []*catalog.Cons
 	}
 	// The claims come first, so that retrieval adds something new.
 	for test := 1; test <= catalog.RankedTests; test++ {
-		if test != retrievedTest[part.Shape] {
+		if test != retrievedTest(part.Shape) {
 			fill(test)
 		}
 	}
-	if test, ok := retrievedTest[part.Shape]; ok {
-		fill(test)
+	// A user's construction is there to be used, so it goes before the built-in ones, caution or not.
+	last := retrievedTest(part.Shape)
+	chosen[last] = first(s.usable[:s.retrieved], func(c *catalog.Construction) bool { return c.Custom && isFree(c) })
+	if chosen[last] == nil {
+		fill(last)
 	}
 	return chosen
 }
