@@ -77,6 +77,8 @@ func (c *Construction) tidy() error {
 	switch {
 	case parameters[c.Shape] == nil:
 		return fmt.Errorf("shape is %q, but must be one of %s", c.Shape, slices.Sorted(maps.Keys(parameters)))
+	case slices.Contains(pysource.Locals, c.ID):
+		return fmt.Errorf("the name %s is reserved", c.ID)
 	case c.Attacks == "":
 		return errors.New("attacks is missing")
 	case c.MinSize < 0 || c.MinRange < 0:

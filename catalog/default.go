@@ -38,7 +38,7 @@ var Helpers = sync.OnceValue(func() *pysource.Library {
 })
 
 func builtIn() (*builder, error) {
-	b := &builder{}
+	b := &builder{library: pysource.Library{Beside: Helpers()}}
 	return b, errors.Join(b.library.Add(modules), eachEmbedded("constructions/*.py", b.library.Add), eachEmbedded("*/*.yaml", b.read), b.link())
 }
 

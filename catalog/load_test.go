@@ -204,3 +204,20 @@ func TestAConstructionDeclaresItsUseInOneEntry(t *testing.T) {
 		}
 	}
 }
+
+func TestLoadRefusesNamesThatAGeneratorNeeds(t *testing.T) {
+	const entry = `{constructions: [{id: %s, shape: array, attacks: a, implementations: [heavy_light], python: "%s\ndef %[1]s(*all): pass"}]}`
+	for _, c := range []struct{ id, python, taken string }{
+		{"small_values", "", "small_values"},
+		{"mine", "def spaced(): pass", "spaced"},
+		{"mine", "from math import gcd as aligned", "aligned"},
+		{"mine", "from random import random", "random"},
+		{"mine", "ValueError = 1", "ValueError"},
+		{"edges", "", "edges"},
+	} {
+		if _, err := load(t, fmt.Sprintf(entry, c.id, c.python)); err == nil || !strings.Contains(err.Error(), "the name "+c.taken+" is") {
+			t.Errorf("%s with %q: got %v", c.id, c.python, err)
+		}
+	}
+	mustLoad(t, fmt.Sprintf(entry, "mine", `import math, sys\nlow = 1`))
+}

@@ -22,6 +22,8 @@ type block struct {
 
 // Library is a namespace of blocks. The zero value is empty and ready for use.
 type Library struct {
+	// Beside, if set, shares a file with this library, so its names are taken too.
+	Beside *Library
 	blocks map[string]block
 }
 
@@ -44,6 +46,9 @@ func (l *Library) Add(source string) error {
 	for _, b := range blocks {
 		if old, ok := l.blocks[b.name]; ok && old.text != b.text {
 			return fmt.Errorf("the name %s is already defined differently: rename it", b.name)
+		}
+		if l.Beside != nil && l.Beside.Has(b.name) && l.Beside.blocks[b.name].text != b.text {
+			return fmt.Errorf("the name %s is taken by a helper that generators call: rename it", b.name)
 		}
 		l.blocks[b.name] = b
 	}

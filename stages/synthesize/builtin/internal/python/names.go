@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"stab/catalog"
+	"stab/catalog/pysource"
 )
 
 // reserved are Python's keywords, and the names that the body of a generator uses for itself.
-var reserved = strings.Fields(`False None True and as assert async await break class continue def del elif else
+var reserved = append(strings.Fields(`False None True and as assert async await break class continue def del elif else
 	except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield
 	abs enumerate hasattr int iter len list map max min next range set sorted str sum zip ValueError
-	attempt edges generate high labels lines low parents pool rank rng tokens value`)
+	generate rng`), pysource.Locals...)
 
 // Names hands out identifiers that clash with nothing else in a generator.
 type Names struct {
