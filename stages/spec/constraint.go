@@ -96,6 +96,8 @@ type Property string
 // The properties.
 const (
 	Prime           Property = "prime"
+	OneOrPrime      Property = "one_or_prime"
+	Composite       Property = "composite"
 	PowerOfTwo      Property = "power_of_two"
 	NoLeadingZero   Property = "no_leading_zero" // "0" itself is allowed
 	Balanced        Property = "balanced"        // a regular bracket sequence
@@ -120,6 +122,8 @@ type Graph struct {
 	Acyclic      bool
 	NoLoops      bool
 	NoMultiEdges bool
+	// Bipartite ignores directions.
+	Bipartite bool
 }
 
 // IsTree reports whether the graph must be a tree.
@@ -139,6 +143,8 @@ type Parents struct {
 // Names lists the variables that a constraint mentions, possibly with repeats.
 func Names(c Constraint) []string {
 	switch c := c.(type) {
+	case structure:
+		return c.names()
 	case Compare:
 		return refNames(nil, c.Left, c.Right)
 	case AnyOf:

@@ -18,7 +18,7 @@ type Num struct {
 type Ref struct {
 	Name   string
 	Aspect Aspect
-	// Text is what the Count aspect looks for.
+	// Text is what the Count aspect looks for, or the variable that gives the At aspect its position.
 	Text string
 }
 
@@ -39,6 +39,8 @@ const (
 	// Count is how many of a string's characters are among those of Text.
 	// For a number or the tag of a Choice, it is 1 if the token is Text and 0 if not.
 	Count Aspect = "count"
+	// At is the element of an earlier array at the position, from 1, that the variable Text holds: at(h, s).
+	At Aspect = "at"
 	// Decimals is the number of digits after a real's point.
 	Decimals Aspect = "decimals"
 )

@@ -119,7 +119,7 @@ type graphFlag struct {
 func (c *Graph) flags() []graphFlag {
 	return []graphFlag{
 		{"directed", &c.Directed}, {"connected", &c.Connected}, {"acyclic", &c.Acyclic},
-		{"no_loops", &c.NoLoops}, {"no_multi_edges", &c.NoMultiEdges},
+		{"no_loops", &c.NoLoops}, {"no_multi_edges", &c.NoMultiEdges}, {"bipartite", &c.Bipartite},
 	}
 }
 

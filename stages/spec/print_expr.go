@@ -24,6 +24,8 @@ func (e Ref) String() string {
 	switch e.Aspect {
 	case Value:
 		return e.Name
+	case At:
+		return "at(" + e.Name + ", " + e.Text + ")"
 	case Count:
 		return fmt.Sprintf("count(%s, %q)", e.Name, e.Text)
 	}
