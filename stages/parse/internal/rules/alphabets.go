@@ -63,15 +63,15 @@ func covers(alphabet, text string) bool {
 
 // alphabet reads a description of characters that starts at a position, and returns its end.
 func (s *sentence) alphabet(at int) int {
-	if !startsCharacters(s.Sentence, at) || !slices.ContainsFunc(s.Variables, (*layout.Variable).IsString) || s.inSum(at) {
+	if !startsCharacters(s.Prose, at) || !slices.ContainsFunc(s.Variables, (*layout.Variable).IsString) || s.inSum(at) {
 		return at
 	}
 	if name := s.At(at).Name(); name != nil && len(s.Lookup(name, s.place(at))) > 0 {
 		return at
 	}
-	set, end := readCharacters(s.Sentence, at)
+	set, end := readCharacters(s.Prose, at)
 	targets := s.spelled(at)
-	if set.empty() || len(targets) == 0 || s.Between(max(s.clause, at-4), at, "no", "not", "except") {
+	if set.empty() || len(targets) == 0 || s.Between(max(s.subjectFrom, at-4), at, "no", "not", "except") {
 		return at
 	}
 	defining := s.condition(at) < 0 && !s.At(end).In(explainers) && !s.At(end).Is("is") && !s.At(end).Is("for") ||
@@ -117,7 +117,7 @@ func (s *sentence) spelled(at int) []*layout.Variable {
 	if declared := s.declaredAt(at); len(declared) > 0 {
 		return filter(declared, (*layout.Variable).IsString)
 	}
-	if u, ok := s.subjectBefore(max(from, s.clause)); ok {
+	if u, ok := s.subjectBefore(max(from, s.subjectFrom)); ok {
 		if strs := filter(u.variables, (*layout.Variable).IsString); len(strs) > 0 {
 			s.accept(u, at)
 			return strs

@@ -49,7 +49,7 @@ func (s *sentence) counted(at int) (v *layout.Variable, text string, end int) {
 	if at >= len(s.Tokens) {
 		return nil, "", 0
 	}
-	if m, ok := ofType.Try(s.Sentence, at, func(bool, prose.Match) bool { return true }); ok {
+	if m, ok := ofType.Try(s.Prose, at, func(bool, prose.Match) bool { return true }); ok {
 		if text = ordinalTags[s.At(m.To-2).Text]; text == "" {
 			text = m.Values[0].Text
 		}

@@ -20,7 +20,7 @@ func distinct(s *sentence, m prose.Match) int {
 	}
 	if s.At(m.To).In(characterNouns) || s.At(m.To).In(alphabetWords) || s.Find(characterNouns, u.from, m.From) >= 0 {
 		if ok && len(u.variables) == 1 && u.variables[0].IsString() {
-			return property(spec.DistinctLetters)(s, prose.Match{From: m.From, To: m.To})
+			return property(string(spec.DistinctLetters))(s, prose.Match{From: m.From, To: m.To})
 		}
 	}
 	if !ok || s.At(m.To).Is("from") && s.At(m.To+2).Kind != prose.Word {

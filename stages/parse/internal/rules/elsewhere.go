@@ -3,14 +3,14 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
 )
 
 // instructions mark a sentence of the legend that speaks of the task, not of what is given.
-var instructions = prose.Words(`if find print output determine choose chose select pick want can should must called call let's such
-	operation move step query replace construct build make example instance after whether version`)
+var instructions = clause.Words("instruction")
 
 // legendSigns mark a sentence of the legend that may say something of the given values.
 var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique never")
@@ -29,7 +29,7 @@ func (r *reader) readElsewhere() {
 		case len(edges) > 0:
 			r.readClaims(s)
 		case s.Has(universalWords) && !s.Has(instructions):
-			if story := (sentence{reader: r, Sentence: s, index: -1, mode: told, used: make([]bool, len(s.Tokens))}); story.generalizes() {
+			if story := r.open(s, -1, told); story.generalizes() {
 				r.read(s, -1, told)
 			}
 		}
@@ -41,16 +41,23 @@ func (r *reader) readElsewhere() {
 	}
 }
 
-var promises = prose.Compile("is also? guarantee")
+var (
+	promises     = prose.Compile("is also? guarantee")
+	promiseWords = prose.Words("guarantee assume assumed constraint ensured assured test")
+)
 
 func isPromise(s *prose.Sentence) bool {
-	if guaranteeStart(s) < 0 {
+	if !s.Has(promiseWords) {
+		return false
+	}
+	at := clause.Split(s).Guarantee
+	if at < 0 {
 		return false
 	}
 	if s.Says("assume") {
 		return s.Says("input") || s.At(0).Is("you") && s.Has(firmDemands)
 	}
-	if at := guaranteeStart(s); s.At(at).Is("guarantee") && (at == 0 || s.At(at).Raw == "guarantees" && s.At(at+1).Is("that") && !s.At(at-1).In(relatives)) {
+	if s.At(at).Is("guarantee") && (at == 0 || s.At(at).Raw == "guarantees" && s.At(at+1).Is("that") && !s.At(at-1).In(relatives)) {
 		return true
 	}
 	m, ok := promises.Find(s)
@@ -60,7 +67,8 @@ func isPromise(s *prose.Sentence) bool {
 
 // readClaims reads only what a sentence of the legend says of the graph.
 func (r *reader) readClaims(text *prose.Sentence) {
-	s := sentence{reader: r, Sentence: text, index: -1, mode: told, guarantee: -1}
+	s := r.open(text, -1, told)
+	s.Guarantee = -1
 	for at := range text.Tokens {
 		graphPhrases.Try(text, at, s.claim)
 	}
@@ -68,7 +76,7 @@ func (r *reader) readClaims(text *prose.Sentence) {
 
 var (
 	givenDemands = prose.Words("distinct sorted increasing decreasing nondecreasing nonincreasing convex coprime")
-	givenPhrases = new(prose.Table[bool]).Add(true, "is given", "given a|two|three|#", "known that", "no two|three")
+	givenPhrases = clause.Table("givens")
 )
 
 // asserts reports whether a sentence of the legend says something of the given values that no rule holds.
@@ -76,7 +84,7 @@ func (s *sentence) asserts() bool {
 	if s.generalizes() || s.relatesByDivision() || s.describesGiven() || s.breaksOffList() {
 		return true
 	}
-	_, m, given := givenPhrases.Find(s.Sentence)
+	_, m, given := givenPhrases.Find(s.Prose)
 	if !given || !slices.ContainsFunc(s.Variables, (*layout.Variable).Repeated) {
 		return false
 	}
@@ -97,18 +105,14 @@ func (s *sentence) asserts() bool {
 
 var (
 	universalWords = prose.Words("every each any")
-	universals     = new(prose.Table[bool]).Add(true,
-		"every|each|all|any ~ is|has pairwise|mutually|always|a? distinct|different|unique|no|disjoint|coprime",
-		"every|each|all|any ~ is|has|appear|occur|contain at most|least",
-		"every|each|all|any ~ appear|occur exactly",
-		"any two ~ do? not")
+	universals     = clause.Table("generalities")
 	// wishes mark a sentence about what is allowed or sought.
-	wishes = prose.Words("may might could would allowed need require wish like hope believe think so good beautiful nice means mean when")
+	wishes = clause.Words("wish")
 )
 
 // generalizes recognises "every element has at most 7 divisors", said of things that the input lists.
 func (s *sentence) generalizes() bool {
-	_, m, ok := universals.Find(s.Sentence)
+	_, m, ok := universals.Find(s.Prose)
 	if !ok || s.Has(wishes) || slices.Contains(s.used[m.From:m.To], true) || !slices.ContainsFunc(s.Variables, (*layout.Variable).Repeated) {
 		return false
 	}
@@ -121,14 +125,14 @@ func (s *sentence) generalizes() bool {
 	})
 }
 
-var givenFacts = new(prose.Table[bool]).Add(true,
-	"some|all|each|every|any|none ~ of the given ~ has|share|lie|form",
-	"the given _? _ has|share|lie|form|satisfy",
-	"will not|never has|contain|intersect|overlap|coincide")
+var (
+	givenFacts = clause.Table("facts of givens")
+	relatives  = prose.Words("that which")
+)
 
 // describesGiven recognises "all of the given segments share a point" and "the routes will not overlap".
 func (s *sentence) describesGiven() bool {
-	_, m, ok := givenFacts.Find(s.Sentence)
+	_, m, ok := givenFacts.Find(s.Prose)
 	return ok && s.facts == 0 && !s.Has(wishes) && s.Find(relatives, 0, m.To) < 0
 }
 
@@ -140,7 +144,7 @@ func (s *sentence) breaksOffList() bool {
 		if !s.used[at-1] || s.used[at] {
 			continue
 		}
-		if m, ok := listTails.At(s.Sentence, at); ok && s.At(m.To).Kind == prose.Quote && !s.used[m.To] {
+		if m, ok := listTails.At(s.Prose, at); ok && s.At(m.To).Kind == prose.Quote && !s.used[m.To] {
 			return true
 		}
 	}
@@ -163,7 +167,7 @@ var (
 
 // relatesByDivision recognises "it is known that k divides n", where no rule takes a remainder.
 func (s *sentence) relatesByDivision() bool {
-	_, m, ok := divisions.Find(s.Sentence)
+	_, m, ok := divisions.Find(s.Prose)
 	return ok && !s.used[m.From] && s.Find(givenWords, 0, m.From) >= 0 && !s.Has(wishes) && !s.hasRule(isAboutRemainders)
 }
 

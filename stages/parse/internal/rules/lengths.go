@@ -18,7 +18,7 @@ func (s *sentence) statedLength(at int) int {
 	if count == nil || !before.In(lengthLeadIns) || s.isHypothetical(at) || s.Between(at-3, at, "first") {
 		return at
 	}
-	if _, ok := units.At(s.Sentence, at+1); !ok || before.Is("is") && !s.At(at+2).Is("long") {
+	if _, ok := units.At(s.Prose, at+1); !ok || before.Is("is") && !s.At(at+2).Is("long") {
 		return at
 	}
 	from := at

@@ -52,7 +52,7 @@ func (s *sentence) inherit(u *subject, at int) {
 			u.length, u.sum = u.length || s.previous.length, u.sum || s.previous.sum
 		}
 	case s.mode != described || len(declared) == 0:
-	case declared[0].Declared.Sentence == s.index && s.guarantee < 0 || s.Find(pronouns, u.from, at) >= 0:
+	case declared[0].Declared.Sentence == s.index && s.Guarantee < 0 || s.Find(pronouns, u.from, at) >= 0:
 		u.variables = declared
 	}
 }

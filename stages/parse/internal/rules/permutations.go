@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
@@ -24,7 +25,7 @@ func isPermutation(s *sentence, m prose.Match) int {
 	if len(arrays) == 0 {
 		return 0
 	}
-	if tail, ok := permutationTail.At(s.Sentence, end); ok {
+	if tail, ok := permutationTail.At(s.Prose, end); ok {
 		for end = tail.To; s.At(end).Kind == prose.Math || s.At(end).Is(",") && s.At(end+1).Kind == prose.Math; {
 			end++
 		}
@@ -32,7 +33,7 @@ func isPermutation(s *sentence, m prose.Match) int {
 	for _, v := range arrays {
 		// A description may mention a permutation that the array only indexes, so the examples get a say.
 		from := s.origin()
-		from.inferred = from.inferred || s.formatted && s.guarantee < 0 && len(s.declaredAt(m.From)) == 0
+		from.inferred = from.inferred || s.formatted && s.Guarantee < 0 && len(s.declaredAt(m.From)) == 0
 		s.permutations = append(s.permutations, permutation{v, from})
 	}
 	return end
@@ -60,7 +61,7 @@ func (s *sentence) permuted(m prose.Match) []*layout.Variable {
 	return nil
 }
 
-var givenWords = prose.Words("given has got received gave known")
+var givenWords = clause.Words("given")
 
 func everyValueOnce(s *sentence, m prose.Match) int {
 	arrays := s.latest(m.From, isArray)

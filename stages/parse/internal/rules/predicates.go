@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
@@ -12,63 +13,30 @@ import (
 // predicate states what a phrase says of its subject. It returns the end of what it read, or 0 if it cannot.
 type predicate func(s *sentence, m prose.Match) int
 
-const (
-	moreWords = "greater|more|larger|bigger|longer|higher"
-	lessWords = "less|smaller|fewer|shorter|lower"
-	places    = "digit|place|sign after|past the? decimal? point|dot|comma"
-)
+var predicates = clause.Table("predicates")
 
-var predicates = new(prose.Table[predicate]).
-	Add(decimals("≤"),
-		"at most # "+places, "at most # decimal digit|place", "no|not more than # "+places, "up to # "+places, "up to # decimal digit|place").
-	Add(decimals("="), "exactly|with # "+places, "exactly|with # decimal digit|place").
-	Add(countOf("="), "exactly #", "only one").
-	Add(countOf("≥"), "at least #").
-	Add(countOf("≤"), "at most #", "no more than #").
-	Add(limit("≤"),
-		"≤ #", "not|never|no exceed|surpass #", "not|no is? "+moreWords+" than|then #", "at most #", "up to #", "not is? above|over #",
-		lessWords+" than? or equal to|than? #", "bounded|limited by #", "equal to? or less than #").
-	Add(limit("≥"), "at least #", "not|no is? "+lessWords+" than|then #", moreWords+" than? or equal to|than? #").
-	Add(limit("<"), lessWords+" than #", "below #", "< #").
-	Add(limit(">"), moreWords+" than #").
-	Add(limit("≠"), "not is? equal to? #").
-	Add(indexRange, "for all|each|every|any # from|between # to|and #").
-	Add(between, "between # and|to #", "vary|range from # to #", "from # up? to|through|till #", "range|interval of|from? # to|and #", "range|interval between # and #").
-	Add(interval, "range|interval|segment").
-	Add(enumeration, "either equal? to? # ,|or", "is|equal to? # ,|or").
-	Add(ofLength, "length|size is? equal? to? exactly? #").
-	Add(equality, "is|equal both|all? equal? to? exactly? #").
-	Add(namedLength, "let # is|denote the length of the? string? #", "where|here # is|denote the length of the? string? #").
-	Add(equalLengths, "equal|same length").
-	Add(distinctCases, "all the? test? case in? one|a|the? test|input? is pairwise? distinct|different|unique").
-	Add(distinct, "distinct|different|unique").
-	Add(noTwoAlike,
-		"no two ~ coincide|same|equal|identical", "no ~ twice", "no ~ more than once", "no duplicate|repeated|equal|coinciding _").
-	Add(appearsOnce, "appear|occur|listed|given|mentioned ~ at most once", "appear|occur|listed|given|mentioned ~ no|not more than once").
-	Add(everyValueOnce, "each|every of? the? integer|number|element|value|index? from|between # to|and # ~ exactly once",
-		"each|every integer|number from|in ~ exactly once").
-	Add(isPermutation, "permutation").
-	Add(remainder(0), "even").
-	Add(remainder(1), "odd").
-	Add(indivisible, "not is? divisible by #").
-	Add(divisible, "divisible by #", "multiple of #").
-	Add(divides, "divisor of #").
-	Add(sign("≥", 1), "positive|natural").
-	Add(sign("≥", 0), "nonnegative", "non negative", "not negative").
-	Add(sign("≠", 0), "nonzero").
-	Add(nonEmpty, "nonempty", "non empty", "not is? empty").
-	Add(ordered("≤"), "nondecreasing order?", "not decreasing", "non decreasing order?").
-	Add(ordered("≥"), "nonincreasing order?", "not increasing", "non increasing order?").
-	Add(ordered("<"), "increasing order?").
-	Add(ordered(">"), "decreasing order?").
-	Add(property(spec.Prime), "prime").
-	Add(property(spec.PowerOfTwo), "power of #").
-	Add(property(spec.Palindrome), "palindrome").
-	Add(property(spec.Symmetric), "symmetric").
-	Add(property(spec.Balanced), "regular|correct|balanced|valid bracket|parenthesis sequence|string").
-	Add(func(_ *sentence, m prose.Match) int { return m.To }, "not contain any other character").
-	Add(firstDigit, "the first digit of? #? is not equal? to? #").
-	Add(noLeadingZero, "without|no|not contain|has? any? extra? leading zero", "not start|begin with a? zero|#")
+// readers holds the reader of each meaning, with each argument that the lexicon gives it.
+var readers = map[clause.Entry]predicate{}
+
+func init() {
+	plain := map[string]predicate{
+		"index-range": indexRange, "between": between, "interval": interval, "enumeration": enumeration, "equality": equality,
+		"length": ofLength, "named-length": namedLength, "equal-lengths": equalLengths, "nonempty": nonEmpty,
+		"distinct-cases": distinctCases, "distinct": distinct, "no-two-alike": noTwoAlike, "appears-once": appearsOnce,
+		"every-value-once": everyValueOnce, "permutation": isPermutation,
+		"indivisible": indivisible, "divisible": divisible, "divisor": divides,
+		"first-digit": firstDigit, "no-leading-zero": noLeadingZero,
+		"nothing-more": func(_ *sentence, m prose.Match) int { return m.To },
+	}
+	withArgument := map[string]func(string) predicate{
+		"decimals": decimals, "count": countOf, "limit": limit, "remainder": remainder, "sign": sign, "order": ordered, "property": property,
+	}
+	for _, entry := range predicates.Entries {
+		if readers[entry] = plain[entry.Meaning]; readers[entry] == nil {
+			readers[entry] = withArgument[entry.Meaning](entry.Argument)
+		}
+	}
+}
 
 var (
 	// limitEnds may follow a bound; any other word would make the number count something.
@@ -85,10 +53,10 @@ const widestBound = 8
 // measured returns the subject of a bound, after reading the words that follow the bound: "characters", "in absolute value".
 func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	end = m.To
-	if after, found := inclusive.At(s.Sentence, end); found {
+	if after, found := inclusive.At(s.Prose, end); found {
 		end = after.To
 	}
-	unit, inCharacters := units.At(s.Sentence, end)
+	unit, inCharacters := units.At(s.Prose, end)
 	if inCharacters && s.At(unit.To).Is("after") {
 		return u, 0, false
 	}
@@ -98,7 +66,7 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	if u, ok = s.subjectBefore(m.From); !ok {
 		return u, 0, false
 	}
-	if after, found := absolute.At(s.Sentence, end); found {
+	if after, found := absolute.At(s.Prose, end); found {
 		u.absolute, end = true, after.To
 	}
 	if after := s.reach(end); after > end && u.sum {
@@ -107,7 +75,7 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	if len(u.variables) > 0 && u.variables[0].IsString() && s.At(end).Is("and") { // "at least 1 and at most 5 letters"
 		inCharacters = s.Find(characterNouns, end, end+widestBound) >= 0
 	}
-	if inCharacters && (u.length || u.sum) && unit.To == end+1 && !startsCharacters(s.Sentence, end+1) && !s.At(end).Is("digit") {
+	if inCharacters && (u.length || u.sum) && unit.To == end+1 && !startsCharacters(s.Prose, end+1) && !s.At(end).Is("digit") {
 		end = unit.To // "the length is at most 5 letters"
 	}
 	u.length, u.inDigits = u.length || inCharacters, u.inDigits || inCharacters && s.At(end).Is("digit")
@@ -245,8 +213,8 @@ func decimals(relation string) predicate {
 		for _, v := range reals {
 			s.state(relate(spec.Ref{Name: v.Name, Aspect: spec.Decimals}, relation, count))
 		}
-		if s.Find(demands, s.clause, m.From) < 0 {
-			s.use(s.clause, m.From)
+		if s.Find(demands, s.subjectFrom, m.From) < 0 {
+			s.use(s.subjectFrom, m.From)
 		}
 		return m.To
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
@@ -41,7 +42,8 @@ func modulo(term, divisor spec.Expr) spec.Expr {
 	return spec.Binary{Op: '%', Left: term, Right: divisor}
 }
 
-func remainder(value int64) predicate {
+func remainder(digit string) predicate {
+	value := int64(digit[0] - '0')
 	return quality(func(term spec.Expr) spec.Constraint {
 		return compare(modulo(term, spec.Integer(2)), spec.Equal, spec.Integer(value))
 	})
@@ -61,7 +63,7 @@ func indivisible(s *sentence, m prose.Match) int {
 	if m.Values[0].Text != "2" {
 		return 0
 	}
-	return remainder(1)(s, m)
+	return remainder("1")(s, m)
 }
 
 // divides reads "m is a divisor of n".
@@ -75,7 +77,10 @@ func divides(s *sentence, m prose.Match) int {
 	})(s, m)
 }
 
-func sign(relation string, value int64) predicate {
+// sign takes a relation and a digit, as in "≥ 1".
+func sign(bound string) predicate {
+	relation, digit, _ := strings.Cut(bound, " ")
+	value := int64(digit[0] - '0')
 	return func(s *sentence, m prose.Match) int {
 		return quality(func(term spec.Expr) spec.Constraint {
 			if ref, ok := term.(spec.Ref); ok && value == 1 && s.Named(ref.Name).Type == spec.Real {
@@ -130,7 +135,8 @@ func firstDigit(s *sentence, m prose.Match) int {
 	return m.To
 }
 
-func property(p spec.Property) predicate {
+func property(name string) predicate {
+	p := spec.Property(name)
 	return func(s *sentence, m prose.Match) int {
 		if len(m.Values) > 0 && m.Values[0].Text != "2" {
 			return 0
@@ -159,7 +165,7 @@ func ordered(relation string) predicate {
 		}
 		if !s.At(end-1).Is("order") && s.At(end).Is("by") || s.At(end-1).Is("order") && (s.At(end).Is("of") || s.At(end).Is("by")) {
 			if u.variables = nil; s.At(end+1).Name() != nil {
-				u.variables, u.from, ok = s.Lookup(s.At(end+1).Name(), s.place(end)), s.clause, true
+				u.variables, u.from, ok = s.Lookup(s.At(end+1).Name(), s.place(end)), s.subjectFrom, true
 			}
 			end += 2
 		}

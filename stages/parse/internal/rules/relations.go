@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -34,7 +35,7 @@ func (s *sentence) relation(at int) int {
 		return at
 	}
 	if s.At(at).Aside && s.At(at-1).Is("(") && s.inSumBefore(at) && len(stated) > 0 && stated[0].Kind() == (spec.Total{}).Kind() {
-		s.use(s.guarantee, at) // The formula restates the words.
+		s.use(s.Guarantee, at) // The formula restates the words.
 	}
 	end := at + 1
 	if after := s.reach(end); after > end {
@@ -56,22 +57,30 @@ func (s *sentence) boundsLength(at int) bool {
 
 // inSumBefore reports whether the words before a parenthesis are a guarantee about one sum.
 func (s *sentence) inSumBefore(at int) bool {
-	return s.guarantee >= 0 && s.Find(sumWords, s.guarantee, at) >= 0 && s.Find(additions, s.guarantee, at) < 0
+	return s.Guarantee >= 0 && s.Find(sumWords, s.Guarantee, at) >= 0 && s.Find(additions, s.Guarantee, at) < 0
 }
 
 // namesCharacter notes the character in "if s_i = 'A'".
 func (s *sentence) namesCharacter(at int) bool {
 	c := s.At(at).Chain
 	name, value := c.Terms[0][0], c.Terms[1][0]
-	if len(c.Relations) > 1 || c.Relations[0] != "=" || !name.Running() || len(value.Text) != 1 || len(value.Args) > 0 || !s.explains() {
+	if len(c.Relations) > 1 || c.Relations[0] != "=" || !name.Running() || len(value.Text) != 1 || len(value.Args) > 0 || !s.explains(at) {
 		return false
 	}
 	found := s.Lookup(name, s.place(at))
-	if len(found) != 1 || !found[0].IsString() || s.guarantee >= 0 {
+	if len(found) != 1 || !found[0].IsString() || s.Guarantee >= 0 {
 		return false
 	}
 	s.alphabetOf(found[0]).mentioned += value.Text
 	return true
+}
+
+// explainers start the description of a value.
+var explainers = clause.Words("explainer")
+
+// explains reports whether the sentence, up to the end of the clause at a position, explains instead of demanding.
+func (s *sentence) explains(at int) bool {
+	return slices.ContainsFunc(s.Clauses, func(c clause.Clause) bool { return c.Force != clause.Demand }) || s.isHarmless(s.ClauseAt(at))
 }
 
 // isQuantifier recognises the range of an index, as in 1 ≤ i ≤ n.
@@ -103,10 +112,10 @@ func (s *sentence) isDefinition(at int) bool {
 	case next.In(explainers) && !next.Is("—") && !next.Is("-") && !next.Is("where") && !s.isQuantified(at+2) && len(t.Chain.Relations) == 1,
 		s.mode == told && (equation || governor >= 0):
 		return true
-	case s.guarantee >= 0 && at > s.guarantee || s.mode == listed:
+	case s.Guarantee >= 0 && at > s.Guarantee || s.mode == listed:
 		return false
 	case equation:
-		return governor >= 0 || !t.Aside && s.explains() || t.Aside && s.At(at-1).Kind == prose.Word
+		return governor >= 0 || !t.Aside && s.explains(at) || t.Aside && s.At(at-1).Kind == prose.Word
 	}
 	return governor >= 0 && !t.Aside && !t.Chain.Terms[0][0].Constant() && !s.inOption()
 }

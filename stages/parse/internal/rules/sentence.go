@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -22,37 +23,44 @@ const (
 // sentence is the state of reading one sentence. Each token that a rule or the format accounts for is marked used.
 type sentence struct {
 	*reader
-	*prose.Sentence
+	clause.Sentence
 	index int
 	mode  mode
 	used  []bool
-	// clause is where the words of the coming subject start.
-	clause int
+	// inFormat marks the tokens that were read as format.
+	inFormat []bool
+	// subjectFrom is where the words of the coming subject start.
+	subjectFrom int
 	// previous is the subject of the last predicate.
 	previous subject
 	// formatted is set when the sentence describes the format.
 	formatted bool
-	// guarantee is where a guarantee starts, or -1.
-	guarantee int
 	// facts counts what has been understood.
 	facts int
 	// glosses are the parentheses that follow a phrase which was understood.
 	glosses []int
 }
 
+func (r *reader) open(text *prose.Sentence, index int, mode mode) *sentence {
+	marks := make([]bool, 2*len(text.Tokens))
+	return &sentence{reader: r, Sentence: clause.Split(text), index: index, mode: mode, used: marks[:len(text.Tokens)], inFormat: marks[len(text.Tokens):]}
+}
+
 func (r *reader) read(text *prose.Sentence, index int, mode mode) {
-	s := sentence{reader: r, Sentence: text, index: index, mode: mode, used: make([]bool, len(text.Tokens))}
-	s.guarantee = guaranteeStart(text)
+	s := r.open(text, index, mode)
 	if mode == described {
 		if _, _, ok := hackAdvice.Find(text); ok {
 			return
 		}
 		s.markFormat()
 	}
-	if r.promising && s.guarantee < 0 && !s.formatted && mode <= listed {
-		s.guarantee = 0
+	if r.promising && s.Guarantee < 0 && !s.formatted && mode <= listed {
+		s.Guarantee = 0
+		for i := range s.Clauses {
+			s.Clauses[i].Guaranteed = true
+		}
 	} else {
-		r.promising = s.guarantee >= 0 && text.At(len(text.Tokens)-1).Is(":")
+		r.promising = s.Guarantee >= 0 && text.At(len(text.Tokens)-1).Is(":")
 	}
 	for at := 0; at < len(text.Tokens); {
 		if end := s.glossInSum(at); end > at {
@@ -65,11 +73,11 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 			if t := s.At(end - 1); t.Kind == prose.Word && s.At(end).Is("(") && !t.Aside {
 				s.glosses = append(s.glosses, end)
 			}
-			at, s.clause = end, end
+			at, s.subjectFrom = end, end
 			continue
 		}
-		if s.opensClause(at) {
-			s.clause = at + 1
+		if s.endsSubject(at) {
+			s.subjectFrom = at + 1
 		}
 		at++
 	}
@@ -82,9 +90,9 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 // hackAdvice starts a rule for the contestants' own tests, which the real ones need not keep.
 var hackAdvice = new(prose.Table[bool]).Add(true, "in|for hack you|the")
 
-var clauseOpeners = prose.Words("; ( ) — : that where i.e. guarantee but")
+var subjectBounds = prose.Words("; ( ) — : that where i.e. guarantee but")
 
-func (s *sentence) inSum(at int) bool { return s.Find(sumWords, s.clause, at) >= 0 }
+func (s *sentence) inSum(at int) bool { return s.Find(sumWords, s.subjectFrom, at) >= 0 }
 
 // glossInSum passes over the parenthesis in "the sum of |s| (the length of s) is at most".
 func (s *sentence) glossInSum(at int) int {
@@ -116,17 +124,17 @@ func (s *sentence) passGlosses() {
 
 var additions = prose.Words("as and")
 
-// opensClause reports whether a subject can start only after the position.
-func (s *sentence) opensClause(at int) bool {
+// endsSubject reports whether a subject can start only after the position.
+func (s *sentence) endsSubject(at int) bool {
 	switch t := s.At(at); {
 	case t.Is("guarantee"):
 		return !s.At(at + 1).Is("to")
 	case t.Is("(") && s.At(at+1).In(additions):
 		return false
-	case t.Is(")") && s.At(s.clause).Kind != 0 && !s.At(s.clause).Aside && s.clause < at:
+	case t.Is(")") && s.At(s.subjectFrom).Kind != 0 && !s.At(s.subjectFrom).Aside && s.subjectFrom < at:
 		return false
 	default:
-		return t.In(clauseOpeners) || t.Kind == prose.Relation || s.used[at]
+		return t.In(subjectBounds) || t.Kind == prose.Relation || s.used[at]
 	}
 }
 
@@ -136,6 +144,7 @@ func (s *sentence) markFormat() {
 		for i := span.From; i < span.To && span.Sentence == s.index; i++ {
 			// A declaration may enclose bounds and adjectives, which must still be understood.
 			t := s.At(i)
+			s.inFormat[i] = true
 			s.used[i] = t.Kind != prose.Relation && (declares || !s.isUnknownQuality(i)) && (!declares || !t.In(demands) || t.Is("exactly") || t.Is("only"))
 		}
 	}
@@ -153,22 +162,22 @@ func (s *sentence) step(at int) int {
 	if t.Kind == prose.Mark && (t.Is(",") || t.Is("(") || t.Is(")")) {
 		return at
 	}
-	if s.mode == promised && at < s.guarantee && !s.At(s.guarantee-1).Is("is") {
+	if s.mode == promised && at < s.Guarantee && !s.At(s.Guarantee-1).Is("is") {
 		return at
 	}
 	if t.Kind == prose.Relation {
 		return s.relation(at)
 	}
 	if t.Kind == prose.Word || t.Is("≤") || t.Is("<") {
-		if m, ok := graphPhrases.Try(s.Sentence, at, s.claim); ok {
+		if m, ok := graphPhrases.Try(s.Prose, at, s.claim); ok {
 			return m.To
 		}
 		end := at
-		if _, ok := predicates.Try(s.Sentence, at, func(p predicate, m prose.Match) bool {
+		if _, ok := predicates.Try(s.Prose, at, func(e clause.Entry, m prose.Match) bool {
 			if s.isHypothetical(at) {
 				return false
 			}
-			end = p(s, m)
+			end = readers[e](s, m)
 			return end > at
 		}); ok {
 			return end
@@ -205,27 +214,46 @@ var hedges = prose.Words("necessarily necessary may might possibly not non no")
 
 // condition returns the position of the "if" that governs a position, or -1.
 func (s *sentence) condition(at int) int {
-	for i := at - 1; i >= 0; i-- {
-		switch t := s.At(i); {
-		case t.Is("guarantee"), t.Kind != prose.Relation && s.At(at).Aside && len(s.declaredAt(i)) > 0, t.Is(";") && !s.At(i+1).In(conditions) && t.Aside:
+	c := s.ClauseAt(at)
+	if c.Condition.Empty() {
+		return -1
+	}
+	for i := c.Condition.From; i < at && c.Aside && !s.At(c.Condition.From+1).Aside; i++ {
+		if len(s.declaredAt(i)) > 0 { // The bounds of what the sentence declares hold in any case.
 			return -1
-		case t.In(conditions) && (!t.Aside || s.At(at).Aside):
-			return i
 		}
 	}
-	return -1
+	return s.Find(conditions, c.Condition.From, len(s.Tokens))
+}
+
+var conditions = prose.Words("if when whenever unless otherwise whether other")
+
+// isHedged reports whether the words at a position are denied or only allowed.
+func (s *sentence) isHedged(at int) bool {
+	for i := at - 1; i >= at-5; i-- {
+		if t := s.At(i); t.In(hedges) || t.Is("can") && s.Guarantee < 0 {
+			return true
+		} else if !t.In(fillers) && !t.Is("pairwise") || t.Is("and") || t.Is(",") || t.In(subjectBounds) && !t.Is("guarantee") {
+			break
+		}
+	}
+	return false
 }
 
 // isHypothetical reports whether the words at a position are supposed or denied, not asserted.
 func (s *sentence) isHypothetical(at int) bool {
-	for i := at - 1; i >= at-5; i-- {
-		if t := s.At(i); t.In(hedges) || t.Is("can") && s.guarantee < 0 {
-			return true
-		} else if !t.In(fillers) && !t.Is("pairwise") || t.Is("and") || t.Is(",") || t.In(clauseOpeners) && !t.Is("guarantee") {
-			break
-		}
+	return s.isHedged(at) || s.condition(at) >= 0 && !s.inOption()
+}
+
+// asideEnd returns the end of the parenthesis around a position, or of the sentence.
+func (s *sentence) asideEnd(at int) int {
+	if !s.At(at).Aside {
+		return len(s.Tokens)
 	}
-	return s.condition(at) >= 0 && !s.inOption()
+	for s.At(at).Aside {
+		at++
+	}
+	return at
 }
 
 // inOption reports whether the sentence describes an option of a Choice.
@@ -236,15 +264,4 @@ func (s *sentence) inOption() bool {
 		}
 	}
 	return false
-}
-
-var guarantees = new(prose.Table[bool]).
-	Add(false, "not is? guarantee", "no guarantee", "is not guarantee").
-	Add(true, "guarantee", "you may|can safely? assume", "it may|can is assumed", "additional constraint", "it is ensured|assured")
-
-func guaranteeStart(s *prose.Sentence) int {
-	if binding, m, ok := guarantees.Find(s); ok && binding {
-		return m.From
-	}
-	return -1
 }

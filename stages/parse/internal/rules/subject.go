@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
@@ -26,6 +27,11 @@ type subject struct {
 }
 
 func (u subject) empty() bool { return len(u.variables) == 0 && len(u.formulas) == 0 }
+
+func (u *subject) modify(meaning string) {
+	u.length, u.inDigits = u.length || meaning == "length" || meaning == "digits", u.inDigits || meaning == "digits"
+	u.absolute, u.withinCase, u.inLine = u.absolute || meaning == "absolute", u.withinCase || meaning == "in-case", u.inLine || meaning == "in-line"
+}
 
 // terms lists the numbers that the subject stands for.
 func (u subject) terms() ([]spec.Expr, bool) {
@@ -57,12 +63,7 @@ var (
 	lengthWords    = prose.Words("length size")
 	caseWords      = prose.Words("test case input file set scenario data")
 
-	modifiers = new(prose.Table[func(*subject)]).
-			Add(func(u *subject) { u.length = true }, "number|amount of character|letter").
-			Add(func(u *subject) { u.length, u.inDigits = true, true }, "number|amount of digit").
-			Add(func(u *subject) { u.absolute = true }, "absolute value").
-			Add(func(u *subject) { u.withinCase = true }, "in|for|within each|every|a|one single? test? case", "per test? case").
-			Add(func(u *subject) { u.inLine = true }, "in|on|within each|every|a|one|the|this single|same? line|row")
+	modifiers    = clause.Table("modifiers")
 	reachWords   = prose.Words("over by overall across in for among amongst of on from through throughout per")
 	reachFillers = prose.Words("all a one the of single given")
 )
@@ -72,10 +73,10 @@ func (s *sentence) subjectBefore(at int) (subject, bool) {
 	if declared := s.declaredAt(at); len(declared) > 0 {
 		return subject{variables: declared, from: at}, true
 	}
-	for from := s.clause; from <= at; from++ {
+	for from := s.subjectFrom; from <= at; from++ {
 		// A new clause may start after a comma or "and", unless that is within a list of names.
 		inList := s.At(from-2).Kind == prose.Math && s.At(from).Kind == prose.Math && !s.At(from-2).Expr.Constant()
-		if from > s.clause && (inList || !s.At(from-1).Is(",") && !s.At(from-1).Is("and") && !s.At(from-1).Is("with")) {
+		if from > s.subjectFrom && (inList || !s.At(from-1).Is(",") && !s.At(from-1).Is("and") && !s.At(from-1).Is("with")) {
 			continue
 		}
 		if u, ok := s.readSubject(from, at); ok {
@@ -107,7 +108,8 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			at = end - 1
 			continue
 		}
-		if m, ok := modifiers.Try(s.Sentence, at, func(modify func(*subject), m prose.Match) bool { modify(&u); return true }); ok {
+		if modifier, m, ok := modifiers.At(s.Prose, at); ok {
+			u.modify(modifier.Meaning)
 			at = m.To - 1
 			continue
 		}
