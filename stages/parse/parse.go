@@ -26,6 +26,8 @@ type Result struct {
 	// Examples are those given to Parse or, without any, those printed in the statement.
 	Examples []spec.Example
 	Task     spec.Task
+	// Sentences are those that speak of the input.
+	Sentences []spec.Sentence
 }
 
 // Parse reads a statement. The examples are the dataset's public tests, and may be empty.
@@ -67,7 +69,7 @@ func read(parts section.Statement, examples []spec.Example, flat bool) (Result, 
 		return Result{}, nil, err
 	}
 	result := Result{Examples: examples, Task: readTask(text, parts.Interaction)}
-	result.Spec = readSpec(text, withPrinted(examples, parts.Examples), result.Task)
+	result.Spec, result.Sentences = readSpec(text, withPrinted(examples, parts.Examples), result.Task)
 	return result, powers, nil
 }
 
@@ -86,7 +88,7 @@ func withPrinted(given, printed []spec.Example) [][]spec.Example {
 }
 
 // readSpec tries each set of examples in turn.
-func readSpec(text rules.Statement, attempts [][]spec.Example, task spec.Task) spec.Spec {
+func readSpec(text rules.Statement, attempts [][]spec.Example, task spec.Task) (spec.Spec, []spec.Sentence) {
 	switch {
 	case task.Interactive:
 		return unknown("The problem is interactive, so its input is a dialogue.")
@@ -117,6 +119,6 @@ func countTokens(sentences []prose.Sentence) int {
 	return count
 }
 
-func unknown(reason string) spec.Spec {
-	return spec.Spec{Status: spec.Unknown, Unread: []string{reason}}
+func unknown(reason string) (spec.Spec, []spec.Sentence) {
+	return spec.Spec{Status: spec.Unknown, Unread: []string{reason}}, nil
 }

@@ -137,3 +137,28 @@ func (c *variableCollector) add(f Field, place Variable) {
 	place.Field = f
 	c.found = append(c.found, place)
 }
+
+// Retyped returns a copy of a format in which a field has another type.
+func Retyped(nodes []Node, name string, to Type) []Node {
+	nodes = slices.Clone(nodes)
+	for i, node := range nodes {
+		switch n := node.(type) {
+		case Line:
+			nodes[i] = Line{Body: Retyped(n.Body, name, to)}
+		case Repeat:
+			n.Body = Retyped(n.Body, name, to)
+			nodes[i] = n
+		case Choice:
+			n.Options = slices.Clone(n.Options)
+			for j := range n.Options {
+				n.Options[j].Body = Retyped(n.Options[j].Body, name, to)
+			}
+			nodes[i] = n
+		case Field:
+			if n.Name == name {
+				nodes[i] = Field{Name: name, Type: to}
+			}
+		}
+	}
+	return nodes
+}

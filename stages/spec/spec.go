@@ -153,3 +153,22 @@ type Trial struct {
 	// Fill is the input's size as a share of boundary 0's, or -1 when that is unknown.
 	Fill float64
 }
+
+// Standing is what became of a sentence that speaks of the input.
+type Standing string
+
+// The standings.
+const (
+	// Understood sentences gave the format or rules, and demand nothing more.
+	Understood Standing = "understood"
+	// Harmless ones explain, allow or advise.
+	Harmless Standing = "harmless"
+	// Unread ones may demand something that no rule expresses.
+	Unread Standing = "unread"
+)
+
+// Sentence is a sentence of a statement, and its Standing.
+type Sentence struct {
+	Text     string
+	Standing Standing
+}

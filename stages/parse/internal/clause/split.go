@@ -99,6 +99,14 @@ func (s *splitter) follow(marker Entry, m prose.Match) bool {
 		return s.turn(m, Definition, old)
 	case "remarks":
 		return s.turn(m, Remark, old)
+	case "apposition":
+		if s.verbFollows(m.To) && !old.Attached {
+			s.start(prose.Match{From: m.From, To: m.From + 1}, Demand)
+		} else if !s.At(m.To-1).Is("the") || old.Force == Supposition {
+			return false
+		} else {
+			s.start(m, Definition).Attached = true
+		}
 	case "explains":
 		if old.Guaranteed && !hasVerb || old.Force == Supposition && !hasVerb {
 			return false

@@ -28,7 +28,7 @@ func (s *sentence) restricts() bool {
 	}
 	if _, m, restated := restatements.Find(s.Prose); restated && s.facts > 0 {
 		// Either wording will do.
-		if s.understood(0, m.From) || s.understood(m.To, len(s.Tokens)) && !s.Between(0, m.From, "and") {
+		if s.accountedFor(0, m.From) || s.accountedFor(m.To, len(s.Tokens)) && !s.Between(0, m.From, "and") {
 			return false
 		}
 	}
@@ -57,7 +57,7 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 		return c.Force == clause.Demand && s.isVariable(c.Subject) && s.anyOwn(c, s.restrictsHere)
 	case c.Force == clause.Remark:
 		return c.Quantifier == clause.None && s.anyOwn(c, s.hasContent) || s.anyOwn(c, s.limitsPermission)
-	case s.mode == described && (c.Attached || s.declares(c) || s.isHarmless(c) || s.formatted && c.Predicate.Empty()):
+	case s.mode == described && (c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.isHarmless(c) || s.formatted && c.Predicate.Empty()):
 		return s.anyOwn(c, s.restrictsHere)
 	}
 	return s.anyOwn(c, s.hasContent)
@@ -104,7 +104,7 @@ func (s *sentence) isHarmless(c *clause.Clause) bool {
 	})
 }
 
-func (s *sentence) understood(from, to int) bool {
+func (s *sentence) accountedFor(from, to int) bool {
 	for at := from; at < to; at++ {
 		if s.hasContent(at) {
 			return false
@@ -122,7 +122,7 @@ func (s *sentence) hasContent(at int) bool {
 		return false
 	case t.Is("exactly") && s.At(at+1).Kind == prose.Math && !s.used[at+1]:
 		return true
-	case t.In(fillers), t.IsDots(), t.Kind == prose.Math && (s.facts > 0 || s.isAboutType()):
+	case t.In(fillers), t.IsDots(), t.Kind == prose.Math && (s.facts > 0 || s.isAboutType() && !t.Expr.Constant()):
 		return false
 	case inGraph && t.In(graphDemands) && !t.Aside && (!t.In(hedges) || !s.deniesClaim(at)):
 		return true
@@ -161,7 +161,7 @@ func (s *sentence) restrictsHere(at int) bool {
 		return false
 	case s.isStrayQuantity(at), s.isUnknownQuality(at):
 		return true
-	case !t.In(demands), s.isHedged(at), t.Is("not") && next.Is("necessarily"):
+	case !t.In(demands), t.Is("must") && s.ClauseAt(at).Attached && next.Is("is"), s.isHedged(at), t.Is("not") && next.Is("necessarily"):
 		return false
 	case s.Between(s.ClauseAt(at).From, at, "number") && s.Between(s.ClauseAt(at).From, at, "of") && !t.In(firmDemands) && s.formatted,
 		before.Is("of") && s.At(at-2).Is("number"):
@@ -252,7 +252,7 @@ func (s *sentence) singlesOutDiagonal(at int) bool {
 	isMatrix := func(v *layout.Variable) bool {
 		return v.Repeated() && (v.IsString() || len(v.Loops) > 1 && !v.Loops[len(v.Loops)-2].Cases)
 	}
-	return c.Terms[0][0].String() == "i" && c.Terms[1][0].String() == "j" && slices.ContainsFunc(s.Variables, isMatrix) && !s.hasRule(isAboutRepeats)
+	return c.Terms[0][0].String() == "i" && c.Terms[1][0].String() == "j" && slices.ContainsFunc(s.Variables, isMatrix) && !s.rulesOutRepeats()
 }
 
 func (s *sentence) mentionsVariable(c *formula.Chain) bool {

@@ -16,6 +16,10 @@ type alphabet struct {
 	defined, mentioned string
 	// words are whole values, such as "left" and "right".
 	words []string
+	// single is set when one character was said to be all.
+	single bool
+	// settled is set once a rule lists the whole values.
+	settled bool
 	origin
 }
 
@@ -86,26 +90,43 @@ func (s *sentence) alphabet(at int) int {
 		case s.mode == told && a.defined != "":
 		case defining && (set.classes != "" || len(set.listed) > 1):
 			a.define(set.chars(), s.origin())
+			a.single = set.named
 		default:
 			a.mentioned += set.chars()
 		}
 	}
 	if gloss := s.At(end); gloss.Is("(") { // '#' (land)
-		return s.glossEnd(end)
+		return wordsEnd(s.Prose, end)
 	}
 	return end
 }
 
-// glossEnd passes over a parenthesis of plain words, which says what a character means.
-func (s *sentence) glossEnd(open int) int {
-	end := open + 1
-	for s.At(end).Kind == prose.Word && !s.At(end).In(demands) {
-		end++
+var wordSeparators = prose.Words(", or and")
+
+// wordChoice reads "w is either faster or slower", where the words stand without quotes.
+func wordChoice(s *sentence, m prose.Match) int {
+	var words []string
+	end := m.To
+	for at := m.To; s.At(at).Kind == prose.Word || s.At(at).Name() != nil; {
+		words, end = append(words, s.At(at).Raw), at+1
+		if at++; !s.At(at).In(wordSeparators) {
+			break
+		}
+		for s.At(at).In(wordSeparators) {
+			at++
+		}
 	}
-	if s.At(end).Is(")") {
-		return end + 1
+	u, ok := s.subjectBefore(m.From)
+	if !ok || len(words) < 2 || len(u.variables) != 1 || !u.variables[0].IsString() || len(u.variables[0].Samples) == 0 || s.At(end).Kind == prose.Word {
+		return 0
 	}
-	return open
+	if slices.ContainsFunc(u.variables[0].Samples, func(sample string) bool { return !slices.Contains(words, sample) }) {
+		return 0
+	}
+	s.state(spec.OneOf{Name: u.variables[0].Name, Tokens: words})
+	s.alphabetOf(u.variables[0]).settled = true
+	s.accept(u, m.From)
+	return end
 }
 
 // spelled returns the strings whose characters are described at a position.
@@ -136,6 +157,9 @@ var alphabetLeadIns = prose.Words("of only consist contain either a an is one th
 func (r *reader) settleAlphabets() {
 	for _, v := range filter(r.Variables, (*layout.Variable).IsString) {
 		a, shown := r.alphabetOf(v), strings.Join(v.Samples, "")
+		if a.settled {
+			continue
+		}
 		if len(a.words) > 0 && a.defined == "" {
 			tokens := slices.Compact(slices.Sorted(slices.Values(append(a.words, strings.Split(a.mentioned, "")...))))
 			if len(tokens) > 1 && !slices.ContainsFunc(v.Samples, func(token string) bool { return !slices.Contains(tokens, token) }) {
@@ -165,7 +189,7 @@ func (r *reader) settleAlphabets() {
 
 func (r *reader) statedAlphabet(a *alphabet, shown string) string {
 	for _, chars := range []string{a.defined, a.defined + a.mentioned} {
-		if len(chars) > 1 && covers(chars, shown) {
+		if (len(chars) > 1 || a.single) && covers(chars, shown) {
 			return chars
 		}
 	}

@@ -60,6 +60,15 @@ func (b limits) learn(constraint spec.Constraint) {
 	case spec.Graph:
 		b.fix(c.From)
 		b.fix(c.To)
+	case spec.Children:
+		b.fix(c.Left)
+		b.fix(c.Right)
+	case spec.Rearranges:
+		for _, aspect := range []spec.Aspect{spec.Value, spec.Len} {
+			own, other := spec.Ref{Name: c.Name, Aspect: aspect}, spec.Ref{Name: c.Of, Aspect: aspect}
+			b.order(own, other)
+			b.order(other, own)
+		}
 	case spec.Parents:
 		b.fix(c.Name)
 	}
@@ -120,7 +129,7 @@ func isRef(e spec.Expr) bool {
 func allIn(e spec.Expr, known map[spec.Expr]bool) bool {
 	switch part := e.(type) {
 	case spec.Ref:
-		return known[e] || part.Aspect == spec.Index
+		return known[e] || part.Aspect == spec.Index || part.Aspect == spec.At && known[spec.Ref{Name: part.Name}]
 	case spec.Binary:
 		return allIn(part.Left, known) && allIn(part.Right, known)
 	case spec.Call:

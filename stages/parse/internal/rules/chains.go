@@ -130,7 +130,7 @@ func (s *sentence) membership(name, set *formula.Node, at int) ([]spec.Constrain
 	var stated []spec.Constraint
 	found := s.Lookup(name, s.place(at))
 	for _, v := range found {
-		c, ok := s.oneOf(v, members)
+		c, ok := s.oneOf(v, members, at)
 		if !ok {
 			return nil, false
 		}
@@ -140,7 +140,18 @@ func (s *sentence) membership(name, set *formula.Node, at int) ([]spec.Constrain
 }
 
 // oneOf limits a variable to some constants: by a range if they are consecutive, or for a string by its alphabet.
-func (s *sentence) oneOf(v *layout.Variable, members []*formula.Node) ([]spec.Constraint, bool) {
+func (s *sentence) oneOf(v *layout.Variable, members []*formula.Node, at int) ([]spec.Constraint, bool) {
+	if isNumeric(v) && slices.ContainsFunc(members, func(n *formula.Node) bool { return !n.Constant() }) { // "0, s or l"
+		var anyOf spec.AnyOf
+		for _, member := range members {
+			value, ok := s.Expr(member, s.place(at), nil)
+			if !ok {
+				return nil, false
+			}
+			anyOf.Alternatives = append(anyOf.Alternatives, []spec.Compare{compare(valueOf(v), spec.Equal, value)})
+		}
+		return []spec.Constraint{anyOf}, true
+	}
 	var (
 		tokens []string
 		values []int

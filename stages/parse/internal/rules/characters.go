@@ -29,8 +29,12 @@ var (
 	// alphabetWords may stand anywhere in a description of characters.
 	alphabetWords = prose.Words(`lowercase uppercase small capital lower upper latin english letter alphabet alphabetic alphabetical digit
 		binary character`)
-	characterLinks = prose.Words("and or , of the a either both only case mark sign ( ) / : also from to through - decimal round opening closing")
-	listLeadIns    = prose.Words("of either character letter digit only is contain")
+	characterLinks   = prose.Words("and or , of the a either both only case mark sign ( ) / : also from to through - decimal round opening closing")
+	exceptions       = prose.Words("except excluding other besides")
+	exceptionLeadIns = prose.Words("for than the letter character digit")
+	// notOfDigits are binary without being made of zeros and ones.
+	notOfDigits = prose.Words("tree search heap operation operator relation")
+	listLeadIns = prose.Words("of either character letter digit only is contain")
 )
 
 // characters is one description of characters.
@@ -38,13 +42,21 @@ type characters struct {
 	// classes are named as a whole, and listed one by one.
 	classes, listed string
 	words           []string
+	// excepted are left out of the classes. named is set when the list follows "letters" at once, as in "letters 'z'".
+	excepted string
+	named    bool
 }
 
 func (c characters) empty() bool { return c.classes == "" && c.listed == "" && len(c.words) == 0 }
 
 // chars reads "lowercase letters 'a' and 'b'" as those two, and "lowercase letters and '?'" as all 27.
 func (c characters) chars() string {
-	if len(c.listed) > 1 && covers(c.classes, c.listed) {
+	if c.excepted != "" {
+		all := c
+		all.excepted = ""
+		return without(all.chars(), c.excepted)
+	}
+	if (len(c.listed) > 1 || c.named) && covers(c.classes, c.listed) {
 		return c.listed
 	}
 	classes := c.classes
@@ -72,7 +84,7 @@ func startsCharacters(s *prose.Sentence, at int) bool {
 	case prose.Quote:
 		return true
 	case prose.Word:
-		return t.In(alphabetWords) && !t.Is("character") || t.Is("first") && s.At(at+1).Quantity() != nil ||
+		return t.In(alphabetWords) && !t.Is("character") && (!t.Is("binary") || !s.At(at+1).In(notOfDigits)) || t.Is("first") && s.At(at+1).Quantity() != nil ||
 			t.Is("zero") && t.Plural || t.Is("one") && t.Plural || characterNames[t.Text] != "" && (t.Plural && s.At(at-1).In(listLeadIns) || s.At(at-2).Is("either"))
 	case prose.Math, prose.Mark:
 		next := s.At(at + 1)
@@ -110,10 +122,23 @@ func readCharacters(s *prose.Sentence, from int) (c characters, end int) {
 			if at++; first == 0 {
 				return characters{}, from
 			}
+		case t.In(exceptions) && c.classes != "" || t.In(exceptions) && letters:
+			from := at + 1
+			for s.At(from).In(exceptionLeadIns) {
+				from++
+			}
+			if left, to := readCharacters(s, from); left.classes == "" && left.listed != "" {
+				c.excepted = left.listed
+				return c.finished(letters, first), to
+			}
+			return c.finished(letters, first), end
+		case t.Is("(") && c.listed != "" && next.Kind == prose.Word && wordsEnd(s, at) > at && !startsCharacters(s, at+1): // U (climb)
+			at = wordsEnd(s, at) - 1
 		case t.IsDots(), t.Is("to"), t.Is("through"), t.Is("-"):
 			ranged = c.listed != ""
 			continue
 		case len(single) == 1 && (t.Kind == prose.Quote || !next.Plural && (single[0] <= 'Z' || ranged || s.At(at-1).Is("from"))):
+			c.named = c.listed == "" && (s.At(at-1).Is("letter") || s.At(at-1).Is("digit"))
 			c.listed, ranged = extended(c.listed, single[0], ranged), false
 		case t.Kind == prose.Quote && len(single) == 3 && single[1] == '-':
 			c.listed = extended(c.listed+single[:1], single[2], true)
@@ -162,4 +187,16 @@ func extended(listed string, last byte, ranged bool) string {
 		chars = append(chars, c+1)
 	}
 	return string(chars)
+}
+
+// wordsEnd passes over a parenthesis of plain words, which says what a character means.
+func wordsEnd(s *prose.Sentence, open int) int {
+	end := open + 1
+	for s.At(end).Kind == prose.Word && !s.At(end).In(demands) {
+		end++
+	}
+	if s.At(end).Is(")") {
+		return end + 1
+	}
+	return open
 }

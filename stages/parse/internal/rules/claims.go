@@ -1,9 +1,12 @@
 package rules
 
 import (
+	"slices"
+
 	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
 )
 
 // trait is a set of things said of a graph.
@@ -17,6 +20,7 @@ const (
 	// reachable is connected said in terms of travel, which is another matter where edges have directions.
 	reachable
 	isTree
+	bipartite
 )
 
 type claim struct {
@@ -30,7 +34,7 @@ var graphPhrases = clause.Table("graphs")
 // traits gives those of each meaning in the lexicon.
 var traits = map[string]trait{
 	"simple": noLoops | noMultiEdges, "no-loops": noLoops, "no-multi-edges": noMultiEdges,
-	"tree": isTree, "acyclic": acyclic, "reachable": reachable, "connected": connected,
+	"tree": isTree, "acyclic": acyclic, "reachable": reachable, "connected": connected, "bipartite": bipartite,
 }
 
 // graphWords add nothing to what the phrases above say.
@@ -39,7 +43,7 @@ var graphWords = prose.Words(`graph edge vertex node city town road pair between
 	reach reached get travel go path way some zero more several sequence by possibly network system country junction intersection
 	no not different distinct appear occur listed exist them structure valid correct direction only joined connection island station room
 	line root rooted existing arc ordered unordered initially following these one at most than bridge tunnel street route describe
-	originally connectivity specified mentioned placed`)
+	originally connectivity starting start capital along exist least represented specified mentioned placed`)
 
 // narrowing words make a claim about something other than the graph in the input.
 var narrowing = prose.Words(`may might necessarily need possibly called call after before remain become want wanted find determine check
@@ -56,15 +60,39 @@ func (s *sentence) claim(e clause.Entry, m prose.Match) bool {
 			return false
 		}
 	}
-	hedged := s.Find(narrowing, 0, m.To) >= 0 || s.Between(m.From-4, m.To, "can") && t&(noLoops|noMultiEdges|acyclic) != 0 && !s.Says("most", "more") &&
+	hedged := s.Find(narrowing, 0, m.To) >= 0 || s.Between(m.From-4, m.To, "can") && t&(noLoops|noMultiEdges|acyclic) != 0 && !s.Says("most", "more", "never") &&
 		(!s.At(m.From-1).Is("can") || !s.At(m.From).Is("not"))
-	denied := t&(connected|reachable|isTree) != 0 && s.Between(m.From-3, m.To, "not")
+	denied := (t == 0 || t&(connected|reachable|isTree|bipartite) != 0) && s.Between(m.From-3, m.To, "not")
 	if hedged && (s.Guarantee < 0 || s.Find(narrowing, s.Guarantee+2, m.To) >= 0) || denied || s.Between(m.From+1, m.To, "guarantee") && s.Guarantee < 0 {
 		return false
+	}
+	if t == 0 {
+		return s.claimRoute(e, m)
 	}
 	if t&noLoops != 0 && s.Between(m.From, m.To, "connected") && s.Between(m.From, m.To, "simple") {
 		t |= connected
 	}
 	s.claims = append(s.claims, claim{t, s.place(m.From), s.origin()})
+	return true
+}
+
+// route is a claim that one vertex reaches another, or all.
+type route struct {
+	spec.Reaches
+	claim
+}
+
+// claimRoute reads "there is a path from vertex 1 to vertex n".
+func (s *sentence) claimRoute(e clause.Entry, m prose.Match) bool {
+	r := route{claim: claim{at: s.place(m.From), origin: s.origin()}}
+	source, ok := s.Expr(m.Values[0], s.place(m.From), nil)
+	if r.Source = source; ok && e.Meaning == "path" {
+		r.Target, ok = s.Expr(m.Values[1], s.place(m.From), nil)
+	}
+	// A route between the ends of an edge or a query only describes those.
+	if !ok || s.Guarantee < 0 && s.mode != listed || slices.ContainsFunc(spec.Refs(r.Source, r.Target), func(ref spec.Ref) bool { return s.Named(ref.Name).Repeated() }) {
+		return false
+	}
+	s.claims, s.routes = append(s.claims, r.claim), append(s.routes, r)
 	return true
 }

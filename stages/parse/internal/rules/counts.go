@@ -19,14 +19,19 @@ func countOf(relation string) predicate {
 			}
 		}
 		v, text, end := s.counted(m.To)
-		if v == nil || s.formatted {
+		if v == nil || s.formatted && (!v.IsString() || v.Repeated()) {
 			return 0
 		}
-		count := spec.Ref{Name: v.Name, Aspect: spec.Count, Text: text}
-		if v.Repeated() {
-			s.state(total(count, relation, bound, ""))
-		} else {
-			s.state(relate(count, relation, bound))
+		s.stateCount(v, text, relation, bound)
+		// "n zeros and n ones"
+		for s.At(end).Is("and") && s.At(end+1).Quantity() != nil {
+			other, text, after := s.counted(end + 2)
+			bound, ok := s.Expr(s.At(end+1).Quantity(), s.place(end), nil)
+			if other != v || !ok {
+				break
+			}
+			s.stateCount(v, text, relation, bound)
+			end = after
 		}
 		if u, ok := s.subjectBefore(m.From); ok {
 			s.use(u.from, m.From)
@@ -35,42 +40,90 @@ func countOf(relation string) predicate {
 	}
 }
 
+func (s *sentence) stateCount(v *layout.Variable, texts []string, relation string, bound spec.Expr) {
+	var count spec.Expr = spec.Ref{Name: v.Name, Aspect: spec.Count, Text: texts[0]}
+	for _, text := range texts[1:] {
+		count = spec.Binary{Op: '+', Left: count, Right: spec.Ref{Name: v.Name, Aspect: spec.Count, Text: text}}
+	}
+	if v.Repeated() && (!v.IsString() || s.Find(rowWords, s.ClauseAt(s.subjectFrom).From, len(s.Tokens)) < 0 || !s.Has(universalWords)) {
+		s.state(total(count, relation, bound, ""))
+	} else {
+		s.state(relate(count, relation, bound))
+	}
+}
+
 var (
-	ofType = new(prose.Table[bool]).Add(true,
-		"query|operation|event|request|command|action is|has|will* of|with? the? first|second|third|fourth type|kind",
-		"query|operation|event|request|command|action is|has|will* of|with? the? type #",
-		"type # query|operation|event|request|command|action")
-	ordinalTags = map[string]string{"first": "1", "second": "2", "third": "3", "fourth": "4"}
-	quoteNouns  = prose.Words("character letter cell occurrence of digit")
+	rowWords   = prose.Words("row line string word")
+	queryWords = prose.Words("query operation event request command action is has will of with the")
+	// countedNames are the characters that a count may name in words.
+	countedNames = map[string]string{"zero": "0", "one": "1", "opening": "(", "closing": ")", "asterisk": "*", "star": "*", "dot": "."}
+	quoteNouns   = prose.Words("character letter cell occurrence of digit")
 )
 
-// counted reads what is counted: a character of a string, or a type of query.
-func (s *sentence) counted(at int) (v *layout.Variable, text string, end int) {
-	if at >= len(s.Tokens) {
-		return nil, "", 0
-	}
-	if m, ok := ofType.Try(s.Prose, at, func(bool, prose.Match) bool { return true }); ok {
-		if text = ordinalTags[s.At(m.To-2).Text]; text == "" {
-			text = m.Values[0].Text
+// counted reads what is counted: a character of a string, a value of an array, or types of query.
+func (s *sentence) counted(at int) (v *layout.Variable, texts []string, end int) {
+	if v = s.typeVariable(); v != nil {
+		if texts, end = s.countedTypes(v, at); len(texts) > 0 {
+			return v, texts, end
 		}
-		return s.typeVariable(), text, m.To
 	}
 	for s.At(at).In(quoteNouns) {
 		at++
 	}
-	strs := s.latest(at, (*layout.Variable).IsString)
-	if t := s.At(at); t.Kind == prose.Quote && len(t.Text) == 1 && len(strs) == 1 {
-		return strs[0], t.Text, at + 1
+	t, strs := s.At(at), s.latest(at, (*layout.Variable).IsString)
+	text, end := countedNames[t.Text], at+1
+	if t.Kind == prose.Quote {
+		text = t.Text
+	} else if t.Is("one") && !t.Plural || t.Kind != prose.Word {
+		return nil, nil, 0
 	}
-	return nil, "", 0
+	for s.At(end).Is("bracket") || s.At(end).Is("parenthesis") || s.At(end).Is("character") {
+		end++
+	}
+	if arrays := s.latest(at, isArray); len(strs) == 0 && len(arrays) == 1 && covers(digits, text) {
+		strs = arrays
+	}
+	if len(text) != 1 || len(strs) != 1 {
+		return nil, nil, 0
+	}
+	return strs[0], []string{text}, end
+}
+
+// countedTypes reads "query of the second type", "type 2 or 3 query" and `"?" query`.
+func (s *sentence) countedTypes(v *layout.Variable, from int) (tags []string, end int) {
+	at := from
+	for s.At(at).In(queryWords) {
+		at++
+	}
+	tag := s.tagAt(v, at)
+	if end = at + 1; tag == "" || s.At(at).Kind == prose.Quote && v.Tags == nil {
+		return nil, 0
+	}
+	if _, m, ok := typeNames.At(s.Prose, at); ok {
+		end = m.To
+	}
+	for tags = []string{tag}; s.At(end).Is("or") && slices.Contains(s.fewValues(v), s.At(end+1).Raw); end += 2 {
+		tags = append(tags, s.At(end+1).Raw)
+	}
+	if s.At(end).In(queryWords) && !s.At(end).In(fillers) {
+		end++
+	}
+	return tags, end
 }
 
 // typeVariable returns the tag of a Choice, or the number that gives each query's type.
 func (r *reader) typeVariable() *layout.Variable {
 	for _, v := range slices.Backward(r.Variables) {
-		if v.Tags != nil || v.Choice == nil && v.Repeated() && (v.Name == "t" || v.Name == "type") {
+		if v.Tags != nil || v.Choice == nil && v.Repeated() && (v.Name == "t" || v.Name == "type" || r.leadsRecord(v)) {
 			return v
 		}
 	}
 	return nil
+}
+
+// leadsRecord recognises the first value of a repeated line that has only two or three values to choose from.
+func (r *reader) leadsRecord(v *layout.Variable) bool {
+	line := filter(r.Variables, func(other *layout.Variable) bool { return other.Line == v.Line })
+	kinds := len(r.fewValues(v))
+	return len(line) > 1 && line[0] == v && !v.Innermost().InLine && 2 <= kinds && kinds <= 3 && (!v.IsString() || isOneCharacter(v))
 }

@@ -19,7 +19,7 @@ func distinct(s *sentence, m prose.Match) int {
 		m.To++
 	}
 	if s.At(m.To).In(characterNouns) || s.At(m.To).In(alphabetWords) || s.Find(characterNouns, u.from, m.From) >= 0 {
-		if ok && len(u.variables) == 1 && u.variables[0].IsString() {
+		if ok && len(u.variables) == 1 && u.variables[0].IsString() && (!u.variables[0].Repeated() || !isOneCharacter(u.variables[0])) {
 			return property(string(spec.DistinctLetters))(s, prose.Match{From: m.From, To: m.To})
 		}
 	}
@@ -89,7 +89,7 @@ func differ(a, b *layout.Variable) spec.Constraint {
 }
 
 var likenessWords = prose.Words(`two is has the a share occupy at in same equal identical coincide twice more than
-		once given listed appear occur will duplicate repeated coinciding located lie input of them`)
+		once given listed appear occur will duplicate repeated coinciding located lie input of them stand live placed situated may can coincide`)
 
 // noTwoAlike reads "no two points coincide".
 func noTwoAlike(s *sentence, m prose.Match) int {
@@ -108,16 +108,61 @@ func noTwoAlike(s *sentence, m prose.Match) int {
 	} else if s.At(m.To-1).Is("same") && len(u.variables) == 1 {
 		m.To++
 	}
+	if !ok && s.At(m.To-1).In(pointNouns) && s.describesPoints(s.At(end), m.From) {
+		u.variables, ok = coordinates(s.points(m.From)), s.onlyLikeness(end+1, m.To-1)
+	}
+	if len(u.variables) > 1 && s.At(m.To).Kind == prose.Word && s.At(m.To-1).In(sameness) { // "have equal weight"
+		key, end := s.sortKey(m.To)
+		if len(key) == 1 && !s.At(end).Is("and") {
+			u.variables, m.To = key, end
+		} else if s.At(m.To).Is("line") {
+			return 0
+		}
+	}
 	if u.tuple, u.from = true, m.From; !ok {
 		return 0
 	}
 	return s.stateDistinct(u, m)
 }
 
+var sameness = prose.Words("same equal identical")
+
+func (s *sentence) onlyLikeness(from, to int) bool {
+	return !slices.ContainsFunc(s.Tokens[min(from, to):to], func(t prose.Token) bool { return !t.In(likenessWords) })
+}
+
 func appearsOnce(s *sentence, m prose.Match) int {
 	u, ok := s.subjectBefore(m.From)
-	if u.tuple = true; !ok {
+	if u.tuple = true; !ok || len(u.variables) == 2 && !isAxis(u.variables[0]) && s.recordIn(u.from, m.From) != nil {
 		return 0
 	}
 	return s.stateDistinct(u, m)
+}
+
+// oneAtEach reads "there is at most one tree at each coordinate".
+func oneAtEach(s *sentence, m prose.Match) int {
+	points := s.latest(m.From, func(v *layout.Variable) bool { return isAxis(v) && v.Repeated() })
+	return s.stateDistinct(subject{variables: points, tuple: true, from: m.From}, m)
+}
+
+// rearranges reads "b is a rearrangement of a".
+func rearranges(s *sentence, m prose.Match) int {
+	from := m.From
+	for s.At(from-1).Is("a") || s.At(from-1).Is("is") {
+		from--
+	}
+	u, ok := s.subjectBefore(from)
+	if !ok || len(u.variables) != 1 || m.Values[0].Constant() {
+		return 0
+	}
+	pair := append(s.Lookup(m.Values[0], s.place(m.From)), u.variables[0])
+	if len(pair) != 2 || pair[0] == pair[1] || pair[0].Repeated() != pair[1].Repeated() || !pair[0].Repeated() && !pair[0].IsString() {
+		return 0
+	}
+	if pair[1].Declared.Before(pair[0].Declared) {
+		slices.Reverse(pair)
+	}
+	s.state(spec.Rearranges{Name: pair[1].Name, Of: pair[0].Name})
+	s.accept(u, m.From)
+	return m.To
 }

@@ -15,6 +15,11 @@ var instructions = clause.Words("instruction")
 // legendSigns mark a sentence of the legend that may say something of the given values.
 var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique never")
 
+var (
+	numberQualities = clause.Words("number-quality")
+	exampleWords    = prose.Words("example sample first second third answer")
+)
+
 // readElsewhere reads the guarantees outside the input section, and what the legend says of the given values.
 func (r *reader) readElsewhere() {
 	r.promising = false
@@ -26,6 +31,8 @@ func (r *reader) readElsewhere() {
 			r.read(s, -1, promised)
 		case !s.Has(instructions) && (s.Has(legendSigns) || s.Has(firmDemands) || len(edges) > 0):
 			r.read(s, -1, told)
+		case !s.Has(instructions) && s.Has(numberQualities):
+			r.read(s, -1, told)
 		case len(edges) > 0:
 			r.readClaims(s)
 		case s.Has(universalWords) && !s.Has(instructions):
@@ -33,11 +40,15 @@ func (r *reader) readElsewhere() {
 				r.read(s, -1, told)
 			}
 		}
+		r.previousText = s
 	}
 	for i := range r.Remarks {
 		if s := &r.Remarks[i]; isPromise(s) {
 			r.read(s, -1, promised)
+		} else if s.Says("always") && !s.Has(instructions) && !s.Has(exampleWords) {
+			r.read(s, -1, told)
 		}
+		r.previousText = nil
 	}
 }
 
@@ -53,6 +64,9 @@ func isPromise(s *prose.Sentence) bool {
 	at := clause.Split(s).Guarantee
 	if at < 0 {
 		return false
+	}
+	if s.At(at).Is("in") || s.At(at).Is("for") {
+		return !s.Has(instructions) && !s.Says("case")
 	}
 	if s.Says("assume") {
 		return s.Says("input") || s.At(0).Is("you") && s.Has(firmDemands)
@@ -81,7 +95,7 @@ var (
 
 // asserts reports whether a sentence of the legend says something of the given values that no rule holds.
 func (s *sentence) asserts() bool {
-	if s.generalizes() || s.relatesByDivision() || s.describesGiven() || s.breaksOffList() {
+	if s.qualifiesVariable() || s.generalizes() || s.relatesByDivision() || s.describesGiven() || s.breaksOffList() {
 		return true
 	}
 	_, m, given := givenPhrases.Find(s.Prose)
@@ -89,14 +103,11 @@ func (s *sentence) asserts() bool {
 		return false
 	}
 	if s.At(m.From).Is("no") {
-		return m.From == 0 && !s.used[0] && !s.hasRule(isAboutRepeats)
+		return m.From == 0 && !s.used[0] && !s.rulesOutRepeats()
 	}
 	for at := s.Find(givenDemands, m.From, len(s.Tokens)); at >= 0; at = s.Find(givenDemands, at+1, len(s.Tokens)) {
-		kind := isAboutOrder
-		if s.At(at).Is("distinct") {
-			kind = isAboutRepeats
-		}
-		if !s.used[at] && !s.isHypothetical(at) && !s.At(at-2).Is("number") && !s.hasRule(kind) {
+		ruled := s.hasRule(isAboutOrder) || s.At(at).Is("distinct") && s.rulesOutRepeats()
+		if !s.used[at] && !s.isHypothetical(at) && !s.At(at-2).Is("number") && !ruled {
 			return true
 		}
 	}
@@ -110,6 +121,18 @@ var (
 	wishes = clause.Words("wish")
 )
 
+// qualifiesVariable recognises a clause of the story whose subject is a variable of the input, and which restricts it.
+func (s *sentence) qualifiesVariable() bool {
+	for i := range s.Clauses {
+		c := &s.Clauses[i]
+		if c.Force == clause.Demand && c.Condition.Empty() && (!c.Attached || s.Has(givenWords)) && !c.Predicate.Empty() && s.isVariable(c.Subject) && !s.Has(wishes) &&
+			s.anyOwn(c, func(at int) bool { return s.At(at).In(numberQualities) && s.restrictsHere(at) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // generalizes recognises "every element has at most 7 divisors", said of things that the input lists.
 func (s *sentence) generalizes() bool {
 	_, m, ok := universals.Find(s.Prose)
@@ -117,7 +140,7 @@ func (s *sentence) generalizes() bool {
 		return false
 	}
 	defining := s.At(m.From).Aside || s.At(m.From-1).Is("which") || s.At(m.From-1).Is("where")
-	if defining || (s.At(m.To-1).In(distinctWords) || s.At(m.To+1).Is("once")) && s.hasRule(isAboutRepeats) {
+	if defining || (s.At(m.To-1).In(distinctWords) || s.At(m.To+1).Is("once")) && s.rulesOutRepeats() {
 		return false
 	}
 	return slices.ContainsFunc(s.Tokens[m.From+1:m.To], func(t prose.Token) bool {
@@ -178,7 +201,12 @@ func isAboutRemainders(c spec.Constraint) bool {
 }
 
 func (r *reader) hasRule(test func(spec.Constraint) bool) bool {
-	return slices.ContainsFunc(r.drafts, func(d draft) bool { return test(d.Constraint) }) || len(r.claims) > 0 || len(r.permutations) > 0
+	return slices.ContainsFunc(r.drafts, func(d draft) bool { return test(d.Constraint) })
+}
+
+// rulesOutRepeats reports whether some rule, or some claim that is yet to be settled, forbids repeats.
+func (r *reader) rulesOutRepeats() bool {
+	return r.hasRule(isAboutRepeats) || len(r.claims) > 0 || len(r.permutations) > 0 || len(r.multiplicities) > 0
 }
 
 func isAboutRepeats(c spec.Constraint) bool {

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -113,7 +114,7 @@ func (r *reader) mentioned(words ...string) (source string, ok bool) {
 func (r *reader) settleGraphs(examples []spec.Example) {
 	lists := r.edgeLists()
 	for _, e := range lists {
-		if source, ok := r.mentioned("tree", "connected", "reach", "reachable", "reached", "path"); ok && e.spansTree() {
+		if source, ok := r.mentioned("tree", "connected", "reach", "reachable", "reached", "path"); ok && e.spansTree() && !r.mayBeApart() {
 			e.graph.Connected, e.graph.Acyclic = true, true
 			e.origins = append(e.origins, origin{source: source})
 		}
@@ -138,6 +139,20 @@ func (r *reader) settleGraphs(examples []spec.Example) {
 			r.add(e.graph, e.origins[stated])
 		}
 	}
+	for _, route := range r.routes {
+		if e := r.claimed(route.claim, lists); e != nil && (directed || !e.graph.Connected) {
+			route.From, route.To = e.from.Name, e.to.Name
+			r.add(route.Reaches, route.origin)
+		}
+	}
+}
+
+var apart = clause.Table("disconnected")
+
+// mayBeApart reports whether the text allows the graph not to be connected, and never calls it a tree outright.
+func (r *reader) mayBeApart() bool {
+	return slices.ContainsFunc(slices.Concat(r.Binding, r.Legend), func(s prose.Sentence) bool { return apart.In(&s) && !s.Has(instructions) }) &&
+		!slices.ContainsFunc(r.claims, func(c claim) bool { return c.trait == isTree })
 }
 
 // applyClaims leaves out each claim that the examples break, so that a remark on some other graph does not take the true ones with it.
@@ -170,6 +185,7 @@ func (e *edgeList) apply(c claim, directed bool) {
 	g.Directed = directed
 	g.Connected = g.Connected || c.trait&(connected|reachable) != 0
 	g.Acyclic = g.Acyclic || c.trait&acyclic != 0
+	g.Bipartite = g.Bipartite || c.trait&bipartite != 0
 	g.NoLoops = g.NoLoops || c.trait&noLoops != 0
 	g.NoMultiEdges = g.NoMultiEdges || c.trait&noMultiEdges != 0
 }

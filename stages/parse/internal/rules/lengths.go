@@ -64,6 +64,9 @@ func (s *sentence) lengthIs(from int, count *formula.Node, end int) int {
 
 // namedLength reads "Let n be the length of s".
 func namedLength(s *sentence, m prose.Match) int {
+	if s.At(m.From).Is("length") { // "The length of s is the number of links n"
+		m.Values = []*formula.Node{m.Values[1], m.Values[0]}
+	}
 	text, ok := s.Expr(&formula.Node{Kind: formula.Function, Text: "len", Args: m.Values[1:]}, s.place(m.From), nil)
 	if !ok || !s.define(m.Values[0], text, m.From) {
 		return 0

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
@@ -17,6 +18,9 @@ func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 	for _, noun := range slices.Backward(nouns) {
 		switch {
 		case s.qualifiesCounted(noun.Text):
+			continue
+		case !isGeneric(noun) && s.counter(noun.Text) == nil && slices.ContainsFunc(nouns, func(t prose.Token) bool { return t.In(pointNouns) }) &&
+			!noun.In(demands) && s.describesPoints(noun, at): // "the positions of the stations"
 			continue
 		case !isGeneric(noun) && s.counter(noun.Text) == nil:
 			return false
@@ -116,6 +120,12 @@ func (s *sentence) points(at int) []*layout.Variable {
 		return found
 	}
 	return s.latest(at, func(v *layout.Variable) bool { return isNumeric(v) && v.Repeated() })
+}
+
+func (s *sentence) describesPoints(noun prose.Token, at int) bool {
+	points := s.points(at)
+	word := strings.TrimSuffix(noun.Text, "'s")
+	return len(points) > 0 && points[0].Repeated() && (s.Binding[points[0].Declared.Sentence].Says(word) || s.isListed(word))
 }
 
 func isAxis(v *layout.Variable) bool {

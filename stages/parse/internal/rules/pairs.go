@@ -122,7 +122,7 @@ func (s *sentence) sameArray(left *formula.Node, relation string, right *formula
 	other := right.Kind == formula.Name && right.Text == left.Text && len(right.Args) == len(left.Args) && s.element(right, v) == wholeArray &&
 		s.element(left, v) == wholeArray && right.Label() == left.Label()
 	switch {
-	case other && relation == "≠" && !square:
+	case other && relation == "≠" && (!square || left.Args[0].Text == right.Args[0].Text && v.Innermost().InLine):
 		return []spec.Constraint{spec.Distinct{Names: []string{v.Name}}}, true
 	case other && relation == "=" && square && left.Args[0].Text == right.Args[1].Text:
 		return []spec.Constraint{spec.Is{Name: v.Name, Property: spec.Symmetric}}, true
@@ -270,10 +270,25 @@ func (b *binding) bind(name *formula.Node) spec.Expr {
 		b.failed = b.failed || b.end != wholeArray && b.end != kind
 		b.end, b.array = kind, v
 	case otherElement:
+		if position := b.position(name, v); position != nil {
+			return spec.Ref{Name: v.Name, Aspect: spec.At, Text: position.Name}
+		}
 		b.failed = true
 	case nextElement:
 	}
 	return valueOf(v)
+}
+
+// position returns the s of h_s, if that is read after the whole array and counts from 1.
+func (b *binding) position(name *formula.Node, array *layout.Variable) *layout.Variable {
+	if first, stated := array.First.Int(); len(name.Args) != 1 || name.Args[0].Kind != formula.Name || stated && first != 1 {
+		return nil
+	}
+	found := b.Lookup(name.Args[0], b.place(b.at))
+	if len(found) != 1 || found[0].Type != spec.Int || found[0].Line <= array.Line || found[0].Innermost() == array.Innermost() {
+		return nil
+	}
+	return found[0]
 }
 
 // index reads the i of p_i < i.

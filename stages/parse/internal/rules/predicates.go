@@ -25,13 +25,15 @@ func init() {
 		"distinct-cases": distinctCases, "distinct": distinct, "no-two-alike": noTwoAlike, "appears-once": appearsOnce,
 		"every-value-once": everyValueOnce, "permutation": isPermutation,
 		"indivisible": indivisible, "divisible": divisible, "divisor": divides,
+		"occurrences": occurrences, "no-duplicates": noDuplicates, "one-at-each": oneAtEach, "rearranges": rearranges, "origin": atOrigin, "cells": cells, "word-choice": wordChoice,
 		"first-digit": firstDigit, "no-leading-zero": noLeadingZero,
 		"nothing-more": func(_ *sentence, m prose.Match) int { return m.To },
 	}
 	withArgument := map[string]func(string) predicate{
 		"decimals": decimals, "count": countOf, "limit": limit, "remainder": remainder, "sign": sign, "order": ordered, "property": property,
+		"limit-length": limitByLength, "degree": degree, "shape": shape,
 	}
-	for _, entry := range predicates.Entries {
+	for _, entry := range slices.Concat(predicates.Entries, valueTests.Entries) {
 		if readers[entry] = plain[entry.Meaning]; readers[entry] == nil {
 			readers[entry] = withArgument[entry.Meaning](entry.Argument)
 		}
@@ -69,6 +71,12 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	if after, found := absolute.At(s.Prose, end); found {
 		u.absolute, end = true, after.To
 	}
+	if c := s.ClauseAt(m.From); !u.sum && s.Find(sumWords, c.From, c.To) >= 0 && c.Scope == clause.WholeInput && !s.declares(c) && !u.empty() {
+		u.sum, u.overCases = true, true // "n is at most 8 in total over all cases"
+		for at := range s.Own(c) {
+			s.used[at] = s.used[at] || at < c.Subject.From || s.At(at).In(sumWords) || s.At(at).In(reachWords)
+		}
+	}
 	if after := s.reach(end); after > end && u.sum {
 		u.overCases, end = true, after
 	}
@@ -83,7 +91,19 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 }
 
 func limit(relation string) predicate {
-	return func(s *sentence, m prose.Match) int { return s.bounds(m, []string{relation}, m.Values) }
+	return func(s *sentence, m prose.Match) int {
+		if end := s.respectiveBounds(m, relation); end != 0 {
+			return max(end, 0)
+		}
+		return s.bounds(m, []string{relation}, m.Values)
+	}
+}
+
+// limitByLength reads "does not exceed the length of s".
+func limitByLength(relation string) predicate {
+	return func(s *sentence, m prose.Match) int {
+		return s.bounds(m, []string{relation}, []*formula.Node{{Kind: formula.Function, Text: "len", Args: m.Values}})
+	}
 }
 
 func between(s *sentence, m prose.Match) int {
@@ -193,7 +213,7 @@ func enumeration(s *sentence, m prose.Match) int {
 		return 0
 	}
 	for _, v := range u.variables {
-		stated, ok := s.oneOf(v, values)
+		stated, ok := s.oneOf(v, values, m.From)
 		if !ok {
 			return 0
 		}

@@ -35,6 +35,13 @@ func (s *sentence) adjectiveSubject(m prose.Match) (subject, bool) {
 	if s.At(m.To).Is("length") {
 		return subject{}, false
 	}
+	if s.At(m.From-1).Is("a") && s.At(m.From-2).Is(",") && s.At(m.To).In(numberNouns) { // "n pupils, an even number"
+		for at := m.From - 3; at >= m.From-5; at-- {
+			if s.At(at).Name() != nil {
+				return s.readSubject(at, at+1)
+			}
+		}
+	}
 	return s.subjectBefore(m.From)
 }
 
@@ -66,10 +73,10 @@ func indivisible(s *sentence, m prose.Match) int {
 	return remainder("1")(s, m)
 }
 
-// divides reads "m is a divisor of n".
+// divides reads "m is a divisor of n" and "m divides n".
 func divides(s *sentence, m prose.Match) int {
 	multiple, ok := s.Expr(m.Values[0], s.place(m.From), nil)
-	if !ok || !s.At(m.From-1).Is("a") || s.At(m.From-3).Name() == nil || s.mode == told {
+	if !ok || s.At(m.From-1).Name() == nil && (!s.At(m.From-1).Is("a") || s.At(m.From-3).Name() == nil) || s.At(m.To).Is("into") || s.At(m.To).Plural {
 		return 0
 	}
 	return quality(func(term spec.Expr) spec.Constraint {
@@ -138,51 +145,15 @@ func firstDigit(s *sentence, m prose.Match) int {
 func property(name string) predicate {
 	p := spec.Property(name)
 	return func(s *sentence, m prose.Match) int {
-		if len(m.Values) > 0 && m.Values[0].Text != "2" {
+		if len(m.Values) > 0 && m.Values[0].Text != map[spec.Property]string{spec.PowerOfTwo: "2", spec.OneOrPrime: "1"}[p] {
 			return 0
 		}
 		return each(func(v *layout.Variable) (spec.Constraint, bool) {
 			if p == spec.Balanced && v.IsString() {
 				s.alphabetOf(v).define("()", s.origin())
 			}
-			ofNumber := p == spec.Prime || p == spec.PowerOfTwo
+			ofNumber := slices.Contains([]spec.Property{spec.Prime, spec.PowerOfTwo, spec.OneOrPrime, spec.Composite}, p)
 			return spec.Is{Name: v.Name, Property: p}, p == spec.Symmetric || ofNumber != v.IsString()
 		})(s, m)
 	}
-}
-
-var orderLeadIns = prose.Words("sorted given listed ordered arranged in the strictly strict written follow go")
-
-func ordered(relation string) predicate {
-	return func(s *sentence, m prose.Match) int {
-		from, end := m.From, m.To
-		for s.At(from - 1).In(orderLeadIns) {
-			from--
-		}
-		u, ok := s.subjectBefore(from)
-		if !ok {
-			u, ok = s.givenArray(m.From)
-		}
-		if !s.At(end-1).Is("order") && s.At(end).Is("by") || s.At(end-1).Is("order") && (s.At(end).Is("of") || s.At(end).Is("by")) {
-			if u.variables = nil; s.At(end+1).Name() != nil {
-				u.variables, u.from, ok = s.Lookup(s.At(end+1).Name(), s.place(end)), s.subjectFrom, true
-			}
-			end += 2
-		}
-		if !ok || len(u.variables) != 1 || !u.variables[0].Repeated() || !isNumeric(u.variables[0]) {
-			return 0
-		}
-		v := u.variables[0]
-		s.state(relate(spec.Ref{Name: v.Name, Aspect: spec.Prev}, weakenedBy(v.Samples, relation, s.At(m.From-1)), valueOf(v)))
-		s.accept(u, m.From)
-		return end
-	}
-}
-
-// weakenedBy lets "increasing" allow ties where the examples have them, unless the text says "strictly".
-func weakenedBy(samples []string, relation string, before prose.Token) string {
-	if !before.Is("strictly") && len(slices.Compact(slices.Clone(samples))) < len(samples) {
-		return loosened(relation)
-	}
-	return relation
 }

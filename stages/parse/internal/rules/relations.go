@@ -16,7 +16,7 @@ func (s *sentence) relation(at int) int {
 	if s.isQuantifier(at) {
 		return at + 1
 	}
-	if s.At(at+1).Is("or") && s.At(at+2).Kind == prose.Relation && s.condition(at) < 0 {
+	if s.At(at+1).Is("or") && s.At(at+2).Kind == prose.Relation && (s.condition(at) < 0 || s.isQuantified(s.condition(at)+1)) {
 		return s.alternatives(at)
 	}
 	if s.namesCharacter(at) {
@@ -175,6 +175,7 @@ func (s *sentence) alternatives(at int) int {
 	var (
 		anyOf  spec.AnyOf
 		values []*formula.Node
+		points = spec.Distinct{Tuples: true}
 	)
 	subject := s.At(at).Chain.Terms[0][0]
 	end, understood := at, true
@@ -182,6 +183,9 @@ func (s *sentence) alternatives(at int) int {
 		c := s.At(end).Chain
 		if len(c.Relations) == 1 && c.Relations[0] == "=" && c.Terms[0][0].String() == subject.String() && c.Terms[1][0].Constant() {
 			values = append(values, c.Terms[1][0])
+		}
+		if apart, ok := s.sameArray(c.Terms[0][0], c.Relations[0], c.Terms[1][0], end); ok && c.Relations[0] == "≠" {
+			points.Names = append(points.Names, spec.Names(apart[0])...)
 		}
 		compares, whole := s.comparisons(end)
 		understood = understood && whole
@@ -191,6 +195,9 @@ func (s *sentence) alternatives(at int) int {
 		}
 	}
 	stated, ok := []spec.Constraint{anyOf}, understood
+	if len(points.Names) == len(anyOf.Alternatives) { // "x_i ≠ x_j or y_i ≠ y_j"
+		stated, ok = []spec.Constraint{points}, true
+	}
 	if len(values) == len(anyOf.Alternatives) {
 		stated, ok = s.membership(subject, &formula.Node{Kind: formula.Set, Args: values}, at)
 	}

@@ -19,8 +19,8 @@ type Statement struct {
 	Legend, Remarks []prose.Sentence
 }
 
-// Read returns the Spec for a layout. No rule in it is broken by the examples.
-func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
+// Read returns the Spec for a layout, and what became of each sentence. No rule in it is broken by the examples.
+func Read(text Statement, l *layout.Layout, examples []spec.Example) (spec.Spec, []spec.Sentence) {
 	r := reader{Statement: text, Layout: l, alphabets: map[*layout.Variable]*alphabet{}}
 	r.unread, r.notes = slices.Clone(l.Doubts), slices.Clone(l.Notes)
 	r.Legend, r.Remarks = r.readable(text.Legend), r.readable(text.Remarks)
@@ -30,15 +30,23 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) spec.Spec {
 			mode = listed
 		}
 		r.read(&text.Binding[i], i, mode)
+		r.previousText = &text.Binding[i]
 	}
 	r.readLengths()
 	r.readElsewhere()
 	r.settleGraphs(examples)
 	r.settlePermutations()
+	r.settleMultiplicities()
+	r.settleMembership(examples)
+	r.settleFigure()
+	r.readImpliedShapes()
+	r.settleNumerals()
+	r.settleOrders()
 	r.settleAlphabets()
 	r.doubtMarkers(len(examples))
 	r.doubtPlaceholders()
-	return r.verified(examples)
+	s := r.verified(examples)
+	return s, r.standings()
 }
 
 type reader struct {
@@ -46,10 +54,20 @@ type reader struct {
 	*layout.Layout
 	drafts        []draft
 	unread, notes []string
+	// examined are the sentences that speak of the input, and understood those that gave the format or a rule.
+	examined, understood []string
+	// previousText is the sentence before the one being read.
+	previousText *prose.Sentence
 
-	alphabets    map[*layout.Variable]*alphabet
-	claims       []claim
-	permutations []permutation
+	alphabets      map[*layout.Variable]*alphabet
+	claims         []claim
+	routes         []route
+	permutations   []permutation
+	multiplicities []multiplicity
+	preconditions  []precondition
+	figure         figure
+	// unsure are the orders that were read as strict, though the text did not say so.
+	unsure []spec.Compare
 	// promising is set after a sentence such as "It is guaranteed that:", which a list follows.
 	promising bool
 }

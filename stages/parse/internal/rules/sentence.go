@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
@@ -37,6 +39,9 @@ type sentence struct {
 	formatted bool
 	// facts counts what has been understood.
 	facts int
+	// captured, unless nil, takes the rules that are stated, and given is then the subject of any predicate.
+	captured *[]spec.Constraint
+	given    *subject
 	// glosses are the parentheses that follow a phrase which was understood.
 	glosses []int
 }
@@ -62,7 +67,19 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 	} else {
 		r.promising = s.Guarantee >= 0 && text.At(len(text.Tokens)-1).Is(":")
 	}
+	s.readPreconditions()
+	for i := range s.Clauses {
+		if c := &s.Clauses[i]; (mode != promised || c.Guaranteed) && !c.Empty() && !s.used[c.To-1] && s.quantified(c) {
+			s.facts++
+		}
+	}
+	whole := slices.Clone(s.used)
 	for at := 0; at < len(text.Tokens); {
+		if whole[at] && !s.inFormat[at] {
+			at++
+			s.subjectFrom = at
+			continue
+		}
 		if end := s.glossInSum(at); end > at {
 			at = end
 			continue
@@ -82,6 +99,7 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 		at++
 	}
 	s.passGlosses()
+	r.note(text, s.facts > 0 || s.formatted)
 	if mode == told && s.asserts() || mode != told && s.restricts() {
 		r.giveUp(origin{source: s.Text})
 	}
@@ -145,7 +163,7 @@ func (s *sentence) markFormat() {
 			// A declaration may enclose bounds and adjectives, which must still be understood.
 			t := s.At(i)
 			s.inFormat[i] = true
-			s.used[i] = t.Kind != prose.Relation && (declares || !s.isUnknownQuality(i)) && (!declares || !t.In(demands) || t.Is("exactly") || t.Is("only"))
+			s.used[i] = t.Kind != prose.Relation && (declares || !s.isUnknownQuality(i) && !t.In(firmDemands)) && (!declares || !t.In(demands) || t.Is("exactly") || t.Is("only"))
 		}
 	}
 	for _, span := range s.Spans {
@@ -205,6 +223,10 @@ func (s *sentence) place(at int) layout.Span {
 }
 
 func (s *sentence) state(constraints ...spec.Constraint) {
+	if s.captured != nil {
+		*s.captured = append(*s.captured, constraints...)
+		return
+	}
 	for _, c := range constraints {
 		s.add(c, s.origin())
 	}

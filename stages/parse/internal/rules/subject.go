@@ -53,13 +53,13 @@ var (
 	subjectFillers = prose.Words(`the a all each every both of and , is has do will also in it its they them their these those this which whose
 		given input well as pairwise mutually strictly always must should guarantee to i-th for with at on moreover additionally furthermore
 		besides here note that consist contain among listed lie located can not value such any - however therefore so then written ( )
-		similarly binary ordered`)
+		similarly binary ordered up — either go come`)
 	numberNouns    = prose.Words("number integer element")
 	stringNouns    = prose.Words("string word name text line row")
 	characterNouns = prose.Words("character letter digit bracket bit")
 	listNouns      = prose.Words("array sequence list")
 	pointNouns     = prose.Words("point coordinate position location cell pair")
-	sumWords       = prose.Words("sum total summation overall summary combined")
+	sumWords       = prose.Words("sum total summation overall summary combined added summed totalled totaled altogether")
 	lengthWords    = prose.Words("length size")
 	caseWords      = prose.Words("test case input file set scenario data")
 
@@ -70,6 +70,9 @@ var (
 
 // subjectBefore finds the subject of the predicate at a position, and marks its words as used.
 func (s *sentence) subjectBefore(at int) (subject, bool) {
+	if s.given != nil {
+		return *s.given, true
+	}
 	if declared := s.declaredAt(at); len(declared) > 0 {
 		return subject{variables: declared, from: at}, true
 	}
@@ -117,14 +120,20 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			u.overCases, at = true, end-1
 			continue
 		}
+		if v, end := s.numberOf(at, to); v != nil {
+			u.variables, at = append(u.variables, v), end-1
+			continue
+		}
 		switch {
+		case t.Kind == prose.Word && !t.In(sumWords) && !t.In(lengthWords) && !t.In(demands) && s.At(at-1).Is("the") && at+1 < to && s.At(at+1).Name() != nil && !t.Plural:
+			// "the count n"
 		case t.Kind == prose.Math:
 			if !s.addFormula(&u, at, to) {
 				return u, false
 			}
 		case t.Quantity() != nil && s.At(at+1).Plural && (s.At(at-1).Is("these") || s.At(at-1).Is("all")): // "these three strings"
 		case t.In(sumWords):
-			u.eachSum, u.sum = u.sum && !u.empty(), true
+			u.eachSum, u.sum = u.eachSum || t.Plural || u.sum && !u.empty(), true
 		case t.In(lengthWords):
 			u.length = true
 		case t.In(subjectFillers):
@@ -163,13 +172,35 @@ func (s *sentence) reach(at int) int {
 	return at
 }
 
+// sumsOverCases recognises "the sum of n values over all cases", which are the values of n.
+func (s *sentence) sumsOverCases(u *subject, at int) bool {
+	if !u.sum || !s.At(at+1).Is("value") || s.At(at-1).Is("these") || s.At(at).Name() == nil {
+		return false
+	}
+	found := s.Lookup(s.At(at).Name(), s.place(at))
+	return len(found) == 1 && len(found[0].Loops) > 0 && (s.ClauseAt(at).Scope == clause.WholeInput || s.At(at-1).Is("of"))
+}
+
+// numberOf reads "number of rows", if a variable is that, and returns its end.
+func (s *sentence) numberOf(at, to int) (*layout.Variable, int) {
+	if !s.At(at).Is("number") || s.At(at).Plural || !s.At(at+1).Is("of") {
+		return nil, 0
+	}
+	for end := at + 2; end < min(to, at+4) && s.At(end).Kind == prose.Word; end++ {
+		if v := s.counter(s.At(end).Text); v != nil && !s.At(end).In(characterNouns) && (end == at+2 || s.qualifiesCounted(s.At(at+2).Text)) {
+			return v, end + 1
+		}
+	}
+	return nil, 0
+}
+
 func (s *sentence) addFormula(u *subject, at, to int) bool {
 	n := s.At(at).Expr
 	parts := []*formula.Node{n}
 	switch {
 	case n.Kind == formula.Dots:
 		return true
-	case at+1 < to && s.At(at+1).Plural: // "the n values"
+	case at+1 < to && s.At(at+1).Plural && !s.sumsOverCases(u, at): // "the n values"
 		return true
 	case n.Kind == formula.Tuple:
 		u.tuple, parts = true, n.Args

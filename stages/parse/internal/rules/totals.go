@@ -3,8 +3,10 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
 )
 
@@ -134,4 +136,36 @@ func summand(n *formula.Node) *formula.Node {
 		return nil
 	}
 	return addends[0]
+}
+
+// respectiveBounds reads "n and k do not exceed 1000 and 50 respectively". It returns 0 if one bound is for all, and -1 if it cannot pair them.
+func (s *sentence) respectiveBounds(m prose.Match, relation string) int {
+	values, end := m.Values, m.To
+	for s.At(end).Is(",") || s.At(end).Is("and") {
+		if s.At(end+1).Quantity() != nil && s.At(end+1).Quantity().Constant() {
+			values, end = append(values, s.At(end+1).Quantity()), end+1
+		}
+		end++
+	}
+	if len(values) == 1 || !s.Says("respectively") {
+		return 0
+	}
+	u, ok := s.subjectBefore(m.From)
+	terms, numeric := u.terms()
+	if !ok || !numeric || len(terms) != len(values) || len(u.formulas) > 0 && len(u.variables) > 0 {
+		return -1
+	}
+	u.overCases = u.overCases || s.ClauseAt(m.From).Scope == clause.WholeInput
+	for i, term := range terms {
+		switch bound, ok := s.Expr(values[i], s.place(m.From), nil); {
+		case !ok:
+			return -1
+		case u.sum:
+			s.state(s.totals(u, []spec.Expr{term}, relation, bound)...)
+		default:
+			s.state(relate(term, relation, bound))
+		}
+	}
+	s.accept(u, m.From)
+	return max(end, s.reach(end))
 }

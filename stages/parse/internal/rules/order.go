@@ -1,0 +1,82 @@
+package rules
+
+import (
+	"slices"
+
+	"stab/stages/parse/internal/clause"
+	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+var (
+	orderLeadIns = prose.Words("sorted given listed ordered arranged in the strictly strict written follow go")
+	keyFillers   = prose.Words("the their its value of")
+	ties         = clause.Table("ties")
+)
+
+func ordered(relation string) predicate {
+	return func(s *sentence, m prose.Match) int {
+		from, end := m.From, m.To
+		for s.At(from - 1).In(orderLeadIns) {
+			from--
+		}
+		u, ok := s.subjectBefore(from)
+		if !ok {
+			u, ok = s.givenArray(m.From)
+		}
+		if s.At(end).Is("by") || s.At(end-1).Is("order") && s.At(end).Is("of") || s.At(m.From).Is("order") {
+			u.from = s.subjectFrom
+			u.variables, end = s.sortKey(end)
+			ok = true
+		}
+		if !ok || len(u.variables) != 1 || !u.variables[0].Repeated() || !isNumeric(u.variables[0]) {
+			return 0
+		}
+		v, strict := u.variables[0], s.Between(from, end, "strictly", "strict")
+		hasTies := len(slices.Compact(slices.Clone(v.Samples))) < len(v.Samples)
+		relation := relation
+		if !strict && (hasTies || s.Between(from, m.From, "sorted")) {
+			relation = loosened(relation)
+		}
+		order := relate(spec.Ref{Name: v.Name, Aspect: spec.Prev}, relation, valueOf(v))
+		if s.state(order); !strict && order.Relation == spec.Less {
+			s.unsure = append(s.unsure, order)
+		}
+		s.accept(u, m.From)
+		return end
+	}
+}
+
+// sortKey reads the end of "in increasing order of their weights", and returns where that ends.
+func (s *sentence) sortKey(at int) ([]*layout.Variable, int) {
+	for s.At(at).In(keyFillers) || s.At(at).Is("by") {
+		at++
+	}
+	if name := s.At(at).Name(); name != nil {
+		return s.Lookup(name, s.place(at)), at + 1
+	}
+	end := at
+	for s.At(end).Kind == prose.Word && !s.At(end).In(fillers) {
+		end++
+	}
+	var u subject
+	if nouns := s.Tokens[at:end]; len(nouns) > 0 && !s.byDescription(&u, nouns, at) && nouns[0].In(pointNouns) {
+		u.variables = s.points(at)
+	}
+	return u.variables, end
+}
+
+// settleOrders lets "increasing" allow ties where the text allows them elsewhere.
+func (r *reader) settleOrders() {
+	for _, order := range r.unsure {
+		loose := compare(order.Left, spec.AtMost, order.Right)
+		allowed := r.hasRule(func(c spec.Constraint) bool { return sameConstraint(c, loose) }) ||
+			slices.ContainsFunc(slices.Concat(r.Binding, r.Legend), func(s prose.Sentence) bool { return ties.In(&s) })
+		if i := slices.IndexFunc(r.drafts, func(d draft) bool { return sameConstraint(d.Constraint, order) }); i >= 0 && allowed {
+			from := r.drafts[i].origin
+			r.drafts = slices.Delete(r.drafts, i, i+1)
+			r.add(loose, from)
+		}
+	}
+}
