@@ -29,6 +29,7 @@ const (
 	Each
 	Some
 	None
+	NotAll
 )
 
 // Scope says how far a clause reaches.

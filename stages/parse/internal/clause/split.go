@@ -101,7 +101,7 @@ func (s *splitter) follow(marker Entry, m prose.Match) bool {
 		return s.turn(m, Remark, old)
 	case "apposition":
 		if s.verbFollows(m.To) && !old.Attached {
-			s.start(prose.Match{From: m.From, To: m.From + 1}, Demand)
+			s.start(prose.Match{From: m.From, To: m.From + 1}, Demand).Attached = true
 		} else if !s.At(m.To-1).Is("the") || old.Force == Supposition {
 			return false
 		} else {
@@ -112,6 +112,9 @@ func (s *splitter) follow(marker Entry, m prose.Match) bool {
 			return false
 		}
 		s.start(m, Definition).Attached = true
+	case "example":
+		c := s.start(m, Remark)
+		c.Attached, c.Guaranteed = true, false
 	case "attached":
 		if old.To <= old.Subject.From {
 			return false
@@ -123,6 +126,7 @@ func (s *splitter) follow(marker Entry, m prose.Match) bool {
 		}
 		s.start(m, Demand).Attached = old.Attached || old.Force == Definition
 	case "next":
+		m.To = min(m.To, m.From+1)
 		s.start(m, Demand).Attached = old.Aside
 	}
 	return true
@@ -189,7 +193,7 @@ func (s *splitter) describe(c *Clause) {
 	}
 	c.Subject.From = min(s.skipLeadIns(c.Subject.From), c.To)
 	if q, m, ok := quantifiers.At(s.Prose, c.Subject.From); ok && m.To <= c.To {
-		c.Quantifier, c.Subject.From = map[string]Quantifier{"each": Each, "some": Some, "none": None}[q.Meaning], m.To
+		c.Quantifier, c.Subject.From = map[string]Quantifier{"each": Each, "some": Some, "none": None, "not-all": NotAll}[q.Meaning], m.To
 	}
 	c.Subject.To, c.Predicate = c.To, Span{}
 	for at := range s.Own(c) {

@@ -141,3 +141,6 @@ var numbers = func() map[string]*formula.Node {
 }()
 
 var numberWords = Words(slices.Collect(maps.Keys(numbers))...)
+
+// Stem returns a word as a token.
+func Stem(text string) Token { return Token{Kind: Word, Text: text, Raw: text, bucket: bucket(text)} }

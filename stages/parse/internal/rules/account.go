@@ -21,6 +21,8 @@ var (
 	restatements      = clause.Table("restatements")
 )
 
+var exampleMarks = prose.Words("e.g. example instance")
+
 // restricts reports whether a clause of a binding sentence is neither understood nor known to be harmless.
 func (s *sentence) restricts() bool {
 	if kind, _, ok := harmlessSentences.Find(s.Prose); ok && s.facts == 0 && (kind.Meaning != "advice" || s.Guarantee < 0 && !s.formatted) {
@@ -44,6 +46,8 @@ func (s *sentence) restricts() bool {
 // isUnread holds a demand to every word, and any other clause to the words that can restrict.
 func (s *sentence) isUnread(c *clause.Clause) bool {
 	switch {
+	case c.Force == clause.Remark && s.At(c.Subject.From-1).In(exampleMarks):
+		return false
 	case c.Guaranteed && (!c.Aside || s.At(s.Guarantee).Aside || c.Force != clause.Definition):
 		return s.anyOwn(c, s.hasContent)
 	case c.Force == clause.Supposition:
@@ -52,12 +56,17 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 		return true
 	case c.Force == clause.Definition:
 		return s.anyOwn(c, s.restrictsInDefinition)
-	case !c.Condition.Empty() && !s.declares(c):
+	case (!c.Condition.Empty() || c.To < len(s.Tokens) && s.ClauseAt(c.To).Force == clause.Supposition) && !s.declares(c):
 		// "If a_i = 0, the jar is empty" explains a value; "if t = 1, x is even" restricts one.
-		return c.Force == clause.Demand && s.isVariable(c.Subject) && s.anyOwn(c, s.restrictsHere)
+		return c.Force == clause.Demand && s.isVariable(c.Subject) &&
+			s.anyOwn(c, func(at int) bool {
+				return s.restrictsHere(at) || (s.At(at).In(numberQualities) || s.Between(at, at+1, "power", "multiple") && s.At(at+1).Is("of")) && !s.used[at]
+			})
 	case c.Force == clause.Remark:
 		return c.Quantifier == clause.None && s.anyOwn(c, s.hasContent) || s.anyOwn(c, s.limitsPermission)
-	case s.mode == described && (c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.isHarmless(c) || s.formatted && c.Predicate.Empty()):
+	case s.formatted && c.Attached && !c.Aside && s.Find(demands, c.From, c.Predicate.From+3) < 0 || s.formatted && c.Attached && !c.Aside && c.Subject.To > c.Subject.From+1:
+		return s.anyOwn(c, s.restrictsInDefinition)
+	case s.mode == described && (s.isHarmless(c) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
 		return s.anyOwn(c, s.restrictsHere)
 	}
 	return s.anyOwn(c, s.hasContent)
@@ -98,7 +107,7 @@ func (s *sentence) isHarmless(c *clause.Clause) bool {
 	return s.anyOwn(c, func(at int) bool {
 		_, m, ok := harmlessClauses.At(s.Prose, at)
 		if ok {
-			s.use(m.From, m.From+1)
+			s.use(m.From, m.From+2)
 		}
 		return ok
 	})
@@ -122,7 +131,7 @@ func (s *sentence) hasContent(at int) bool {
 		return false
 	case t.Is("exactly") && s.At(at+1).Kind == prose.Math && !s.used[at+1]:
 		return true
-	case t.In(fillers), t.IsDots(), t.Kind == prose.Math && (s.facts > 0 || s.isAboutType() && !t.Expr.Constant()):
+	case t.In(fillers), t.IsDots(), t.Is("length") && s.formatted, t.Kind == prose.Math && (s.facts > 0 || s.isAboutType() && !t.Expr.Constant()):
 		return false
 	case inGraph && t.In(graphDemands) && !t.Aside && (!t.In(hedges) || !s.deniesClaim(at)):
 		return true
@@ -191,7 +200,7 @@ var limiters = prose.Words("only most never")
 
 // limitsPermission recognises "may only be", and the demand before a permission: "distinct values may be negative".
 func (s *sentence) limitsPermission(at int) bool {
-	return !s.used[at] && (s.At(at).In(limiters) || at < s.ClauseAt(at).Subject.To && !s.ClauseAt(at).Predicate.Empty() && s.At(at).In(firmDemands))
+	return !s.used[at] && (s.At(at).In(limiters) && (s.facts == 0 || !s.At(at).Is("only")) || at < s.ClauseAt(at).Subject.To && !s.ClauseAt(at).Predicate.Empty() && s.At(at).In(firmDemands))
 }
 
 // isRepeated reports whether a word in a description only repeats a rule of the same sentence, as in "— the favourite prime".

@@ -95,6 +95,18 @@ func startsCharacters(s *prose.Sentence, at int) bool {
 	}
 }
 
+var bareList = prose.Compile("letter a|# ,|and|or|( ~ #")
+
+// isBareList recognises "letters a, b and c", whose letters stand without quotes.
+func isBareList(s *prose.Sentence, from int) bool {
+	for at := from; s.At(at).In(alphabetWords); at++ {
+		if m, ok := bareList.At(s, at); ok && len(s.At(at+1).Raw) == 1 && len(s.At(m.To-1).Raw) == 1 && s.At(at).Plural {
+			return true
+		}
+	}
+	return false
+}
+
 // bareCharacter returns a digit, capital or sign that stands without quotes.
 func bareCharacter(t prose.Token) string {
 	if len(t.Raw) == 1 && (t.Kind == prose.Math || t.Kind == prose.Mark && strings.ContainsAny(t.Raw, "#.*?+_@")) {
@@ -113,6 +125,9 @@ func readCharacters(s *prose.Sentence, from int) (c characters, end int) {
 	for at := from; at < len(s.Tokens); at++ {
 		t := s.At(at)
 		single := bareCharacter(t)
+		if t.Raw == "a" && s.At(at-1).Is("letter") && isBareList(s, from) {
+			single = "a"
+		}
 		if t.Kind == prose.Quote {
 			single = t.Text
 		}
@@ -137,7 +152,7 @@ func readCharacters(s *prose.Sentence, from int) (c characters, end int) {
 		case t.IsDots(), t.Is("to"), t.Is("through"), t.Is("-"):
 			ranged = c.listed != ""
 			continue
-		case len(single) == 1 && (t.Kind == prose.Quote || !next.Plural && (single[0] <= 'Z' || ranged || s.At(at-1).Is("from"))):
+		case len(single) == 1 && (t.Kind == prose.Quote || !next.Plural && (single[0] <= 'Z' || ranged || s.At(at-1).Is("from") || isBareList(s, from))):
 			c.named = c.listed == "" && (s.At(at-1).Is("letter") || s.At(at-1).Is("digit"))
 			c.listed, ranged = extended(c.listed, single[0], ranged), false
 		case t.Kind == prose.Quote && len(single) == 3 && single[1] == '-':

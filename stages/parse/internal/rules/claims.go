@@ -42,14 +42,19 @@ var graphWords = prose.Words(`graph edge vertex node city town road pair between
 	moving move possible directly indirectly direct connect connected connecting same tree form set resulting initial undirected list
 	reach reached get travel go path way some zero more several sequence by possibly network system country junction intersection
 	no not different distinct appear occur listed exist them structure valid correct direction only joined connection island station room
-	line root rooted existing arc ordered unordered initially following these one at most than bridge tunnel street route describe
-	originally connectivity starting start capital along exist least represented specified mentioned placed`)
+	line binary root rooted existing arc ordered unordered initially following these one at most than bridge tunnel street route describe
+	originally leave connectivity starting start capital along exist least represented specified mentioned placed`)
+
+var sides = prose.Words("left right half")
 
 // narrowing words make a claim about something other than the graph in the input.
 var narrowing = prose.Words(`may might necessarily need possibly called call after before remain become want wanted find determine check
 	choose remove removed delete add added must should make subgraph component strongly if whether when unless task minimum maximum`)
 
 func (s *sentence) claim(e clause.Entry, m prose.Match) bool {
+	if e.Meaning == "children" {
+		return s.claimChildren()
+	}
 	t := traits[e.Meaning]
 	if len(s.edgeLists()) == 0 && (t != isTree || len(s.parentArrays()) == 0) {
 		return false
@@ -65,6 +70,9 @@ func (s *sentence) claim(e clause.Entry, m prose.Match) bool {
 	denied := (t == 0 || t&(connected|reachable|isTree|bipartite) != 0) && s.Between(m.From-3, m.To, "not")
 	if hedged && (s.Guarantee < 0 || s.Find(narrowing, s.Guarantee+2, m.To) >= 0) || denied || s.Between(m.From+1, m.To, "guarantee") && s.Guarantee < 0 {
 		return false
+	}
+	if lists := s.edgeLists(); t == bipartite && len(lists) > 0 && slices.ContainsFunc(s.Binding, func(text prose.Sentence) bool { return text.Has(sides) }) {
+		return true // Each side numbers its own vertices, so any edges will do.
 	}
 	if t == 0 {
 		return s.claimRoute(e, m)
@@ -85,6 +93,9 @@ type route struct {
 // claimRoute reads "there is a path from vertex 1 to vertex n".
 func (s *sentence) claimRoute(e clause.Entry, m prose.Match) bool {
 	r := route{claim: claim{at: s.place(m.From), origin: s.origin()}}
+	if e.Argument == "reversed" {
+		slices.Reverse(m.Values)
+	}
 	source, ok := s.Expr(m.Values[0], s.place(m.From), nil)
 	if r.Source = source; ok && e.Meaning == "path" {
 		r.Target, ok = s.Expr(m.Values[1], s.place(m.From), nil)

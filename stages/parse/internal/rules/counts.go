@@ -19,7 +19,8 @@ func countOf(relation string) predicate {
 			}
 		}
 		v, text, end := s.counted(m.To)
-		if v == nil || s.formatted && (!v.IsString() || v.Repeated()) {
+		listed := s.At(end).Is(",") && s.At(end+1).Kind == prose.Quote || s.At(end+1).Kind == prose.Quote && (s.At(end).Is("or") || s.At(end).Is("and") && (s.formatted || relation == "="))
+		if v == nil || listed || s.formatted && (!v.IsString() || v.Repeated()) || s.mode == told && isNumeric(v) {
 			return 0
 		}
 		s.stateCount(v, text, relation, bound)
@@ -74,6 +75,8 @@ func (s *sentence) counted(at int) (v *layout.Variable, texts []string, end int)
 	text, end := countedNames[t.Text], at+1
 	if t.Kind == prose.Quote {
 		text = t.Text
+	} else if t.Kind == prose.Math && len(t.Raw) == 1 && t.Expr.Constant() && s.At(at-1).Is("one") { // "at least one 1"
+		text = t.Raw
 	} else if t.Is("one") && !t.Plural || t.Kind != prose.Word {
 		return nil, nil, 0
 	}
@@ -96,6 +99,10 @@ func (s *sentence) countedTypes(v *layout.Variable, from int) (tags []string, en
 		at++
 	}
 	tag := s.tagAt(v, at)
+	if s.At(at).Is("type") && slices.Contains(v.Tags, literal(s.At(at+1))) {
+		at++
+		tag = literal(s.At(at))
+	}
 	if end = at + 1; tag == "" || s.At(at).Kind == prose.Quote && v.Tags == nil {
 		return nil, 0
 	}

@@ -23,6 +23,14 @@ func distinct(s *sentence, m prose.Match) int {
 			return property(string(spec.DistinctLetters))(s, prose.Match{From: m.From, To: m.To})
 		}
 	}
+	// "All segments are distinct" compares whole lines, and "all endpoints" the values in them.
+	if record := s.recordIn(s.ClauseAt(m.From).Subject.From, m.From); len(record) > 0 && len(s.declaredAt(m.From)) == 0 && !s.At(m.To).In(pointNouns) {
+		if ends := s.Find(endNouns, s.ClauseAt(m.From).From, m.From); ends >= 0 && len(record) == 2 {
+			return s.stateDistinct(subject{variables: record, from: s.ClauseAt(m.From).From, pooled: true}, m)
+		} else if ok && len(u.variables) > 1 && !u.tuple {
+			return s.stateRecordsDistinct(record, u.from, m.To)
+		}
+	}
 	if !ok || s.At(m.To).Is("from") && s.At(m.To+2).Kind != prose.Word {
 		return 0
 	}
@@ -37,7 +45,7 @@ func (s *sentence) stateDistinct(u subject, m prose.Match) int {
 	first := u.variables[0]
 	together := !slices.ContainsFunc(u.variables, func(v *layout.Variable) bool { return v.Line != first.Line })
 	inArray := first.Repeated() && first.Innermost().InLine
-	pooled := slices.ContainsFunc(s.Tokens[u.from:m.From], func(t prose.Token) bool { return t.IsDots() || t.Is("all") })
+	pooled := u.pooled || slices.ContainsFunc(s.Tokens[u.from:m.From], func(t prose.Token) bool { return t.IsDots() || t.Is("all") })
 	switch {
 	case len(u.variables) == 1 && !first.Repeated() && len(first.Loops) == 0:
 		return 0
@@ -124,6 +132,8 @@ func noTwoAlike(s *sentence, m prose.Match) int {
 	}
 	return s.stateDistinct(u, m)
 }
+
+var endNouns = prose.Words("endpoint end border")
 
 var sameness = prose.Words("same equal identical")
 

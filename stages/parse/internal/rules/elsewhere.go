@@ -12,9 +12,6 @@ import (
 // instructions mark a sentence of the legend that speaks of the task, not of what is given.
 var instructions = clause.Words("instruction")
 
-// legendSigns mark a sentence of the legend that may say something of the given values.
-var legendSigns = prose.Words("given has got received gave known consist contain no all tree different unique never")
-
 var (
 	numberQualities = clause.Words("number-quality")
 	exampleWords    = prose.Words("example sample first second third answer")
@@ -23,22 +20,21 @@ var (
 // readElsewhere reads the guarantees outside the input section, and what the legend says of the given values.
 func (r *reader) readElsewhere() {
 	r.promising = false
-	edges := r.edgeLists()
+	edges, inList := r.edgeLists(), false
 	for i := range r.Legend {
 		s := &r.Legend[i]
+		// The items after "find x such that:" belong to the task too.
+		if before := r.previousText; i > 0 {
+			last := before.At(len(before.Tokens) - 1)
+			inList = last.Is(":") && (before.Has(instructions) || before.Has(wishes)) || inList && (last.Is(";") || last.Is(",") || s.At(0).Kind != prose.Word)
+		}
 		switch {
 		case isPromise(s):
 			r.read(s, -1, promised)
-		case !s.Has(instructions) && (s.Has(legendSigns) || s.Has(firmDemands) || len(edges) > 0):
-			r.read(s, -1, told)
-		case !s.Has(instructions) && s.Has(numberQualities):
+		case !s.Has(instructions) && !inList:
 			r.read(s, -1, told)
 		case len(edges) > 0:
 			r.readClaims(s)
-		case s.Has(universalWords) && !s.Has(instructions):
-			if story := r.open(s, -1, told); story.generalizes() {
-				r.read(s, -1, told)
-			}
 		}
 		r.previousText = s
 	}
@@ -95,7 +91,7 @@ var (
 
 // asserts reports whether a sentence of the legend says something of the given values that no rule holds.
 func (s *sentence) asserts() bool {
-	if s.qualifiesVariable() || s.generalizes() || s.relatesByDivision() || s.describesGiven() || s.breaksOffList() {
+	if s.restrictsGiven() || s.generalizes() || s.relatesByDivision() || s.describesGiven() || s.breaksOffList() {
 		return true
 	}
 	_, m, given := givenPhrases.Find(s.Prose)
@@ -121,14 +117,66 @@ var (
 	wishes = clause.Words("wish")
 )
 
-// qualifiesVariable recognises a clause of the story whose subject is a variable of the input, and which restricts it.
-func (s *sentence) qualifiesVariable() bool {
+// restrictsGiven recognises a clause of the story that is about the input, and that says more of it than the rules do.
+func (s *sentence) restrictsGiven() bool {
+	if s.Has(wishes) {
+		return false
+	}
+	known := knowledge.In(s.Prose)
 	for i := range s.Clauses {
 		c := &s.Clauses[i]
-		if c.Force == clause.Demand && c.Condition.Empty() && (!c.Attached || s.Has(givenWords)) && !c.Predicate.Empty() && s.isVariable(c.Subject) && !s.Has(wishes) &&
-			s.anyOwn(c, func(at int) bool { return s.At(at).In(numberQualities) && s.restrictsHere(at) }) {
-			return true
+		if c.Force != clause.Demand || !c.Condition.Empty() || c.Attached && !s.Has(givenWords) && !known || c.Aside {
+			continue
 		}
+		restricted := func(at int) bool {
+			t := s.At(at)
+			return (t.In(numberQualities) || t.In(storyDemands)) && !s.used[at] && !s.isHedged(at) && !s.isRuledAlready(at)
+		}
+		switch about := s.isAboutInput(c); {
+		case about && (s.anyOwn(c, restricted) || c.Quantifier == clause.None && !s.used[c.Subject.From] && !s.isRuledAlready(c.Subject.From) && s.At(c.Subject.From).Quantity() != nil):
+		case about && known && s.anyOwn(c, s.isUnknownClass):
+		case s.isVariable(c.Subject) && s.At(c.Subject.To-1).Raw != "t" && s.isUnknownClass(c.Predicate.From):
+		default:
+			continue
+		}
+		return true
+	}
+	return false
+}
+
+var (
+	knowledge    = clause.Table("knowledge")
+	storyDemands = clause.Words("story-restricting")
+	plainClasses = clause.Words("plain-class")
+)
+
+// isAboutInput reports whether a clause's subject is variables of the input, or the things that it lists.
+func (s *sentence) isAboutInput(c *clause.Clause) bool {
+	if c.Predicate.Empty() {
+		return false
+	}
+	u, ok := s.readSubject(c.Subject.From, c.Subject.To)
+	return ok && !u.empty() && !c.Subject.Empty() || c.Quantifier == clause.None && s.At(c.Subject.From).Quantity() != nil && s.isListedThing(s.At(c.Subject.From+1))
+}
+
+// isUnknownClass recognises "is a derangement" and "form a mountain".
+func (s *sentence) isUnknownClass(at int) bool {
+	noun := s.At(at + 2)
+	return (s.At(at).Is("is") || s.At(at).Is("form")) && s.At(at+1).Is("a") && noun.Kind == prose.Word && !s.used[at+2] &&
+		!noun.In(fillers) && !noun.In(plainClasses) && !isGeneric(noun) && !noun.In(alphabetWords) && !s.isRuledAlready(at+2)
+}
+
+// isRuledAlready reports whether the story only repeats, at a position, a kind of rule that was read elsewhere.
+func (s *sentence) isRuledAlready(at int) bool {
+	switch t := s.At(at); {
+	case t.In(distinctWords), t.Is("permutation"), t.Is("two"), t.Is("same"):
+		return s.rulesOutRepeats()
+	case t.In(orderWords):
+		return s.hasRule(isAboutOrder)
+	case t.Is("three"):
+		return s.figure.strict
+	case t.In(numberQualities):
+		return s.hasRule(func(c spec.Constraint) bool { _, is := c.(spec.Is); return is || isAboutRemainders(c) })
 	}
 	return false
 }
@@ -139,12 +187,12 @@ func (s *sentence) generalizes() bool {
 	if !ok || s.Has(wishes) || slices.Contains(s.used[m.From:m.To], true) || !slices.ContainsFunc(s.Variables, (*layout.Variable).Repeated) {
 		return false
 	}
-	defining := s.At(m.From).Aside || s.At(m.From-1).Is("which") || s.At(m.From-1).Is("where")
+	defining := s.At(m.From).Aside || s.At(m.From-1).Is("which") && !s.Between(0, m.From, "given") || s.At(m.From-1).Is("where")
 	if defining || (s.At(m.To-1).In(distinctWords) || s.At(m.To+1).Is("once")) && s.rulesOutRepeats() {
 		return false
 	}
 	return slices.ContainsFunc(s.Tokens[m.From+1:m.To], func(t prose.Token) bool {
-		return t.In(listedThings) || t.Kind == prose.Word && s.isListed(t.Text) || t.Name() != nil && len(s.Lookup(t.Name(), s.place(0))) > 0
+		return s.isListedThing(t)
 	})
 }
 
@@ -172,6 +220,10 @@ func (s *sentence) breaksOffList() bool {
 		}
 	}
 	return false
+}
+
+func (s *sentence) isListedThing(t prose.Token) bool {
+	return t.In(listedThings) || t.Kind == prose.Word && s.isListed(t.Text) || s.isInputName(t)
 }
 
 // isListed reports whether the input has a value or a line for each of the things that the noun names.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"stab/stages/parse/internal/clause"
+	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -137,17 +138,38 @@ func (r *reader) fewValues(v *layout.Variable) (values []string) {
 	return values
 }
 
+var cellWords = prose.Words("cell square corner and the top-left upper-left bottom-right lower-right")
+
+func (r *reader) widthOf(row *layout.Variable) (spec.Expr, bool) {
+	if row.Length != nil {
+		return r.Expr(row.Length, row.Declared, nil)
+	}
+	for _, d := range r.drafts {
+		if c, ok := d.Constraint.(spec.Compare); ok && c.Relation == spec.Equal && c.Left == lengthOf(row) {
+			return c.Right, true
+		}
+	}
+	return nil, false
+}
+
 // cells reads "the cells (1, 1) and (n, m) are empty".
 func cells(s *sentence, m prose.Match) int {
 	var places [][]spec.Expr
-	at := m.To
-	for ; s.At(at).Kind == prose.Math && len(s.At(at).Expr.Args) == 2 || s.At(at).Is("and"); at++ {
-		if t := s.At(at); t.Kind == prose.Math {
+	at := m.From
+	for ; s.At(at).In(cellWords) || s.At(at).Kind == prose.Math; at++ {
+		switch t := s.At(at); {
+		case t.Kind == prose.Math && t.Expr.Kind != formula.Tuple || t.Kind == prose.Math && len(t.Expr.Args) != 2:
+			return 0
+		case t.Kind == prose.Math:
 			row, okRow := s.Expr(t.Expr.Args[0], s.place(at), nil)
 			column, okColumn := s.Expr(t.Expr.Args[1], s.place(at), nil)
-			if places = append(places, []spec.Expr{row, column}); !okRow || !okColumn || t.Raw[0] != '(' || same(row, spec.Integer(0)) {
+			if places = append(places, []spec.Expr{row, column}); !okRow || !okColumn || same(row, spec.Integer(0)) {
 				return 0
 			}
+		case t.Is("top-left"), t.Is("upper-left"):
+			places = append(places, []spec.Expr{spec.Integer(1), spec.Integer(1)})
+		case t.Is("bottom-right"), t.Is("lower-right"):
+			places = append(places, nil)
 		}
 	}
 	end := s.ClauseAt(at).To
@@ -156,6 +178,12 @@ func cells(s *sentence, m prose.Match) int {
 		return 0
 	}
 	for _, place := range places {
+		if place == nil {
+			width, known := s.widthOf(v)
+			if place = []spec.Expr{v.Innermost().Count, width}; !known {
+				return 0
+			}
+		}
 		s.state(spec.Cell{Name: v.Name, Row: place[0], Column: place[1], Chars: text})
 	}
 	s.use(m.From-1, m.From)

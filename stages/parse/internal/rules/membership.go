@@ -11,10 +11,11 @@ import (
 )
 
 var (
-	presence  = clause.Table("presence")
-	typeNames = clause.Table("types")
-	adding    = clause.Words("adding")
-	removing  = clause.Words("removing")
+	presence    = clause.Table("presence")
+	typeNames   = clause.Table("types")
+	adding      = clause.Words("adding")
+	removing    = clause.Words("removing")
+	recordWords = prose.Words("query operation event type")
 	// stateWords restrict elsewhere, and are the usual words of a guarantee on a set's state.
 	stateWords = clause.Words("state")
 )
@@ -29,7 +30,7 @@ type precondition struct {
 // readPreconditions reads a guarantee such as "x is in the set when t = 2, and is not when t = 1", whole or not at all.
 func (s *sentence) readPreconditions() {
 	v := s.typeVariable()
-	if v == nil || s.Guarantee < 0 || s.mode == told || !presence.In(s.Prose) {
+	if v == nil || s.Guarantee < 0 || s.mode == told || !presence.In(s.Prose) || s.Says("least") && s.Has(recordWords) {
 		return
 	}
 	end := s.guaranteeEnd()
@@ -49,7 +50,7 @@ func (s *sentence) readPreconditions() {
 		found, from = append(found, precondition{tag, state == "present", origin{source: s.Text}}), to
 	}
 	for at := s.Guarantee; at < end; at++ {
-		if t := s.At(at); t.In(demands) && !t.In(stateWords) || t.Kind == prose.Relation && s.tagAt(v, at) == "" || t.Is("type") && s.Says("least") {
+		if t := s.At(at); t.In(demands) && !t.In(stateWords) || t.Kind == prose.Relation && s.tagAt(v, at) == "" {
 			return
 		}
 	}

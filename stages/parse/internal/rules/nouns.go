@@ -193,7 +193,9 @@ func isGeneric(noun prose.Token) bool {
 
 // totalSize reads "the total length of the arrays" and "the total area of the grids".
 func (s *sentence) totalSize(u *subject, nouns []prose.Token) bool {
-	area := slices.ContainsFunc(nouns, func(t prose.Token) bool { return t.Is("area") || u.length && t.In(wholes) })
+	area := slices.ContainsFunc(nouns, func(t prose.Token) bool {
+		return t.Is("area") || t.Is("cell") && nouns[0].Is("number") && s.counter("cell") == nil || u.length && t.In(wholes)
+	})
 	if !u.sum || !area && (!u.length || len(nouns) != 1 || !nouns[0].In(listNouns)) {
 		return false
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/formula"
@@ -15,6 +16,7 @@ var (
 	recordNouns = clause.Words("record")
 	vertexNouns = clause.Words("vertex")
 	valueRange  = prose.Compile("from|between|in? # to|and|through # inclusive?")
+	valueSeries = prose.Compile("# , #? ,?")
 	timesWords  = map[string]int64{"once": 1, "twice": 2, "thrice": 3}
 )
 
@@ -60,40 +62,94 @@ type multiplicity struct {
 // occurrences reads "each number from 1 to n appears exactly twice", and "each pair is listed at most once".
 func occurrences(s *sentence, m prose.Match) int {
 	c, rule := s.ClauseAt(m.From), multiplicity{origin: s.origin()}
-	end := 0
+	end, subjectEnd := 0, m.From
+	if s.At(m.From).Is("contain") { // "the array contains each number twice"
+		c = &clause.Clause{Span: c.Span, Subject: clause.Span{From: m.From + 2}}
+	}
 	for at := m.From + 1; end == 0 && at < m.To; at++ {
-		if !s.At(at).In(fillers) && !s.At(at).In(listNouns) && !s.At(at).Is("among") && s.At(at).Name() == nil || s.At(at).Is("exactly") || s.At(at).Is("only") {
-			end = max(s.amount(at, &rule.Occurs), -1)
-			if end == 0 && !s.At(at).Is("up") {
-				return 0
+		t := s.At(at)
+		if _, _, starts := amounts.At(s.Prose, at); starts || timesWords[t.Text] > 0 || s.At(at+1).Is("time") {
+			if end = s.amount(at, &rule.Occurs); c.Subject.From > m.From {
+				subjectEnd = at
 			}
-		}
-	}
-	if end == 0 || c.Quantifier == clause.Some || c.Quantifier == clause.None {
-		return 0
-	}
-	if record := s.recordIn(c.Subject.From, m.From); record != nil && same(rule.Most, spec.Integer(1)) {
-		return s.stateRecordsDistinct(record, c.From, end)
-	}
-	for at := c.Subject.From; at < m.From; at++ {
-		if span, ok := valueRange.At(s.Prose, at); ok {
-			var okFrom, okTo bool
-			rule.From, okFrom = s.Expr(span.Values[0], s.place(at), nil)
-			rule.To, okTo = s.Expr(span.Values[1], s.place(at), nil)
-			if at = span.To - 1; !okFrom || !okTo {
-				return 0
-			}
-		} else if t := s.At(at); !t.In(fillers) && !t.Is("index") && !indexLetters.Has(t.Raw) && !s.isQuantified(at) && !s.namesValues(t) {
+		} else if c.Subject.From <= m.From && !t.In(fillers) && !t.Is("among") && !t.Is("up") && t.Name() == nil {
 			return 0
 		}
 	}
-	// Without a range, "at least once" could mean every value that is allowed, or nothing.
-	if rule.candidates = s.latest(m.From, isArray); len(rule.candidates) == 0 || rule.From == nil && rule.Most == nil {
+	if end == 0 || s.mode == told || !rule.quantify(c.Quantifier, s.Between(m.From, end, "more")) {
+		return 0
+	}
+	if record := s.recordIn(c.Subject.From, subjectEnd); record != nil && same(rule.Most, spec.Integer(1)) {
+		return s.stateRecordsDistinct(record, c.From, end)
+	}
+	return s.stateMultiplicity(rule, c.From, clause.Span{From: c.Subject.From, To: subjectEnd}, end)
+}
+
+// quantify turns "no value occurs more than twice" into an upper bound, and fails on what has no rule.
+func (m *multiplicity) quantify(q clause.Quantifier, strictlyMore bool) bool {
+	if strictlyMore && m.Most == nil {
+		m.Least, m.Most = nil, m.Least
+		return q == clause.None
+	}
+	return q == clause.Each || q == clause.Unquantified
+}
+
+// stateMultiplicity reads the values that a rule is on, such as "number from 1 to n", and returns end if it can.
+func (s *sentence) stateMultiplicity(rule multiplicity, from int, values clause.Span, end int) int {
+	for at := values.From; at < values.To; at++ {
+		if span, ok := valueRange.At(s.Prose, at); ok && (span.Values[0].Constant() || !s.At(at).Is("in")) {
+			var okFrom, okTo bool
+			rule.From, okFrom = s.Expr(span.Values[0], s.place(at), nil)
+			rule.To, okTo = s.Expr(span.Values[len(span.Values)-1], s.place(at), nil)
+			if at = span.To - 1; !okFrom || !okTo {
+				return 0
+			}
+		} else if span, ok := valueSeries.At(s.Prose, at); ok && s.At(span.To).IsDots() && s.At(span.To+2).Quantity() != nil {
+			rule.From, _ = s.Expr(span.Values[0], s.place(at), nil)
+			if rule.To, ok = s.Expr(s.At(span.To+2).Quantity(), s.place(at), nil); !ok || rule.From == nil {
+				return 0
+			}
+			at = span.To + 2
+		} else if t := s.At(at); !t.In(fillers) && !t.Is("index") && !t.In(universalWords) && !s.isBoundName(at) && !s.isQuantified(at) && !s.namesValues(t) {
+			return 0
+		}
+	}
+	if rule.candidates = s.latest(values.From, isArray); len(rule.candidates) == 0 {
 		return 0
 	}
 	s.multiplicities = append(s.multiplicities, rule)
-	s.use(c.From, m.From)
+	s.use(from, end)
 	return end
+}
+
+// isBoundName recognises the x of "for each x".
+func (s *sentence) isBoundName(at int) bool {
+	name := s.At(at).Name()
+	return name != nil && len(name.Args) == 0 && len(s.Lookup(name, s.place(at))) == 0
+}
+
+// ofEach reads "there are exactly two cards of each colour" and "for each x there is at least one index i with a_i = x".
+func ofEach(s *sentence, m prose.Match) int {
+	rule, from := multiplicity{origin: s.origin()}, m.From
+	if s.At(from - 1).Is("at") {
+		from--
+	}
+	if s.amount(from, &rule.Occurs) == 0 || !s.Has(universalWords) || s.formatted || s.mode == told {
+		return 0
+	}
+	end := m.To
+	if s.At(m.From+2).Is("index") || !s.At(m.To-2).In(fillers) {
+		for end < len(s.Tokens) && s.At(end).Kind != prose.Relation && (s.At(end).In(fillers) || s.isBoundName(end)) {
+			end++
+		}
+		c := s.At(end).Chain
+		if end++; c == nil || c.Relations[0] != "=" || !c.Terms[0][0].Running() || c.Terms[1][0].Kind != formula.Name {
+			return 0
+		}
+	} else if !s.namesValues(s.At(m.To - 1)) {
+		return 0
+	}
+	return s.stateMultiplicity(rule, 0, clause.Span{To: from}, end)
 }
 
 // namesValues recognises "colour" in "each colour occurs twice", where the array's description has that word.
@@ -109,25 +165,34 @@ func degree(ends string) predicate {
 		found, ofEach := false, c.Quantifier == clause.Each
 		for at := c.Subject.From; at < c.To; at++ {
 			t := s.At(at)
-			if ofEach = ofEach || t.In(universalWords); t.Quantity() != nil || !t.In(fillers) || t.Is("exactly") {
-				if end := s.amount(at, &rule.Occurs); end > 0 && !found {
-					found, at = true, end-1
-				} else if !t.In(degreeWords) && !t.In(vertexNouns) && !t.In(edgeNouns) && s.counter(t.Text) == nil && (at < m.From || at >= m.To) {
+			ofEach = ofEach || t.In(universalWords)
+			_, _, starts := amounts.At(s.Prose, at)
+			if !found && (starts || t.Quantity() != nil && t.Quantity().Constant()) {
+				end := s.amount(at, &rule.Occurs)
+				if found, at = end > 0, max(at, end-1); !found {
 					return 0
 				}
+			} else if !t.In(fillers) && !t.In(degreeWords) && !t.In(vertexNouns) && !t.In(edgeNouns) && s.counter(t.Text) == nil {
+				return 0
 			}
 		}
-		if c.Quantifier == clause.None && rule.Least != nil && rule.Most == nil && s.Between(c.From, c.To, "more", "greater") {
-			rule.Least, rule.Most, ofEach = nil, rule.Least, true
-		} else if s.Between(c.From, c.To, "more", "greater") && rule.Most == nil {
+		if !rule.quantify(c.Quantifier, s.Between(c.From, c.To, "more", "greater")) {
 			return 0
 		}
-		if !found || !ofEach || len(s.edgeLists()) == 0 && len(s.parentArrays()) == 0 {
+		if ofEach = ofEach || c.Quantifier == clause.None; !found || !ofEach || len(s.edgeLists()) == 0 && len(s.parentArrays()) == 0 {
 			return 0
 		}
 		s.multiplicities = append(s.multiplicities, rule)
 		s.use(c.From, c.To)
 		return c.To
+	}
+}
+
+// fixedDegree makes the predicate of a phrase that bounds degrees by itself.
+func fixedDegree(ends string, o spec.Occurs) predicate {
+	return func(s *sentence, m prose.Match) int {
+		s.multiplicities = append(s.multiplicities, multiplicity{Occurs: o, ends: ends, at: s.place(m.From), origin: s.origin()})
+		return m.To
 	}
 }
 
@@ -144,6 +209,12 @@ func (r *reader) settleMultiplicities() {
 		if len(pool) == 0 || len(pool) > 1 && m.To == nil {
 			r.giveUp(m.origin)
 			continue
+		}
+		if m.From == nil && m.Most == nil { // "At least once" is then said of every value that is allowed.
+			if m.From, m.To = spec.Integer(int64(r.lowest(pool[0]))), r.highest(pool[0]); m.To == nil {
+				r.giveUp(m.origin)
+				continue
+			}
 		}
 		once := same(m.Most, spec.Integer(1))
 		for _, v := range pool {
@@ -186,8 +257,10 @@ func (s *sentence) recordIn(from, to int) (record []*layout.Variable) {
 			for _, name := range t.Expr.Names() {
 				record = append(record, s.Lookup(name, s.place(at))...)
 			}
-		case t.In(fillers), t.Is("ordered"), t.In(listNouns), t.In(appearing):
-		case t.Kind == prose.Word && !t.In(demands) && (record == nil || t.In(recordNouns)):
+		case t.In(numberNouns) && record == nil:
+			return nil
+		case t.In(fillers), t.Is("ordered"), t.Is("up"), t.In(listNouns), t.In(appearing):
+		case t.Kind == prose.Word && !t.In(demands) && (record == nil || t.In(recordNouns) || t.In(endNouns)):
 			if record == nil {
 				record = s.recordCalled(t, at)
 			}
@@ -208,10 +281,10 @@ var appearing = clause.Words("appears")
 
 // recordCalled finds the repeated line that the text calls by a noun.
 func (s *sentence) recordCalled(noun prose.Token, at int) []*layout.Variable {
-	counter := s.counter(noun.Text)
+	counter := s.counter(strings.TrimSuffix(noun.Text, "'"))
 	line := s.latest(at, func(v *layout.Variable) bool {
 		return v.Repeated() && !v.Innermost().InLine && (counter != nil && same(v.Innermost().Count, valueOf(counter)) ||
-			counter == nil && (noun.In(recordNouns) || s.Binding[v.Declared.Sentence].Says(noun.Text)))
+			counter == nil && (noun.In(recordNouns) || noun.In(endNouns) || s.Binding[v.Declared.Sentence].Says(noun.Text)))
 	})
 	if len(line) == 0 {
 		return nil
@@ -242,19 +315,20 @@ func (s *sentence) stateRecordsDistinct(record []*layout.Variable, from, end int
 // noDuplicates reads "there are no duplicates in the list of segments" and "no segments coincide".
 func noDuplicates(s *sentence, m prose.Match) int {
 	c := s.ClauseAt(m.From)
-	for at := m.From + 1; at < c.To; at++ {
-		if t := s.At(at); t.In(fillers) || t.In(likenessWords) || t.In(listNouns) || t.Is("among") {
-			continue
+	var nouns []int
+	for at := c.Subject.From; at < c.To; at++ {
+		if t := s.At(at); t.Is("line") || !t.In(fillers) && !t.In(likenessWords) && !t.In(denials) && !t.Is("among") && t.Name() == nil {
+			nouns = append(nouns, at)
 		}
-		for rest := at + 1; rest < c.To; rest++ {
-			if t := s.At(rest); !t.In(fillers) && !t.In(likenessWords) && !t.In(listNouns) {
-				return 0
-			}
-		}
-		if record := s.recordIn(at, at+1); record != nil && !s.At(c.To-1).Is("line") {
+	}
+	switch arrays := s.latest(m.From, isArray); {
+	case len(nouns) == 0 && len(arrays) == 1:
+		s.stateDistinct(subject{variables: arrays, from: c.From}, m)
+		return c.To
+	case len(nouns) == 1:
+		if record := s.recordIn(nouns[0], nouns[0]+1); record != nil {
 			return s.stateRecordsDistinct(record, c.From, c.To)
 		}
-		return 0
 	}
 	return 0
 }

@@ -18,6 +18,9 @@ var (
 func ordered(relation string) predicate {
 	return func(s *sentence, m prose.Match) int {
 		from, end := m.From, m.To
+		if s.At(m.From).Is("sorted") && (s.Find(orderWords, end, end+5) >= 0 || s.Between(end, end+5, "from", "order", "lexicographically") || s.mode == told || s.At(end).In(listNouns)) {
+			return 0 // The words that follow say how.
+		}
 		for s.At(from - 1).In(orderLeadIns) {
 			from--
 		}
@@ -48,6 +51,23 @@ func ordered(relation string) predicate {
 	}
 }
 
+// thanPrevious reads "each element is greater than the previous one".
+func thanPrevious(relation string) predicate {
+	return each(func(v *layout.Variable) (spec.Constraint, bool) {
+		return relate(spec.Ref{Name: v.Name, Aspect: spec.Prev}, relation, valueOf(v)), v.Repeated() && isNumeric(v)
+	})
+}
+
+// neighboursDiffer reads "no two adjacent elements are equal", where the input has one array and no string.
+func neighboursDiffer(s *sentence, m prose.Match) int {
+	arrays := filter(s.Variables, func(v *layout.Variable) bool { return v.Repeated() || v.IsString() })
+	if len(arrays) != 1 || !isArray(arrays[0]) || len(arrays[0].Loops) > 1 && !arrays[0].Loops[len(arrays[0].Loops)-2].Cases || s.mode == told {
+		return 0
+	}
+	s.state(compare(spec.Ref{Name: arrays[0].Name, Aspect: spec.Prev}, spec.NotEqual, valueOf(arrays[0])))
+	return m.To
+}
+
 // sortKey reads the end of "in increasing order of their weights", and returns where that ends.
 func (s *sentence) sortKey(at int) ([]*layout.Variable, int) {
 	for s.At(at).In(keyFillers) || s.At(at).Is("by") {
@@ -67,12 +87,16 @@ func (s *sentence) sortKey(at int) ([]*layout.Variable, int) {
 	return u.variables, end
 }
 
+func isDistinct(c spec.Constraint) bool { return c.Kind() == spec.Distinct{}.Kind() }
+
 // settleOrders lets "increasing" allow ties where the text allows them elsewhere.
 func (r *reader) settleOrders() {
 	for _, order := range r.unsure {
 		loose := compare(order.Left, spec.AtMost, order.Right)
 		allowed := r.hasRule(func(c spec.Constraint) bool { return sameConstraint(c, loose) }) ||
-			slices.ContainsFunc(slices.Concat(r.Binding, r.Legend), func(s prose.Sentence) bool { return ties.In(&s) })
+			!r.hasRule(isDistinct) && slices.ContainsFunc(slices.Concat(r.Binding, r.Legend), func(s prose.Sentence) bool {
+				return ties.In(&s) && !s.Has(instructions)
+			})
 		if i := slices.IndexFunc(r.drafts, func(d draft) bool { return sameConstraint(d.Constraint, order) }); i >= 0 && allowed {
 			from := r.drafts[i].origin
 			r.drafts = slices.Delete(r.drafts, i, i+1)

@@ -46,3 +46,26 @@ func (r *reader) settleParents() bool {
 	}
 	return settled
 }
+
+// claimChildren reads "the input forms a binary tree", where line i holds the two children of vertex i and the root is vertex 1.
+func (s *sentence) claimChildren() bool {
+	pair := s.latest(len(s.Tokens), func(v *layout.Variable) bool {
+		return isArray(v) && s.Binding[v.Declared.Sentence].Says("child", "children")
+	})
+	if len(pair) != 2 || s.lowest(pair[0]) > 0 || !same(s.highest(pair[0]), pair[0].Innermost().Count) {
+		return false
+	}
+	rootIsFirst := slices.ContainsFunc(slices.Concat(s.Binding, s.Legend), func(text prose.Sentence) bool {
+		return text.Says("root", "rooted") && slices.ContainsFunc(text.Tokens, func(t prose.Token) bool { return t.Raw == "1" })
+	})
+	if !rootIsFirst {
+		return false
+	}
+	s.state(spec.Children{Left: pair[0].Name, Right: pair[1].Name, Vertices: pair[0].Innermost().Count, None: s.lowest(pair[0])})
+	if at := s.Find(rootWords, 0, len(s.Tokens)); at >= 0 {
+		s.use(at, at+1)
+	}
+	return true
+}
+
+var rootWords = prose.Words("root rooted")

@@ -84,7 +84,7 @@ func everyValueOnce(s *sentence, m prose.Match) int {
 
 // settlePermutations makes each a Distinct array, and gives it its range if the text has not.
 func (r *reader) settlePermutations() {
-	if source, ok := r.mentioned("permutation"); ok {
+	if source, ok := r.mentioned("permutation"); ok && !r.hasRule(func(c spec.Constraint) bool { return c.Kind() == spec.Rearranges{}.Kind() }) {
 		for _, v := range filter(r.Variables, isArray) {
 			if v.Innermost().InLine && r.highest(v) != nil {
 				r.permutations = append(r.permutations, permutation{v, origin{source: source, inferred: true}})

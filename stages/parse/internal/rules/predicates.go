@@ -25,13 +25,16 @@ func init() {
 		"distinct-cases": distinctCases, "distinct": distinct, "no-two-alike": noTwoAlike, "appears-once": appearsOnce,
 		"every-value-once": everyValueOnce, "permutation": isPermutation,
 		"indivisible": indivisible, "divisible": divisible, "divisor": divides,
-		"occurrences": occurrences, "no-duplicates": noDuplicates, "one-at-each": oneAtEach, "rearranges": rearranges, "origin": atOrigin, "cells": cells, "word-choice": wordChoice,
+		"occurrences": occurrences, "no-duplicates": noDuplicates, "one-at-each": oneAtEach, "rearranges": rearranges, "origin": atOrigin, "cells": cells,
+		"likewise": likewise, "neither-exceeds": neitherExceeds, "neighbours-differ": neighboursDiffer, "of-each": ofEach, "coprime": coprime,
+		"isolated": fixedDegree("", spec.Occurs{Least: spec.Integer(1)}), "binary-tree": fixedDegree("children", spec.Occurs{Most: spec.Integer(2)}),
+		"word-choice": wordChoice,
 		"first-digit": firstDigit, "no-leading-zero": noLeadingZero,
 		"nothing-more": func(_ *sentence, m prose.Match) int { return m.To },
 	}
 	withArgument := map[string]func(string) predicate{
 		"decimals": decimals, "count": countOf, "limit": limit, "remainder": remainder, "sign": sign, "order": ordered, "property": property,
-		"limit-length": limitByLength, "degree": degree, "shape": shape,
+		"limit-length": limitByLength, "degree": degree, "than-previous": thanPrevious, "shape": shape,
 	}
 	for _, entry := range slices.Concat(predicates.Entries, valueTests.Entries) {
 		if readers[entry] = plain[entry.Meaning]; readers[entry] == nil {
@@ -71,10 +74,10 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	if after, found := absolute.At(s.Prose, end); found {
 		u.absolute, end = true, after.To
 	}
-	if c := s.ClauseAt(m.From); !u.sum && s.Find(sumWords, c.From, c.To) >= 0 && c.Scope == clause.WholeInput && !s.declares(c) && !u.empty() {
+	if c := s.ClauseAt(m.From); s.Find(sumWords, c.From, c.To) >= 0 && c.Scope == clause.WholeInput && !s.declares(c) && (!u.sum || s.Find(sumWords, c.From, u.from) >= 0) {
 		u.sum, u.overCases = true, true // "n is at most 8 in total over all cases"
 		for at := range s.Own(c) {
-			s.used[at] = s.used[at] || at < c.Subject.From || s.At(at).In(sumWords) || s.At(at).In(reachWords)
+			s.used[at] = s.used[at] || at < u.from || s.At(at).In(sumWords) || s.At(at).In(reachWords)
 		}
 	}
 	if after := s.reach(end); after > end && u.sum {
@@ -97,6 +100,42 @@ func limit(relation string) predicate {
 		}
 		return s.bounds(m, []string{relation}, m.Values)
 	}
+}
+
+// neitherExceeds reads "neither n nor m exceeds 100".
+func neitherExceeds(s *sentence, m prose.Match) int {
+	if !s.Between(s.subjectFrom, m.From, "neither") {
+		return 0
+	}
+	return s.bounds(m, []string{"≤"}, m.Values)
+}
+
+// likewise reads "the same holds for k": it repeats for k the last rule that was on one variable.
+func likewise(s *sentence, m prose.Match) int {
+	found := s.Lookup(m.Values[0], s.place(m.From))
+	if len(s.drafts) == 0 || len(found) != 1 || m.Values[0].Constant() {
+		return 0
+	}
+	last := s.drafts[len(s.drafts)-1]
+	if last.source != s.Text && (s.previousText == nil || last.source != s.previousText.Text) {
+		return 0
+	}
+	switch c := last.Constraint.(type) {
+	case spec.Total:
+		if _, plain := c.Of.(spec.Ref); !plain || len(found[0].Loops) != len(s.loopsOf(c.Of)) || !isNumeric(found[0]) {
+			return 0
+		}
+		c.Of = valueOf(found[0])
+		s.state(c)
+	case spec.Distinct:
+		if len(c.Names) != 1 {
+			return 0
+		}
+		s.state(spec.Distinct{Names: names(found), Per: c.Per})
+	default:
+		return 0
+	}
+	return m.To
 }
 
 // limitByLength reads "does not exceed the length of s".
@@ -209,7 +248,7 @@ func enumeration(s *sentence, m prose.Match) int {
 		values, end = append(values, s.At(next).Quantity()), next+1
 	}
 	u, ok := s.subjectBefore(m.From)
-	if !ok || len(values) < 2 || len(u.variables) == 0 || u.length || slices.ContainsFunc(u.variables, (*layout.Variable).IsString) {
+	if !ok || len(values) < 2 || s.mode == told && !values[len(values)-1].Constant() || len(u.variables) == 0 || u.length || slices.ContainsFunc(u.variables, (*layout.Variable).IsString) {
 		return 0
 	}
 	for _, v := range u.variables {

@@ -56,14 +56,29 @@ func remainder(digit string) predicate {
 	})
 }
 
-func divisible(s *sentence, m prose.Match) int {
-	divisor, ok := s.Expr(m.Values[0], s.place(m.From), nil)
-	if !ok {
+func divisible(s *sentence, m prose.Match) (end int) {
+	for _, value := range m.Values {
+		divisor, ok := s.Expr(value, s.place(m.From), nil)
+		if !ok {
+			return 0
+		}
+		end = quality(func(term spec.Expr) spec.Constraint {
+			return compare(modulo(term, divisor), spec.Equal, spec.Integer(0))
+		})(s, m)
+	}
+	return end
+}
+
+// coprime reads it of two single numbers.
+func coprime(s *sentence, m prose.Match) int {
+	u, ok := s.adjectiveSubject(m)
+	terms, _ := u.terms()
+	if !ok || len(terms) != 2 || u.sum || slices.ContainsFunc(u.variables, func(v *layout.Variable) bool { return v.Repeated() && v.Innermost().InLine }) {
 		return 0
 	}
-	return quality(func(term spec.Expr) spec.Constraint {
-		return compare(modulo(term, divisor), spec.Equal, spec.Integer(0))
-	})(s, m)
+	s.state(compare(spec.Call{Func: spec.GCD, Args: terms}, spec.Equal, spec.Integer(1)))
+	s.accept(u, m.From)
+	return m.To
 }
 
 func indivisible(s *sentence, m prose.Match) int {

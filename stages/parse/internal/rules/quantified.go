@@ -12,6 +12,7 @@ import (
 var (
 	valueTests = clause.Table("tests")
 	someIndex  = prose.Compile("for|of at? least? one|some index|value|position? of? #")
+	holdsSome  = prose.Compile("contain|has|include at least one")
 	indexWords = prose.Words("index position such that for which with exist hold pair")
 )
 
@@ -21,7 +22,11 @@ func (s *sentence) quantified(c *clause.Clause) bool {
 	if m, ok := someIndex.Find(s.Prose); ok && s.ClauseAt(m.From) == c && indexLetters.Has(m.Values[0].Text) { // "a_i = 0 for at least one i"
 		quantifier, end = clause.Some, m.From
 	}
-	if quantifier != clause.Some && quantifier != clause.None || c.Force != clause.Demand || !c.Condition.Empty() || s.mode == told || s.declares(c) {
+	from := c.Subject.From
+	if m, ok := holdsSome.Find(s.Prose); ok && s.ClauseAt(m.From) == c && (m.From == from && c.From > 0 || s.isContainer(from, m.From)) {
+		quantifier, from = clause.Some, m.To // "the array contains at least one even number"
+	}
+	if quantifier == clause.Unquantified || quantifier == clause.Each || c.Force != clause.Demand || !c.Condition.Empty() || s.mode == told || s.declares(c) {
 		return false
 	}
 	last := c.To
@@ -29,7 +34,7 @@ func (s *sentence) quantified(c *clause.Clause) bool {
 		end, last = next.To, next.To // "there is an i such that a_i = 0"
 	}
 	before := slices.Clone(s.used)
-	tests, repeated := s.tests(c.Subject.From, end)
+	tests, repeated := s.tests(from, end)
 	stated := quantify(quantifier, tests, repeated)
 	if copy(s.used, before); stated == nil {
 		return false
@@ -37,6 +42,13 @@ func (s *sentence) quantified(c *clause.Clause) bool {
 	s.state(stated...)
 	s.use(c.From, last)
 	return true
+}
+
+// isContainer reports whether the words in [from, to) name a whole array, string or grid, and nothing else.
+func (s *sentence) isContainer(from, to int) bool {
+	return to > from && !slices.ContainsFunc(s.Tokens[from:to], func(t prose.Token) bool {
+		return !t.In(fillers) && !t.In(wholes) && t.Name() == nil || t.In(universalWords)
+	})
 }
 
 // quantify is given tests of which each is on its own variable. It returns nil if no rule can say what they do.
@@ -47,6 +59,11 @@ func quantify(quantifier clause.Quantifier, tests []spec.Constraint, repeated bo
 		}
 	}
 	compares, all := onlyComparisons(tests)
+	if quantifier == clause.NotAll && len(compares) == 1 && compares[0].Kind() != "count" {
+		compares[0] = negation(compares[0])
+	} else if quantifier == clause.NotAll {
+		return nil
+	}
 	switch {
 	case !all:
 	case quantifier == clause.None:
@@ -77,7 +94,7 @@ func (s *sentence) tests(from, to int) (tests []spec.Constraint, repeated bool) 
 		end := 0
 		if t := s.At(at); t.Kind == prose.Relation && !s.isQuantifier(at) {
 			end = s.testRelation(from, at)
-		} else if u, ok := s.readSubject(from, at); ok && at > from && !u.sum {
+		} else if u, ok := s.testSubject(from, at, to); ok && !u.sum {
 			s.given = &u
 			for _, table := range []*clause.Wordings{valueTests, predicates} {
 				if end == 0 && len(tests) == 0 {
@@ -90,7 +107,22 @@ func (s *sentence) tests(from, to int) (tests []spec.Constraint, repeated bool) 
 		}
 		tests = nil
 	}
+	if v, texts, end := s.counted(from); v != nil && len(texts) == 1 && s.onlyFillers(end, to) {
+		return []spec.Constraint{compare(spec.Integer(1), spec.AtMost, spec.Ref{Name: v.Name, Aspect: spec.Count, Text: texts[0]})}, v.Repeated()
+	}
 	return s.testsByMeaning(from, to)
+}
+
+// testSubject is the words before the test or, in "nonzero element", the noun after it.
+func (s *sentence) testSubject(from, at, to int) (subject, bool) {
+	if at > from {
+		return s.readSubject(from, at)
+	}
+	if at+1 < to && s.At(at+1).In(numberNouns) {
+		arrays := s.latest(at, isArray)
+		return subject{variables: arrays, from: at}, len(arrays) == 1
+	}
+	return subject{}, false
 }
 
 // testRelation reads the formula of "at least one i such that a_i ≠ b_i".

@@ -75,6 +75,13 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 	}
 	whole := slices.Clone(s.used)
 	for at := 0; at < len(text.Tokens); {
+		if c := s.ClauseAt(at); at == c.From && c.Guaranteed && !c.Aside && s.At(at).Is("in") && c.Quantifier == clause.Unquantified {
+			s.use(at, c.Subject.From) // "In all tests"
+			at, s.subjectFrom = max(at, c.Subject.From), c.Subject.From
+		}
+		if at == len(text.Tokens) {
+			break
+		}
 		if whole[at] && !s.inFormat[at] {
 			at++
 			s.subjectFrom = at
@@ -99,10 +106,16 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 		at++
 	}
 	s.passGlosses()
-	r.note(text, s.facts > 0 || s.formatted)
+	if mode != told || slices.ContainsFunc(text.Tokens, s.isInputName) {
+		r.note(text, s.facts > 0 || s.formatted)
+	}
 	if mode == told && s.asserts() || mode != told && s.restricts() {
 		r.giveUp(origin{source: s.Text})
 	}
+}
+
+func (s *sentence) isInputName(t prose.Token) bool {
+	return t.Name() != nil && len(s.Lookup(t.Name(), s.place(0))) > 0
 }
 
 // hackAdvice starts a rule for the contestants' own tests, which the real ones need not keep.
@@ -152,9 +165,11 @@ func (s *sentence) endsSubject(at int) bool {
 	case t.Is(")") && s.At(s.subjectFrom).Kind != 0 && !s.At(s.subjectFrom).Aside && s.subjectFrom < at:
 		return false
 	default:
-		return t.In(subjectBounds) || t.Kind == prose.Relation || s.used[at]
+		return t.In(subjectBounds) && (!t.Is("—") || !s.At(at+1).Is("is")) || t.Kind == prose.Relation || s.used[at]
 	}
 }
+
+var connectives = prose.Words("then next finally further afterward")
 
 func (s *sentence) markFormat() {
 	mark := func(span layout.Span, declares bool) {
@@ -166,8 +181,11 @@ func (s *sentence) markFormat() {
 			s.used[i] = t.Kind != prose.Relation && (declares || !s.isUnknownQuality(i) && !t.In(firmDemands)) && (!declares || !t.In(demands) || t.Is("exactly") || t.Is("only"))
 		}
 	}
+	declares := slices.ContainsFunc(s.Variables, func(v *layout.Variable) bool { return v.Declared.Sentence == s.index })
 	for _, span := range s.Spans {
-		mark(span, false)
+		if declares || span.To > span.From+1 || !s.At(span.From).In(connectives) { // A lone "then" describes no line.
+			mark(span, false)
+		}
 	}
 	for _, v := range s.Variables {
 		mark(v.Declared, true)
@@ -192,7 +210,7 @@ func (s *sentence) step(at int) int {
 		}
 		end := at
 		if _, ok := predicates.Try(s.Prose, at, func(e clause.Entry, m prose.Match) bool {
-			if s.isHypothetical(at) {
+			if s.isHypothetical(at) && (e.Meaning != "occurrences" || s.condition(at) >= 0 || s.ClauseAt(at).Quantifier != clause.None) {
 				return false
 			}
 			end = readers[e](s, m)

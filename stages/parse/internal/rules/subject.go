@@ -17,6 +17,8 @@ type subject struct {
 	formulas []spec.Expr
 	// tuple is set when the variables are taken together, as a point.
 	tuple bool
+	// pooled is set when their values are taken as one collection.
+	pooled bool
 	// length, absolute and sum take that of the variables; eachSum gives each its own sum.
 	length, absolute, sum, eachSum bool
 	// inDigits is set when the length is that of a number.
@@ -53,13 +55,13 @@ var (
 	subjectFillers = prose.Words(`the a all each every both of and , is has do will also in it its they them their these those this which whose
 		given input well as pairwise mutually strictly always must should guarantee to i-th for with at on moreover additionally furthermore
 		besides here note that consist contain among listed lie located can not value such any - however therefore so then written ( )
-		similarly binary ordered up — either go come`)
+		neither nor similarly binary ordered up — either go come`)
 	numberNouns    = prose.Words("number integer element")
 	stringNouns    = prose.Words("string word name text line row")
 	characterNouns = prose.Words("character letter digit bracket bit")
 	listNouns      = prose.Words("array sequence list")
 	pointNouns     = prose.Words("point coordinate position location cell pair")
-	sumWords       = prose.Words("sum total summation overall summary combined added summed totalled totaled altogether")
+	sumWords       = prose.Words("sum total summation overall summary combined add added summed totalled totaled altogether")
 	lengthWords    = prose.Words("length size")
 	caseWords      = prose.Words("test case input file set scenario data")
 
@@ -67,6 +69,8 @@ var (
 	reachWords   = prose.Words("over by overall across in for among amongst of on from through throughout per")
 	reachFillers = prose.Words("all a one the of single given")
 )
+
+var elements = prose.Stem("element")
 
 // subjectBefore finds the subject of the predicate at a position, and marks its words as used.
 func (s *sentence) subjectBefore(at int) (subject, bool) {
@@ -134,6 +138,8 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 		case t.Quantity() != nil && s.At(at+1).Plural && (s.At(at-1).Is("these") || s.At(at-1).Is("all")): // "these three strings"
 		case t.In(sumWords):
 			u.eachSum, u.sum = u.eachSum || t.Plural || u.sum && !u.empty(), true
+		case t.Is("size") && t.Plural && !slices.ContainsFunc(s.Variables, (*layout.Variable).IsString) && !u.sum && s.At(at+1).In(subjectFillers) && !s.At(at+1).Is("of"):
+			nouns = append(nouns, elements) // The values are the sizes.
 		case t.In(lengthWords):
 			u.length = true
 		case t.In(subjectFillers):
