@@ -64,7 +64,7 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 			})
 	case c.Force == clause.Remark:
 		return c.Quantifier == clause.None && s.anyOwn(c, s.hasContent) || s.anyOwn(c, s.limitsPermission)
-	case s.formatted && c.Attached && !c.Aside && s.Find(demands, c.From, c.Predicate.From+3) < 0 || s.formatted && c.Attached && !c.Aside && c.Subject.To > c.Subject.From+1:
+	case s.formatted && c.Attached && !c.Aside && s.Find(demands, c.From, c.Predicate.From+2) < 0 || s.formatted && c.Attached && !c.Aside && c.Subject.To > c.Subject.From+1:
 		return s.anyOwn(c, s.restrictsInDefinition)
 	case s.mode == described && (s.isHarmless(c) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
 		return s.anyOwn(c, s.restrictsHere)
@@ -131,7 +131,7 @@ func (s *sentence) hasContent(at int) bool {
 		return false
 	case t.Is("exactly") && s.At(at+1).Kind == prose.Math && !s.used[at+1]:
 		return true
-	case t.In(fillers), t.IsDots(), t.Is("length") && s.formatted, t.Kind == prose.Math && (s.facts > 0 || s.isAboutType() && !t.Expr.Constant()):
+	case t.In(fillers), t.IsDots(), t.Is("length") && s.isDeclaredLength(at+1), t.Kind == prose.Math && (s.facts > 0 || s.isAboutType() && !t.Expr.Constant()):
 		return false
 	case inGraph && t.In(graphDemands) && !t.Aside && (!t.In(hedges) || !s.deniesClaim(at)):
 		return true
@@ -140,6 +140,13 @@ func (s *sentence) hasContent(at int) bool {
 	}
 	return s.facts == 0 || !t.In(wholes) && !t.Is("word") && !t.Is("nor") && (!t.Aside || !t.In(sumWords))
 }
+
+func (s *sentence) isDeclaredLength(at int) bool {
+	length := s.At(at).Quantity()
+	return length != nil && slices.ContainsFunc(s.Variables, func(v *layout.Variable) bool { return v.Length.String() == length.String() })
+}
+
+var turnWords = clause.Words("turn")
 
 // graphDemands are the graphWords that still restrict the graph where no claim took them.
 var graphDemands = prose.Words("no not most multiple parallel loop multiedge cycle")
@@ -170,6 +177,8 @@ func (s *sentence) restrictsHere(at int) bool {
 		return false
 	case s.isStrayQuantity(at), s.isUnknownQuality(at):
 		return true
+	case t.In(turnWords) && !slices.ContainsFunc(s.Variables, isAxis): // Things in a circle are listed in some direction.
+		return false
 	case !t.In(demands), t.Is("must") && s.ClauseAt(at).Attached && next.Is("is"), s.isHedged(at), t.Is("not") && next.Is("necessarily"):
 		return false
 	case s.Between(s.ClauseAt(at).From, at, "number") && s.Between(s.ClauseAt(at).From, at, "of") && !t.In(firmDemands) && s.formatted,

@@ -153,7 +153,7 @@ func readCharacters(s *prose.Sentence, from int) (c characters, end int) {
 			ranged = c.listed != ""
 			continue
 		case len(single) == 1 && (t.Kind == prose.Quote || !next.Plural && (single[0] <= 'Z' || ranged || s.At(at-1).Is("from") || isBareList(s, from))):
-			c.named = c.listed == "" && (s.At(at-1).Is("letter") || s.At(at-1).Is("digit"))
+			c.named = c.listed == "" && t.Kind == prose.Quote && (s.At(at-1).Is("letter") || s.At(at-1).Is("digit"))
 			c.listed, ranged = extended(c.listed, single[0], ranged), false
 		case t.Kind == prose.Quote && len(single) == 3 && single[1] == '-':
 			c.listed = extended(c.listed+single[:1], single[2], true)

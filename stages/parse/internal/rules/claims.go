@@ -43,7 +43,7 @@ var graphWords = prose.Words(`graph edge vertex node city town road pair between
 	reach reached get travel go path way some zero more several sequence by possibly network system country junction intersection
 	no not different distinct appear occur listed exist them structure valid correct direction only joined connection island station room
 	line binary root rooted existing arc ordered unordered initially following these one at most than bridge tunnel street route describe
-	originally leave connectivity starting start capital along exist least represented specified mentioned placed`)
+	directed weighted originally leave connectivity starting start capital along exist least represented specified mentioned placed`)
 
 var sides = prose.Words("left right half")
 

@@ -191,7 +191,7 @@ func (s *sentence) generalizes() bool {
 	if defining || (s.At(m.To-1).In(distinctWords) || s.At(m.To+1).Is("once")) && s.rulesOutRepeats() {
 		return false
 	}
-	return slices.ContainsFunc(s.Tokens[m.From+1:m.To], func(t prose.Token) bool {
+	return s.At(m.From+1).Is("of") && s.At(m.From-1).Is(",") || slices.ContainsFunc(s.Tokens[m.From+1:m.To], func(t prose.Token) bool {
 		return s.isListedThing(t)
 	})
 }

@@ -11,11 +11,12 @@ import (
 )
 
 var (
-	presence    = clause.Table("presence")
-	typeNames   = clause.Table("types")
-	adding      = clause.Words("adding")
-	removing    = clause.Words("removing")
-	recordWords = prose.Words("query operation event type")
+	presence       = clause.Table("presence")
+	typeNames      = clause.Table("types")
+	adding         = clause.Words("adding")
+	removing       = clause.Words("removing")
+	multiEdgeWords = prose.Words("loop multiedge multiple parallel cycle")
+	recordWords    = prose.Words("query operation event type")
 	// stateWords restrict elsewhere, and are the usual words of a guarantee on a set's state.
 	stateWords = clause.Words("state")
 )
@@ -30,7 +31,7 @@ type precondition struct {
 // readPreconditions reads a guarantee such as "x is in the set when t = 2, and is not when t = 1", whole or not at all.
 func (s *sentence) readPreconditions() {
 	v := s.typeVariable()
-	if v == nil || s.Guarantee < 0 || s.mode == told || !presence.In(s.Prose) || s.Says("least") && s.Has(recordWords) {
+	if v == nil || s.Guarantee < 0 || s.mode == told || !presence.In(s.Prose) || s.Says("least") && s.Has(recordWords) || s.Has(multiEdgeWords) {
 		return
 	}
 	end := s.guaranteeEnd()

@@ -287,6 +287,11 @@ func (s *sentence) recordCalled(noun prose.Token, at int) []*layout.Variable {
 			counter == nil && (noun.In(recordNouns) || noun.In(endNouns) || s.Binding[v.Declared.Sentence].Says(noun.Text)))
 	})
 	if len(line) == 0 {
+		// Two arrays of one length also list pairs.
+		arrays := filter(s.Variables, isArray)
+		if noun.Is("pair") && len(arrays) == 2 && same(arrays[0].Innermost().Count, arrays[1].Innermost().Count) {
+			return arrays
+		}
 		return nil
 	}
 	line = filter(s.Variables, func(v *layout.Variable) bool { return v.Line == line[len(line)-1].Line })
