@@ -24,7 +24,7 @@ type Dataset struct {
 type splitOpeners map[string]func() (*Split, error)
 
 // Open finds the splits at a location: a folder laid out as on the Hugging Face hub,
-// a folder for each problem, one Parquet file, or one JSON Lines file. It reads no file; Split does.
+// a folder or a zip for each problem, one Parquet file, or one JSON Lines file. It reads no file; Split does.
 func Open(location string) (*Dataset, error) {
 	return OpenWith(context.Background(), location, Options{})
 }
@@ -41,7 +41,7 @@ func OpenWith(ctx context.Context, location string, options Options) (*Dataset, 
 		return nil, fmt.Errorf("no dataset at %q: %w", location, fs.ErrNotExist)
 	case err != nil:
 		return nil, err
-	case info.IsDir():
+	case info.IsDir(), IsPackage(location):
 		return openFolder(ctx, location, options)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s: a dataset is read more than once, so it must be a file or a folder, not a pipe or a device", location)
@@ -52,14 +52,15 @@ func OpenWith(ctx context.Context, location string, options Options) (*Dataset, 
 }
 
 func openFolder(ctx context.Context, folder string, options Options) (*Dataset, error) {
+	files, err := listFiles(folder, "")
 	for _, c := range schemas {
-		if c.isFolder != nil {
+		// A zip beside data files is more likely their archive than a problem.
+		if c.isFolder != nil && (!c.packages || IsPackage(folder) || len(groupShards(files)) == 0) {
 			if splits := c.findFolderSplits(folder); len(splits) > 0 {
 				return &Dataset{folder, splits}, nil
 			}
 		}
 	}
-	files, err := listFiles(folder, "")
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +78,7 @@ func openFolder(ctx context.Context, folder string, options Options) (*Dataset, 
 		}
 	}
 	if len(d.splits) == 0 {
-		return nil, fmt.Errorf("%s holds no Parquet or JSON Lines file, such as data/test-00000-of-00001.parquet or test.jsonl, and no APPS problem, such as test/0000/question.txt", folder)
+		return nil, fmt.Errorf("%s holds no Parquet or JSON Lines file, such as data/test-00000-of-00001.parquet or test.jsonl, no APPS problem, such as test/0000/question.txt, and no problem package, with a problem.yaml or problem.xml", folder)
 	}
 	return d, nil
 }

@@ -99,7 +99,9 @@ type entry struct {
 // add gives a record without an id its position, as APPS' own scripts do.
 func (o *ownIDs) add(r record) int {
 	id := fmt.Sprint(len(o.entries))
-	if number := wholeNumber.FindStringSubmatch(r.ID); number != nil {
+	if r.exactID {
+		id = r.ID
+	} else if number := wholeNumber.FindStringSubmatch(r.ID); number != nil {
 		id = number[1]
 	} else if r.ID != "" {
 		id = shortName(r.ID)

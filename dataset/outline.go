@@ -153,7 +153,7 @@ func (o *outline) read(yield func(Problem) bool) (head outlineHead, err error) {
 func (o *outline) problems(ctx context.Context, files []File, columns Columns) iter.Seq2[Problem, error] {
 	return func(yield func(Problem, error) bool) {
 		given := 0
-		if columns&^outlined == 0 {
+		if columns &^= Validators; columns&^outlined == 0 { // No file of rows has validators.
 			_, err := o.read(func(p Problem) bool {
 				if err := ctx.Err(); err != nil {
 					yield(Problem{}, err)

@@ -39,6 +39,8 @@ type Problem struct {
 	// TimeLimit and MemoryLimit, in bytes, are 0 where the data has none.
 	TimeLimit   time.Duration
 	MemoryLimit int64
+	// LimitRule says how to derive a TimeLimit that is 0. Its Factor is 0 if the data does not say.
+	LimitRule LimitRule
 	// InputFile and OutputFile are set when programs do not use the standard streams.
 	InputFile, OutputFile string
 
@@ -47,7 +49,31 @@ type Problem struct {
 	Solutions          []Solution
 	IncorrectSolutions []Solution
 
+	// JuryTests is set when the problem's authors wrote all the Tests, so that each is a valid input.
+	JuryTests  bool
+	Validators []Validator
+	// ManyAnswers is set when the data has a checker of its own, and Tolerance when it states an error allowed in reals.
+	ManyAnswers bool
+	Tolerance   float64
+
 	Origin Origin
+}
+
+// LimitRule makes a time limit of the slowest accepted run: that times Factor, rounded up to a multiple of Resolution.
+type LimitRule struct {
+	Factor     float64
+	Resolution time.Duration
+}
+
+// Validator is a program that reads an input, and exits with 42 if it is valid.
+type Validator struct {
+	Name     string
+	Language Language
+	Source   string
+	// ZeroAccepts is set where the status 0 may mean valid too, as with testlib.
+	ZeroAccepts bool
+	// Arguments has a list for each group of tests that differs in them, in the same order for all of a problem's validators.
+	Arguments [][]string
 }
 
 // CallBased reports whether the tests call a function, and give no text to read.
@@ -78,9 +104,10 @@ const (
 	IncorrectSolutions
 	// Provenance is the Origin field.
 	Provenance
+	Validators
 
 	StatementOnly Columns = 0
-	Everything            = PublicTests | HiddenTests | Solutions | IncorrectSolutions | Provenance
+	Everything            = PublicTests | HiddenTests | Solutions | IncorrectSolutions | Provenance | Validators
 )
 
 // TestKind says where an official test came from.
@@ -99,6 +126,8 @@ type Test struct {
 	// ID is its kind and its position from 0 among those, such as "public-000".
 	ID   string
 	Kind TestKind
+	// Name is its path in a package; empty elsewhere.
+	Name string
 	// In a call-based problem, Input is the JSON array of the arguments and Output is the expected
 	// JSON value, which APPS often wraps in an array. Both are as the data wrote them, digit for digit.
 	Input, Output string
@@ -116,12 +145,19 @@ const (
 	Python          Language = "python"
 	CPP             Language = "cpp"
 	Java            Language = "java"
+	// Checktestdata is only for validators.
+	Checktestdata Language = "checktestdata"
 )
+
+// Accepted is what a package expects of its right solutions.
+const Accepted = "accepted"
 
 // Solution is a submitted program.
 type Solution struct {
 	// Index is its position in the dataset's list.
-	Index    int
-	Language Language
-	Source   string
+	Index int
+	// Name and Expected are empty outside a package. Expected is the folder that ICPC packages have for it, such as "time_limit_exceeded".
+	Name, Expected string
+	Language       Language
+	Source         string
 }

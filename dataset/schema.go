@@ -8,7 +8,7 @@ import (
 
 // schemas are tried in order. To add one, describe it in a file of its own and list it here.
 // CodeContests is last and takes any file, so that its messages say what an unknown file lacks.
-var schemas = []*schema{&appsSchema, &codeContestsSchema}
+var schemas = []*schema{&appsSchema, &packageSchema, &codeContestsSchema}
 
 // schema is the way in which one dataset stores its problems: as rows of files, as folders, or both.
 type schema struct {
@@ -27,6 +27,8 @@ type schema struct {
 	// ownIDs says that a record comes with its ID, or else takes its position. Otherwise ids are made from names.
 	// Opening then reads every part, and remembers each problem's Function and Faults for passes that read less.
 	ownIDs bool
+	// packages says that the problems are problem packages.
+	packages bool
 	// lenient passes a malformed line of JSON to readRow, with its Fault. Otherwise it is an error.
 	lenient bool
 	// language is that of all the solutions; empty if they may be in any.
@@ -38,6 +40,8 @@ type record struct {
 	Problem
 	// content tells an exact copy from another problem with the same ID, for a schema with ownIDs.
 	content []string
+	// exactID keeps the ID as it is spelt.
+	exactID bool
 	// stored is everything that was read from a folder, for the split's fingerprint.
 	stored []string
 }

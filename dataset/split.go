@@ -14,6 +14,7 @@ type Split struct {
 	ids   identifier
 	// language is that of all the solutions, or empty.
 	language Language
+	packages bool
 	copies   map[int]string
 	// outline, if there is one, gives the problems in place of the parts.
 	outline *outline
@@ -36,7 +37,7 @@ type part struct {
 }
 
 func (c *schema) newSplit(name string) *Split {
-	s := &Split{Name: name, ids: nameIDs{}, language: c.language, copies: map[int]string{}}
+	s := &Split{Name: name, ids: nameIDs{}, language: c.language, packages: c.packages, copies: map[int]string{}}
 	if c.ownIDs {
 		s.ids = &ownIDs{taken: numbering{}, seen: map[[sha256.Size]byte]string{}, copies: s.copies}
 	}
@@ -45,6 +46,9 @@ func (c *schema) newSplit(name string) *Split {
 
 // MayHold reports whether the split can have solutions in a language.
 func (s *Split) MayHold(language Language) bool { return s.language == "" || s.language == language }
+
+// HasPackages reports whether the problems are packages, whose wrong and slow solutions say what is expected of them.
+func (s *Split) HasPackages() bool { return s.packages }
 
 // Repeats returns how many rows are left out for being exact copies of others, id included.
 func (s *Split) Repeats() int { return len(s.copies) }

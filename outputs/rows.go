@@ -119,6 +119,12 @@ type LLMCall struct {
 	Requests         int64   `parquet:"requests" doc:"HTTP requests made, retries included."`
 }
 
+// Who decided the validity of an input.
+const (
+	ByStatement = "statement"
+	ByValidator = "validator"
+)
+
 // Test is a row of the tests table.
 type Test struct {
 	ProblemID   string   `parquet:"problem_id" doc:"The problem."`
@@ -129,18 +135,20 @@ type Test struct {
 	SHA256      *string  `parquet:"sha256" doc:"Hex hash of the input's bytes; null if the generator failed."`
 	Bytes       *int64   `parquet:"bytes" doc:"The input's size."`
 	Fill        *float64 `parquet:"fill" doc:"Its amount of data as a share of boundary 0's."`
+	ValidatedBy *string  `parquet:"validated_by" doc:"Who decided its validity: statement, or validator for the package's or the user's own. Null if the generator failed."`
 	GeneratorMs float64  `parquet:"generator_ms" doc:"The generator's CPU time."`
 }
 
 // OfficialTest is a row of the official_tests table.
 type OfficialTest struct {
-	ProblemID string  `parquet:"problem_id" doc:"The problem."`
-	TestID    string  `parquet:"test_id" doc:"Its kind and its position among those."`
-	Kind      string  `parquet:"kind" doc:"public, private, or generated: mutated by the dataset's makers."`
-	SHA256    string  `parquet:"sha256" doc:"Hex hash of the input's bytes."`
-	Bytes     int64   `parquet:"bytes" doc:"The input's size."`
-	Validity  string  `parquet:"validity" doc:"valid, invalid or unchecked against the statement."`
-	Reason    *string `parquet:"reason" doc:"Why it is not valid."`
+	ProblemID   string  `parquet:"problem_id" doc:"The problem."`
+	TestID      string  `parquet:"test_id" doc:"Its kind and its position among those."`
+	Kind        string  `parquet:"kind" doc:"public, private, or generated: mutated by the dataset's makers."`
+	SHA256      string  `parquet:"sha256" doc:"Hex hash of the input's bytes."`
+	Bytes       int64   `parquet:"bytes" doc:"The input's size."`
+	Validity    string  `parquet:"validity" doc:"valid, invalid or unchecked."`
+	Reason      *string `parquet:"reason" doc:"Why it is not valid."`
+	ValidatedBy *string `parquet:"validated_by" doc:"statement or validator, as in tests."`
 }
 
 // Timing is a row of the timings table.

@@ -34,6 +34,7 @@ type Config struct {
 	CacheDir           string
 
 	Overrides     string
+	Validator     string
 	Solver        string
 	SolverPython  string
 	MaxInputBytes int64

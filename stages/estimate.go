@@ -29,6 +29,7 @@ func Estimate(ctx context.Context, config Config) (text string, err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(config.Out)) }()
 	var cost llm.Cost
 	p := New(config)
+	p.estimating = true
 	if err := p.Run(ctx, func(dir *outputs.Dir) error { return p.estimate(ctx, dir, &cost) }); err != nil {
 		return "", err
 	}
@@ -48,9 +49,12 @@ func (p *Pipeline) estimate(ctx context.Context, dir *outputs.Dir, total *llm.Co
 			return err
 		}
 		inputs, err := p.gatherInputs(earlier, problem)
+		if reading, err := earlier.Reading(problem.ID); err == nil && wantsProposal(reading) {
+			total.Add(p.synthesis.options.Client.Estimate(p.proposalRequest(problem.Statement, reading.Examples)))
+		}
 		if err == nil {
 			var cost llm.Cost
-			cost, err = p.synthesis.Estimate(ctx, inputs, p.tryFor(inputs))
+			cost, err = p.synthesis.Estimate(ctx, inputs, p.tryFor(inputs, nil))
 			total.Add(cost)
 		}
 		if err != nil && !engine.IsProblemFault(err) {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"stab/catalog"
 	"stab/dataset"
@@ -31,13 +32,18 @@ type Pipeline struct {
 	// Fitted holds centroids under their settings. Pipelines that share it, one at a time, fit each only once.
 	Fitted map[string]*centroids.Model
 
-	scenarios *catalog.Catalog
-	tools     *toolchains.Toolchains
-	cpsat     *saturate.CPSAT
-	matcher   *retrieve.Matcher
-	synthesis *synthesis
-	judge     measure.Judge
-	closers   []func() error
+	scenarios  *catalog.Catalog
+	tools      *toolchains.Toolchains
+	cpsat      *saturate.CPSAT
+	matcher    *retrieve.Matcher
+	synthesis  *synthesis
+	judge      measure.Judge
+	validators userValidators
+	closers    []func() error
+	// toolsMutex lets a worker start the sandbox, since only some problems bring validators.
+	toolsMutex sync.Mutex
+	// estimating keeps parse from asking the model.
+	estimating bool
 }
 
 // New opens nothing yet. The caller closes the pipeline.
@@ -71,6 +77,8 @@ func (p *Pipeline) Scenarios() (_ *catalog.Catalog, err error) {
 
 // Toolchains starts the sandbox, and fails without Python.
 func (p *Pipeline) Toolchains(ctx context.Context) (*toolchains.Toolchains, error) {
+	p.toolsMutex.Lock()
+	defer p.toolsMutex.Unlock()
 	if p.tools != nil {
 		return p.tools, nil
 	}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/sourcegraph/conc/pool"
 
+	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/generate"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/results"
 )
@@ -58,8 +60,9 @@ func (p *Pipeline) remakeInput(ctx context.Context, earlier *results.Results, lo
 	if err := errors.Join(ctx.Err(), readingErr, generatorsErr); err != nil {
 		return err
 	}
-	bench, err := p.Bench(ctx, reading.Spec, nil)
-	if err != nil {
+	checker, checkerErr := generate.NewChecker(reading.Spec, nil, dataset.Problem{})
+	bench, err := p.Bench(ctx, checker, nil)
+	if err = errors.Join(checkerErr, err); err != nil {
 		return err
 	}
 	for _, g := range generators {

@@ -44,6 +44,9 @@ func (c Config) measureOptions() measure.Options {
 
 func (p *Pipeline) setUpMeasure(ctx context.Context) (_ engine.Work, err error) {
 	f := engine.FanOut{Stage: outputs.StageMeasure, Columns: dataset.PublicTests | dataset.HiddenTests | dataset.Solutions, RunsPrograms: true}
+	if p.Problems != nil && p.Problems.Split.HasPackages() {
+		f.Columns |= dataset.IncorrectSolutions
+	}
 	work := engine.Work{Run: ForEach(f, p.measureTask), Repair: p.WarnOfLostAnswers, Settings: engine.Settings{
 		"--judge": p.Judge, "--seed": fmt.Sprint(p.Seed), "--time-multiplier": fmt.Sprint(p.TimeMultiplier),
 		"--max-candidates": fmt.Sprint(p.MaxCandidates), "--max-official-tests": fmt.Sprint(p.MaxOfficialTests),
@@ -89,7 +92,7 @@ func remoteJudge(ctx context.Context, work *engine.Work) (measure.Judge, error) 
 }
 
 func (p *Pipeline) measureTask(ctx context.Context, earlier *results.Results, problem dataset.Problem, rows *outputs.Batch) error {
-	if problem.CallBased() { // parse has recorded why it is skipped.
+	if problem.CallBased() || problem.Statement == "" && len(problem.Faults) > 0 { // An earlier stage has recorded why it is skipped.
 		return engine.ErrSkipped
 	}
 	inputs, err := problemToMeasure(earlier, problem)

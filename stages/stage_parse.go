@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ func Parse(p dataset.Problem, correction *Override) (parse.Result, error) {
 		return parse.Result{}, err
 	}
 	reading.Task.FileIO = reading.Task.FileIO || p.InputFile != "" || p.OutputFile != ""
+	reading.Task.ManyAnswers, reading.Task.Tolerance = reading.Task.ManyAnswers || p.ManyAnswers, cmp.Or(p.Tolerance, reading.Task.Tolerance)
 	if correction != nil {
 		if reading.Spec, err = reading.Spec.Override(correction.spec, reading.Examples); err != nil {
 			return parse.Result{}, fmt.Errorf("the override %s: %w", correction.path, err)
@@ -38,12 +40,22 @@ func Parse(p dataset.Problem, correction *Override) (parse.Result, error) {
 	return reading, nil
 }
 
-func (p *Pipeline) setUpParse(context.Context) (engine.Work, error) {
+func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
 	corrections, err := readOverrides(p.Overrides)
 	if err != nil {
 		return engine.Work{}, err
 	}
-	task := func(_ context.Context, problem dataset.Problem, rows *outputs.Batch) error {
+	settings, workers := engine.Settings{"--overrides": corrections.digest()}, 0
+	if p.UsesModel() {
+		settings["--model"], workers = p.Model, max(p.Jobs, p.LLMConcurrency)
+		if err := p.OpenSynthesizer(ctx); err != nil {
+			return engine.Work{}, err
+		}
+	}
+	task := func(ctx context.Context, problem dataset.Problem, rows *outputs.Batch) error {
+		if problem.Statement == "" && len(problem.Faults) > 0 { // load has recorded why.
+			return engine.ErrSkipped
+		}
 		if problem.CallBased() {
 			return engine.ProblemFault(ErrCallBased)
 		}
@@ -51,16 +63,21 @@ func (p *Pipeline) setUpParse(context.Context) (engine.Work, error) {
 		if err != nil {
 			return engine.ProblemFault(err)
 		}
+		call, err := p.Propose(ctx, problem.Statement, &reading)
+		if call != nil {
+			call.ProblemID = problem.ID
+			outputs.LLMCalls.Add(rows, *call)
+		}
 		addReading(rows, problem.ID, reading)
-		return nil
+		return err
 	}
 	return engine.Work{
-		Settings: engine.Settings{"--overrides": corrections.digest()},
+		Settings: settings,
 		Run: func(ctx context.Context, r *engine.Runner) error {
 			if err := p.warnOfUnused(ctx, corrections); err != nil {
 				return err
 			}
-			return r.ForEach(ctx, engine.FanOut{Stage: outputs.StageParse, Columns: dataset.PublicTests, Task: task})
+			return ExplainBudget(r.ForEach(ctx, engine.FanOut{Stage: outputs.StageParse, Columns: dataset.PublicTests, Workers: workers, Task: task}))
 		},
 	}, nil
 }

@@ -32,7 +32,8 @@ func (p *Pipeline) scoreTask(_ context.Context, earlier *results.Results, proble
 	solutions, solutionsErr := earlier.Solutions.Of(problem.ID)
 	runs, runsErr := earlier.Runs.Of(problem.ID)
 	made, madeErr := earlier.MadeTests(problem.ID)
-	if err := errors.Join(solutionsErr, runsErr, madeErr); err != nil {
+	problem, limitErr := earlier.WithMeasuredLimit(problem)
+	if err := errors.Join(solutionsErr, runsErr, madeErr, limitErr); err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(solutions, outputs.Solution.Measured) {

@@ -7,9 +7,11 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/generate"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/llm"
 	"stab/stages/internal/results"
+	"stab/stages/internal/validators"
 	"stab/stages/spec"
 	"stab/stages/synthesize"
 )
@@ -17,6 +19,8 @@ import (
 // synthesis is the synthesizer that the settings ask for.
 type synthesis struct {
 	*synthesize.Synthesizer
+	// spares writes the built-in generators that take the place of refused ones.
+	spares   *synthesize.Synthesizer
 	options  synthesize.Options
 	settings engine.Settings
 	// cores keeps trials to --jobs at a time, though more problems than that wait on the model.
@@ -45,6 +49,10 @@ func (p *Pipeline) OpenSynthesizer(ctx context.Context) error {
 	}
 	if err == nil {
 		s.Synthesizer, err = synthesize.New(s.options)
+	}
+	if spare := s.options; err == nil && spare.Mode == synthesize.Builtin {
+		spare.Tests = min(spareTests*spare.Tests, 99)
+		s.spares, err = synthesize.New(spare)
 	}
 	if err == nil {
 		p.synthesis = s
@@ -85,12 +93,16 @@ func (p *Pipeline) TokensSpent() int64 {
 	return p.synthesis.options.Client.Spent()
 }
 
-// Synthesize writes the generators of one problem. A failure that concerns it alone is an engine.ProblemFault.
-func (p *Pipeline) Synthesize(ctx context.Context, problem synthesize.Problem) (synthesize.Result, error) {
+// Synthesize writes the generators of one problem, with the help of its validators unless set is nil.
+// A failure that concerns it alone is an engine.ProblemFault.
+func (p *Pipeline) Synthesize(ctx context.Context, problem synthesize.Problem, set *validators.Set) (synthesize.Result, error) {
 	if err := p.OpenSynthesizer(ctx); err != nil {
 		return synthesize.Result{}, err
 	}
-	result, err := p.synthesis.Synthesize(ctx, problem, p.tryFor(problem))
+	result, err := p.synthesis.Synthesize(ctx, problem, p.tryFor(problem, set))
+	if err == nil && set != nil && p.synthesis.spares != nil {
+		err = p.replaceRefused(ctx, p.tryFor(problem, set), problem, &result)
+	}
 	if err == nil || llm.Stops(err) || errors.As(err, new(brokenSandbox)) {
 		return result, err
 	}
@@ -100,15 +112,19 @@ func (p *Pipeline) Synthesize(ctx context.Context, problem synthesize.Problem) (
 // brokenSandbox marks an error that passes through the synthesizer but is not the problem's fault.
 type brokenSandbox struct{ error }
 
-// tryFor runs generators where a model needs to hear of its mistakes.
-func (p *Pipeline) tryFor(problem synthesize.Problem) synthesize.Try {
+// tryFor runs generators where a model needs to hear of its mistakes, or validators may refuse an input.
+func (p *Pipeline) tryFor(problem synthesize.Problem, set *validators.Set) synthesize.Try {
 	if p.Ablation.NoSaturator {
 		problem.Boundaries = nil // No repair may speak of the size that it found.
 	}
 	return func(ctx context.Context, source string) (spec.Trial, error) {
-		bench, err := p.Bench(ctx, problem.Spec, problem.Boundaries)
+		checker, err := generate.NewChecker(problem.Spec, set, dataset.Problem{})
 		if err != nil {
 			return spec.Trial{}, err
+		}
+		bench, err := p.Bench(ctx, checker, problem.Boundaries)
+		if err != nil {
+			return spec.Trial{}, brokenSandbox{err}
 		}
 		p.synthesis.cores <- struct{}{}
 		defer func() { <-p.synthesis.cores }()
@@ -142,7 +158,12 @@ func (p *Pipeline) setUpSynthesize(ctx context.Context) (engine.Work, error) {
 	if err := p.OpenSynthesizer(ctx); err != nil {
 		return engine.Work{}, err
 	}
-	work, f := engine.Work{Settings: p.synthesis.settings}, engine.FanOut{Stage: outputs.StageSynthesize}
+	work, f := engine.Work{Settings: p.synthesis.settings}, engine.FanOut{Stage: outputs.StageSynthesize, Columns: dataset.Validators, RunsPrograms: !p.UsesModel()}
+	if err := p.readValidators(ctx); err != nil {
+		return engine.Work{}, err
+	} else if p.validators != nil {
+		work.Settings["--validator"] = p.validators.digest()
+	}
 	if client := p.synthesis.options.Client; client != nil {
 		work.Tools, f.Workers = map[string]string{"server": client.Endpoint()}, max(p.Jobs, p.LLMConcurrency)
 	}
@@ -157,7 +178,11 @@ func (p *Pipeline) synthesizeTask(ctx context.Context, earlier *results.Results,
 	if err != nil {
 		return err
 	}
-	result, err := p.Synthesize(ctx, inputs)
+	set, err := p.Validators(ctx, problem, inputs.Examples)
+	if err != nil {
+		return err
+	}
+	result, err := p.Synthesize(ctx, inputs, set)
 	addSynthesis(rows, problem.ID, result)
 	return err
 }

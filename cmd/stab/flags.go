@@ -14,7 +14,7 @@ import (
 )
 
 func dataFlags(f *pflag.FlagSet, c *stages.Config) {
-	f.StringVar(&c.Data, "data", "", "a dataset `path`: a folder of splits, a Parquet or JSON Lines file, or hf:OWNER/NAME (default: the demo set)")
+	f.StringVar(&c.Data, "data", "", "a dataset `path`: a folder of splits, a Parquet or JSON Lines file, a problem package or a folder of them, or hf:OWNER/NAME (default: the demo set)")
 	f.StringVar(&c.Split, "split", "", "the split's `name` (default: test, or the only one)")
 	f.StringVar(&c.Out, "out", "", "the run `directory` (default: runs/demo, or one named after the data)")
 	f.StringVar(&c.Until, "until", c.Until, "the last `stage`: "+strings.Join(stages.List().Names(), ", "))
@@ -32,6 +32,7 @@ func synthesisFlags(f *pflag.FlagSet, c *stages.Config) {
 	f.Uint64Var(&c.Seed, "seed", c.Seed, "the `number` that every random choice comes from")
 	f.IntVar(&c.Tests, "tests", c.Tests, "`N` generators for each problem")
 	f.Var((*byteSize)(&c.MaxInputBytes), "max-input-bytes", "the largest input, in bytes or as 500KB, 64MB or 1GB")
+	f.StringVar(&c.Validator, "validator", "", "the `path` of an input validator, which has the last word; for a run, also a folder of PROBLEM_ID.cpp, .py or .ctd")
 	f.StringVar(&c.Solver, "solver", c.Solver, "the `engine` for coupled bounds: embedded or cpsat")
 
 	f.StringVar(&c.Catalog, "catalog", "", "a `file` of scenarios to add to the catalog")

@@ -17,7 +17,7 @@ func genCommand() *cobra.Command {
 	config := stages.DefaultConfig()
 	cmd := &cobra.Command{
 		Use:     "gen STATEMENT --out DIR",
-		Short:   "Show how one statement is understood, and write its generators and inputs",
+		Short:   "Show how one statement or package is understood, and write its generators and inputs",
 		Example: "  stab gen statement.txt --out tests",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -36,17 +36,17 @@ func genCommand() *cobra.Command {
 }
 
 func validateCommand() *cobra.Command {
-	var overrides string
+	config := stages.DefaultConfig()
 	cmd := &cobra.Command{
 		Use:   "validate STATEMENT INPUT",
-		Short: "Check an input against a statement",
-		Long: "Check an input, or - for the standard input, against a statement.\n" +
+		Short: "Check an input against a statement or a package",
+		Long: "Check an input, or - for the standard input, against a statement file or a problem package.\n" +
 			"Prints valid, invalid or unchecked with the reason, and exits with 0, 1 or 3.\n" +
 			"A file that cannot be read gives 2.",
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			signal.Reset() // There is nothing to save, so Ctrl-C need not wait for the input to end.
-			verdict, notes, err := validate(cmd, args[0], args[1], overrides)
+			verdict, notes, err := validate(cmd, args[0], args[1], config)
 			if err != nil {
 				return &exitError{exitUsage, err} // 1 would say that the input is invalid.
 			}
@@ -64,18 +64,19 @@ func validateCommand() *cobra.Command {
 			return &exitError{status: exitUnchecked}
 		},
 	}
-	cmd.Flags().StringVar(&overrides, "overrides", "", overrideFileUsage)
+	cmd.Flags().StringVar(&config.Overrides, "overrides", "", overrideFileUsage)
+	adoptRunFlags(cmd.Flags(), &config, "validator", "sandbox", "cache-dir")
 	return cmd
 }
 
-func validate(cmd *cobra.Command, path, input, overrides string) (spec.Verdict, []string, error) {
+func validate(cmd *cobra.Command, path, input string, config stages.Config) (spec.Verdict, []string, error) {
 	if input == "-" {
-		return statement.Validate(path, overrides, cmd.InOrStdin())
+		return statement.Validate(cmd.Context(), path, cmd.InOrStdin(), config)
 	}
 	f, err := os.Open(input)
 	if err != nil {
 		return spec.Verdict{}, nil, err
 	}
 	defer f.Close()
-	return statement.Validate(path, overrides, f)
+	return statement.Validate(cmd.Context(), path, f, config)
 }

@@ -96,6 +96,9 @@ func (x *exporter) add(writer *Writer, p dataset.Problem) (tests int, err error)
 	if err != nil && !engine.IsProblemFault(err) {
 		return 0, err
 	}
+	if p, err = x.earlier.WithMeasuredLimit(p); err != nil {
+		return 0, err
+	}
 	problem := Problem{Problem: results.WithExamples(p, reading.Examples), Task: reading.Task, InputFormat: reading.Spec.String()}
 	if problem.Made, err = x.tests(p.ID); err != nil {
 		return 0, err

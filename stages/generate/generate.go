@@ -23,8 +23,8 @@ type Runner interface {
 
 // Bench tries generators for one problem.
 type Bench struct {
-	Runner    Runner
-	Validator *spec.Validator
+	Runner Runner
+	Checker
 	// Boundaries may be empty; the first sets the size that an input is compared with.
 	Boundaries    []spec.Boundary
 	MaxInputBytes int64
@@ -40,9 +40,12 @@ func (b Bench) Try(ctx context.Context, source string) (spec.Trial, time.Duratio
 	if result.Status != toolchains.OK {
 		return failed(result), result.CPU, nil
 	}
-	trial := spec.Trial{Input: result.Stdout, Verdict: b.Validator.Check(result.Stdout), Fill: -1}
+	trial := spec.Trial{Input: result.Stdout, Fill: -1}
+	if trial.Verdict, trial.By, err = b.Check(ctx, result.Stdout); err != nil {
+		return spec.Trial{}, 0, err
+	}
 	if len(b.Boundaries) > 0 && trial.Verdict.Validity != spec.Invalid {
-		trial.Fill = b.Validator.Fill(trial.Input, b.Boundaries[0])
+		trial.Fill = b.Reading.Fill(trial.Input, b.Boundaries[0])
 	}
 	return trial, result.CPU, nil
 }

@@ -84,6 +84,7 @@ func (r *efficiencyRun) testsFor(p dataset.Problem) (Efficiency, error) {
 	answers, answersErr := r.earlier.Answers.Of(p.ID)
 	solutions, solutionsErr := r.earlier.Solutions.Of(p.ID)
 	runs, runsErr := r.earlier.Runs.Of(p.ID)
+	p, limitErr := r.earlier.WithMeasuredLimit(p)
 	e := Efficiency{TimeLimit: time.Duration(float64(cmp.Or(p.TimeLimit, dataset.DefaultTimeLimit)) * r.multiplier)}
 	seen := map[string]bool{}
 	for _, t := range tests {
@@ -103,5 +104,5 @@ func (r *efficiencyRun) testsFor(p dataset.Problem) (Efficiency, error) {
 		}
 		e.Tests = append(e.Tests, test)
 	}
-	return e, errors.Join(testsErr, answersErr, solutionsErr, runsErr)
+	return e, errors.Join(testsErr, answersErr, solutionsErr, runsErr, limitErr)
 }

@@ -52,7 +52,7 @@ type Result struct {
 
 // Measure measures one problem, one program at a time. An error means that the judge
 // or a store broke, or that ctx ended; it says nothing about the problem.
-func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (_ Result, err error) {
+func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (result Result, err error) {
 	if err := opts.check(); err != nil {
 		return Result{}, err
 	}
@@ -61,6 +61,13 @@ func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (_ Resul
 	if reason := m.exclusion(); reason != "" {
 		return Result{Skipped: reason}, nil
 	}
+	if p.TimeLimit == 0 && p.LimitRule.Factor > 0 {
+		if m.problem.TimeLimit, err = m.deriveLimit(ctx, judge); err != nil {
+			return Result{}, err
+		}
+		p = m.problem
+	}
+	defer func() { result.Solutions = m.describeSolutions(result.Solutions) }()
 	session, err := judge.Open(ctx, Rules{
 		ProblemID:   p.ID,
 		TimeLimit:   opts.TimeLimit(p.Problem),

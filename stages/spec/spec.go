@@ -150,6 +150,8 @@ type Trial struct {
 	// Fault is the traceback or the limit that stopped the generator; empty if it ran.
 	Fault   string
 	Verdict Verdict
+	// By says who gave the verdict.
+	By string
 	// Fill is the input's size as a share of boundary 0's, or -1 when that is unknown.
 	Fill float64
 }

@@ -11,7 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"stab/outputs"
 	"stab/stages"
+	"stab/stages/generate"
 	"stab/stages/internal/engine"
 	"stab/stages/parse"
 	"stab/stages/spec"
@@ -23,13 +25,13 @@ const specFile = "spec.txt"
 // generation is one invocation of Gen.
 type generation struct{ *stages.Pipeline }
 
-// Gen reads the statement in a file, describes on config.Progress how it was understood, and
+// Gen reads a statement file or a package, describes on config.Progress how it was understood, and
 // writes spec.txt, the generators and their inputs to config.Out. config.Overrides is one file.
 func Gen(ctx context.Context, path string, config stages.Config) (err error) {
 	if err := config.Check(); err != nil {
 		return err
 	}
-	p, reading, err := readStatementFile(path, config.Overrides)
+	p, reading, err := parseProblem(path, config.Overrides)
 	if err != nil {
 		return err
 	}
@@ -41,7 +43,13 @@ func Gen(ctx context.Context, path string, config stages.Config) (err error) {
 	if err := g.OpenSynthesizer(ctx); err != nil {
 		return err
 	}
+	if call, err := g.Propose(ctx, p.Statement, &reading); err != nil {
+		return err
+	} else if call != nil && call.Detail != nil {
+		g.Say("the model's format was not taken: %s", *call.Detail)
+	}
 	g.Say("%s", reading.Spec)
+	g.showSentences(reading.Sentences)
 	if err := g.writeSpec(reading.Spec); err != nil {
 		return err
 	}
@@ -52,11 +60,18 @@ func Gen(ctx context.Context, path string, config stages.Config) (err error) {
 	if problem.Scenarios, err = g.showScenarios(ctx, p.Statement); err != nil {
 		return err
 	}
-	result, err := g.Synthesize(ctx, problem)
+	checker, err := g.Checker(ctx, p, reading)
 	if err != nil {
 		return err
 	}
-	return g.writeTests(ctx, problem, result.Generators)
+	for _, note := range checker.Notes() {
+		g.Say("warning: %s", note)
+	}
+	result, err := g.Synthesize(ctx, problem, checker.Validators)
+	if err != nil {
+		return err
+	}
+	return g.writeTests(ctx, checker, problem.Boundaries, result.Generators)
 }
 
 // claimOut makes the folder, and refuses to replace tests that are there.
@@ -86,6 +101,17 @@ func (g generation) writeSpec(rules spec.Spec) error {
 		return nil
 	}
 	return os.WriteFile(path, []byte(text), 0o666)
+}
+
+func (g generation) showSentences(sentences []spec.Sentence) {
+	if len(sentences) == 0 {
+		return
+	}
+	g.Say("sentences:")
+	for _, s := range sentences {
+		g.Say("  %-10s  %s", s.Standing, s.Text)
+	}
+	g.Say("")
 }
 
 func (g generation) showBoundaries(ctx context.Context, reading parse.Result) ([]spec.Boundary, error) {
@@ -127,8 +153,8 @@ func (g generation) showScenarios(ctx context.Context, statement string) ([]stri
 	return scenarios, nil
 }
 
-func (g generation) writeTests(ctx context.Context, p synthesize.Problem, generators []synthesize.Generator) error {
-	bench, err := g.Bench(ctx, p.Spec, p.Boundaries)
+func (g generation) writeTests(ctx context.Context, checker generate.Checker, boundaries []spec.Boundary, generators []synthesize.Generator) error {
+	bench, err := g.Bench(ctx, checker, boundaries)
 	if err != nil {
 		return err
 	}
@@ -147,6 +173,9 @@ func (g generation) writeTests(ctx context.Context, p synthesize.Problem, genera
 			return err
 		}
 		verdict := strings.TrimSuffix(fmt.Sprintf("%s: %s", trial.Verdict.Validity, trial.Verdict.Reason), ": ")
+		if trial.By == outputs.ByValidator && trial.Verdict.Validity == spec.Valid {
+			verdict = "by the validator, " + verdict
+		}
 		if trial.Verdict.Validity == spec.Invalid { // It must not be mistaken for a test, nor an older input for its own.
 			g.Say("  %s.py  %s, %s", path, generator.Construction, verdict)
 			err = os.RemoveAll(path + ".in")

@@ -1,13 +1,17 @@
 package statement
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"stab/dataset"
 	"stab/dataset/textfile"
+	"stab/outputs"
 	"stab/stages"
 	"stab/stages/parse"
 	"stab/stages/spec"
@@ -19,15 +23,26 @@ const (
 	maxInputFile     = 1 << 30
 )
 
-// readStatementFile reads one statement, and applies the override file at overridesPath, if any.
-func readStatementFile(path, overridesPath string) (p dataset.Problem, reading parse.Result, err error) {
-	if p.Statement, err = textfile.Read(path, maxStatementFile); err != nil {
-		return p, reading, err
+// readProblem reads a package, or a statement file.
+func readProblem(path string) (p dataset.Problem, err error) {
+	if dataset.IsPackage(path) {
+		return dataset.ReadPackage(path)
 	}
-	if strings.TrimSpace(p.Statement) == "" {
-		return p, reading, fmt.Errorf("%s is empty", path)
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return p, fmt.Errorf("%s is a folder, and no problem package: it has no problem.yaml or problem.xml", path)
+	}
+	if p.Statement, err = textfile.Read(path, maxStatementFile); err == nil && strings.TrimSpace(p.Statement) == "" {
+		err = fmt.Errorf("%s is empty", path)
 	}
 	p.ID = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return p, err
+}
+
+// parseProblem reads one problem, and applies the override file at overridesPath, if any.
+func parseProblem(path, overridesPath string) (p dataset.Problem, reading parse.Result, err error) {
+	if p, err = readProblem(path); err != nil {
+		return p, reading, err
+	}
 	var correction *stages.Override
 	if overridesPath != "" {
 		if correction, err = stages.ReadOverride(overridesPath); err != nil {
@@ -40,14 +55,19 @@ func readStatementFile(path, overridesPath string) (p dataset.Problem, reading p
 	return p, reading, nil
 }
 
-// Validate checks an input against the statement in a file. overridesPath may be empty.
-// It also returns the notes on how the statement was read.
-func Validate(statementPath, overridesPath string, input io.Reader) (verdict spec.Verdict, notes []string, err error) {
-	_, reading, err := readStatementFile(statementPath, overridesPath)
+// Validate checks an input against a statement file or a package. Of config it uses Overrides, Validator and the
+// sandbox's settings. It also returns the notes on how the statement was read, and on who decided.
+func Validate(ctx context.Context, path string, input io.Reader, config stages.Config) (verdict spec.Verdict, notes []string, err error) {
+	if err := config.Check(); err != nil {
+		return verdict, nil, err
+	}
+	problem, reading, err := parseProblem(path, config.Overrides)
 	if err != nil {
 		return verdict, nil, err
 	}
-	validator, err := spec.NewValidator(reading.Spec)
+	p := stages.New(config)
+	defer func() { err = errors.Join(err, p.Close()) }()
+	checker, err := p.Checker(ctx, problem, reading)
 	if err != nil {
 		return verdict, nil, err
 	}
@@ -59,5 +79,9 @@ func Validate(statementPath, overridesPath string, input io.Reader) (verdict spe
 	if len(content) > maxInputFile {
 		return verdict, nil, fmt.Errorf("the input is over %d MiB", maxInputFile>>20)
 	}
-	return validator.Check(content), reading.Spec.Notes, nil
+	verdict, by, err := checker.Check(ctx, content)
+	if notes = append(checker.Notes(), reading.Spec.Notes...); by == outputs.ByValidator {
+		notes = append(notes, "decided by the problem's validator")
+	}
+	return verdict, notes, err
 }

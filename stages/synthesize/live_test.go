@@ -73,7 +73,7 @@ func tryIn(t *testing.T, sandbox *toolchains.Toolchains, p synthesize.Problem) s
 	if err != nil {
 		t.Fatal(err)
 	}
-	bench := generate.Bench{Runner: sandbox, Validator: validator, Boundaries: p.Boundaries, MaxInputBytes: saturate.DefaultMaxInputBytes}
+	bench := generate.Bench{Runner: sandbox, Checker: generate.Checker{Reading: validator}, Boundaries: p.Boundaries, MaxInputBytes: saturate.DefaultMaxInputBytes}
 	return func(ctx context.Context, source string) (spec.Trial, error) {
 		trial, _, err := bench.Try(ctx, source)
 		return trial, err

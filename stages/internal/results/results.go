@@ -4,6 +4,7 @@ package results
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"stab/dataset"
 	"stab/outputs"
@@ -157,4 +158,13 @@ func WithExamples(p dataset.Problem, examples []spec.Example) dataset.Problem {
 		p.Tests = append(p.Tests, dataset.Test{ID: fmt.Sprintf("example-%03d", i), Kind: dataset.Public, Input: example.Input, Output: example.Output})
 	}
 	return p
+}
+
+// WithMeasuredLimit gives a problem that has no time limit the one that measure derived for it, if any.
+func (r *Results) WithMeasuredLimit(p dataset.Problem) (dataset.Problem, error) {
+	solutions, err := r.Solutions.Of(p.ID)
+	if p.TimeLimit == 0 && len(solutions) > 0 {
+		p.TimeLimit = time.Duration(outputs.OrZero(solutions[0].TimeLimitMs)) * time.Millisecond
+	}
+	return p, err
 }

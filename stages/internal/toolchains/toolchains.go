@@ -57,6 +57,16 @@ type Program struct {
 	entry string
 	// driver is a Python script and its arguments; see DrivenBy.
 	driver []string
+	// arguments go to a program that is not in Python.
+	arguments []string
+}
+
+// WithArguments returns a C++ or Java program that is given these. A Python program gets its own through DrivenBy.
+func (p Program) WithArguments(arguments []string) Program {
+	if p.Language != dataset.Python {
+		p.arguments = arguments
+	}
+	return p
 }
 
 // DrivenBy returns a Python program that is started by a script of the caller's. The script is given args, then the
@@ -225,6 +235,7 @@ func (t *Toolchains) Run(ctx context.Context, p Program, in *Input, limits Limit
 		return Result{}, fmt.Errorf("the compiled program is gone: %w", err)
 	}
 	command, limits := l.command(p, limits.WithDefaults())
+	command.Args = append(command.Args, p.arguments...)
 	r, err := t.box.Run(ctx, command, in, limits)
 	return classify(l, r), err
 }

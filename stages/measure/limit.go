@@ -1,0 +1,77 @@
+package measure
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"stab/dataset"
+	"stab/outputs"
+)
+
+// derivationLimit holds accepted solutions while the real limit is not yet known.
+const derivationLimit = 30 * time.Second
+
+// deriveLimit follows a package's rule for its time limit: the slowest accepted run times a factor, rounded up.
+// It runs the largest of the official tests that are timed. It gives 0 if no solution finishes one.
+func (m *measurement) deriveLimit(ctx context.Context, judge Judge) (_ time.Duration, err error) {
+	p := m.problem
+	session, err := judge.Open(ctx, Rules{ProblemID: p.ID, TimeLimit: derivationLimit, MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit)})
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, session.Close()) }()
+	tests := slices.SortedStableFunc(slices.Values(p.Tests), func(a, b dataset.Test) int { return len(b.Input) - len(a.Input) })
+	if most := m.opts.MaxOfficialTests; most > 0 {
+		tests = tests[:min(len(tests), max(1, most/4))]
+	}
+	inputs := make([]Input, len(tests))
+	for i, t := range tests {
+		inputs[i] = Input{SHA256: outputs.Hash([]byte(t.Input)), Load: func() ([]byte, error) { return []byte(t.Input), nil }, Expected: &t.Output}
+	}
+	var slowest time.Duration
+	for _, solution := range p.Solutions {
+		took, err := slowestRun(ctx, session, solution, inputs)
+		if slowest = max(slowest, took); err != nil && !errors.As(err, new(*Unusable)) {
+			return 0, err
+		}
+	}
+	step := max(p.LimitRule.Resolution, time.Millisecond)
+	return (time.Duration(float64(slowest)*p.LimitRule.Factor) + step - 1).Truncate(step), nil
+}
+
+// slowestRun is 0 for a solution that does not run to its end here.
+func slowestRun(ctx context.Context, session Session, solution dataset.Solution, inputs []Input) (slowest time.Duration, err error) {
+	program, err := session.Compile(ctx, solution)
+	if err != nil {
+		return 0, err
+	}
+	for outcome, err := range program.Run(ctx, inputs) {
+		if err != nil || outcome.Verdict != outputs.VerdictOK {
+			return 0, err
+		}
+		slowest = max(slowest, outcome.CPU, time.Microsecond)
+	}
+	return slowest, nil
+}
+
+// describeSolutions adds what a package says of its submissions, and a row for each that is not accepted.
+func (m *measurement) describeSolutions(rows []outputs.Solution) []outputs.Solution {
+	p := m.problem
+	for i, row := range rows {
+		if j := slices.IndexFunc(p.Solutions, func(s dataset.Solution) bool { return int64(s.Index) == row.Index }); j >= 0 {
+			rows[i].Name = outputs.Nullable(p.Solutions[j].Name)
+		}
+		rows[i].TimeLimitMs = outputs.Nullable(p.TimeLimit.Milliseconds())
+	}
+	for _, s := range p.IncorrectSolutions {
+		if s.Expected != "" {
+			rows = append(rows, outputs.Solution{
+				ProblemID: p.ID, SolutionID: s.Name, Name: &s.Name, Index: int64(s.Index), Language: string(s.Language), Role: s.Expected,
+			})
+		}
+	}
+	return rows
+}
