@@ -95,6 +95,7 @@ func (m *Model) keptByPool(k spec.Compare) bool {
 	})
 }
 
+// IsMatrix reports whether a rule ties the cells of a square together.
 func (v *Variable) IsMatrix() bool { return v.Is[spec.Symmetric] || v.Is[spec.ZeroDiagonal] }
 
 // implyTallies keeps the counts of a string's characters within its length.
@@ -114,4 +115,5 @@ func (m *Model) implyTallies(v *Variable) {
 	}
 }
 
+// Letters is the size of a string's alphabet.
 func (v *Variable) Letters() int64 { return int64(len([]rune(v.Alphabet))) }

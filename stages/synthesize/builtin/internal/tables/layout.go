@@ -170,6 +170,7 @@ func (l *layout) deepest(refs []spec.Ref) *Table {
 	return found
 }
 
+// Depth is the number of loops around the table, the whole input included.
 func (t *Table) Depth() int { return len(t.Host.Path()) }
 
 // Path lists the loops from the whole input down to p.

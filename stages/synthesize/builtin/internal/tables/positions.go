@@ -73,6 +73,7 @@ func (m *Model) mustDiffer(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) bo
 	})
 }
 
+// NotePosition records a position as an attack, if it is one.
 func (m *Model) NotePosition(a recipe.Position, ref spec.Ref) {
 	if note, ok := positionNotes[a]; ok && !m.Strategy.Uniform && ref.Aspect == spec.Value && !m.IsCeiling(ref) {
 		m.Note(note[0], note[1], ref)

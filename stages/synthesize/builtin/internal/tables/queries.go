@@ -43,6 +43,7 @@ func (p *Pool) IsOwn() bool {
 // Most returns the largest value of a size.
 func (m *Model) Most(e spec.Expr) int64 { return Clamp(m.Known.Range(e).High) }
 
+// IsConstant reports whether an expression has one value throughout the input.
 func (m *Model) IsConstant(e spec.Expr) bool {
 	return !slices.ContainsFunc(spec.Refs(e), func(r spec.Ref) bool { return !m.Constants[Present(r)] })
 }
@@ -57,6 +58,7 @@ func (m *Model) NeverRuns(t *Table) bool {
 	return t.Rows != nil && Clamp(m.Known.Range(t.Rows).High) <= 0 || t.Host != nil && m.NeverRuns(t.Host.Table)
 }
 
+// PoolOf returns the strictest pool that holds a variable, or nil.
 func (m *Model) PoolOf(v *Variable) *Pool {
 	var found *Pool
 	for _, p := range m.Pools {

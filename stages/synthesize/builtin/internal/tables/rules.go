@@ -207,6 +207,7 @@ func (m *Model) withPresentRow(k spec.Compare) spec.Compare {
 	return substitute(k, func(r spec.Ref) spec.Expr { return Present(r) })
 }
 
+// Present returns the reference to this row in place of one to the row before.
 func Present(ref spec.Ref) spec.Ref {
 	if ref.Aspect == spec.Prev {
 		ref.Aspect = spec.Value

@@ -159,4 +159,5 @@ type scalars struct {
 	Within   bounds.Interval
 }
 
+// Width is high - low of a bounded interval.
 func Width(i bounds.Interval) int64 { return Clamp(new(big.Rat).Sub(i.High, i.Low)) }
