@@ -190,7 +190,10 @@ func (b *builder) link() error {
 		}
 		if c.Source == nil {
 			c.Source, c.Imports = b.library.Extract(c.ID)
+			b.Names = append(b.Names, pysource.Names(c.ID+" "+strings.Join(c.Imports, " "))...)
 		}
 	}
+	slices.Sort(b.Names)
+	b.Names = slices.Compact(b.Names)
 	return nil
 }

@@ -6,6 +6,8 @@ package catalog
 type Catalog struct {
 	Scenarios     []Scenario
 	Constructions []Construction
+	// Names are the ids of the constructions and the words of their imports, which no variable may hide.
+	Names []string
 }
 
 // Scenario is a family of algorithms, such as sorting.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"stab/catalog"
-	"stab/catalog/pysource"
 	"stab/stages/spec"
 	"stab/stages/synthesize/builtin/internal/constructions"
 	"stab/stages/synthesize/builtin/internal/emit"
@@ -72,12 +71,7 @@ func NewPlanner(req Request) (*Planner, error) {
 		p.constructionSet.Cautious, p.hints = true, hints(req.Spec, samples)
 	}
 	if req.Catalog != nil {
-		for _, c := range req.Catalog.Constructions {
-			p.reserved = append(p.reserved, c.ID)
-			for _, statement := range c.Imports {
-				p.reserved = append(p.reserved, pysource.Names(statement)...)
-			}
-		}
+		p.reserved = req.Catalog.Names
 	}
 	return p, nil
 }

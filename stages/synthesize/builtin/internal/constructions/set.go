@@ -152,7 +152,12 @@ func (s *Set) preferences(shape catalog.Shape, test int, cautious bool) []*catal
 		}
 		return c.Priority[test]
 	}
-	claims := slices.DeleteFunc(slices.Clone(s.all), func(c *catalog.Construction) bool { return c.Shape != shape || priority(c) == 0 })
+	var claims []*catalog.Construction
+	for _, c := range s.all {
+		if c.Shape == shape && priority(c) > 0 {
+			claims = append(claims, c)
+		}
+	}
 	slices.SortStableFunc(claims, func(a, b *catalog.Construction) int { return cmp.Compare(priority(b), priority(a)) })
 	return claims
 }
