@@ -1,13 +1,17 @@
 package parse
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"stab/stages/spec"
 )
 
-var entities = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`)
+var (
+	entities   = strings.NewReplacer("&lt;", "<", "&gt;", ">", "&amp;", "&", "&quot;", `"`)
+	blankLines = regexp.MustCompile(`(?i)(^|[^-n])(empty|blank) (line|row|string[^.]*(between|before|separat))`)
+)
 
 // restored undoes what copying from a page does to examples: HTML entities, and a blank line after every line.
 func restored(examples []spec.Example, description string) []spec.Example {
@@ -15,15 +19,20 @@ func restored(examples []spec.Example, description string) []spec.Example {
 	for i := range examples {
 		input := &examples[i].Input
 		*input = entities.Replace(*input)
-		if isDoubleSpaced(*input) && !strings.Contains(description, "empty") && !strings.Contains(description, "blank") {
-			*input = strings.ReplaceAll(*input, "\n\n", "\n")
+		if doubled, longer := spacing(*input); doubled && (longer || !blankLines.MatchString(description)) {
+			*input = strings.ReplaceAll(strings.ReplaceAll(*input, "\n\n\n\n", "\n\n\n"), "\n\n", "\n")
 		}
 	}
 	return examples
 }
 
-func isDoubleSpaced(input string) bool {
+// spacing reports whether a blank line follows every line, and whether some gap is longer, as a real blank line makes it.
+func spacing(input string) (doubled, longer bool) {
 	input = strings.TrimSpace(input)
-	gaps := strings.Count(input, "\n\n")
-	return gaps > 1 && strings.Count(input, "\n") == 2*gaps
+	for i := range len(input) {
+		if input[i] == '\n' && input[i-1] != '\n' && input[i+1] != '\n' {
+			return false, false
+		}
+	}
+	return strings.Contains(input, "\n"), strings.Contains(input, "\n\n\n")
 }

@@ -1,7 +1,7 @@
 // Package parse reads a problem's statement: the format of its input, the rules on that input,
 // its examples, and how its answers are judged.
 //
-// The work is done in layers, each a package under internal: section splits the statement, notation makes
+// The work is done in layers, each a package under internal: markup makes the text plain, section splits it, notation makes
 // its mathematics plain, formula and prose turn it into sentences of tokens, layout finds the format with
 // the help of the examples, and rules reads the constraints.
 package parse
@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/markup"
 	"stab/stages/parse/internal/notation"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/parse/internal/rules"
@@ -38,19 +39,26 @@ func Parse(statement string, examples []spec.Example) (Result, error) {
 	if len(statement) > mostBytes {
 		return Result{}, fmt.Errorf("the statement has %d bytes; at most %d are read", len(statement), mostBytes)
 	}
-	statement = section.Clean(statement)
-	parts := section.Split(statement)
+	statement, err := markup.Plain(section.Clean(statement))
+	if err != nil {
+		return Result{}, err
+	}
+	parts := section.Split(section.Clean(statement))
+	width := markup.WrapWidth(parts.Legend, parts.Input, parts.Output)
+	for _, part := range []*string{&parts.Legend, &parts.Input, &parts.Output, &parts.Notes} {
+		*part = markup.Unwrap(*part, width)
+	}
 	if len(examples) == 0 {
 		examples = parts.Examples
 	}
 	examples, parts.Examples = restored(examples, parts.Input), restored(parts.Examples, parts.Input)
-	markup := notation.Inspect(cmp.Or(parts.Input, parts.Legend)+"\n"+parts.Constraints, parts.Legend)
-	result, powers, err := read(parts, examples, markup == notation.Lost)
-	if err != nil || len(powers) == 0 || markup == notation.Kept || result.Spec.Status == spec.Unknown {
+	scripts := notation.Inspect(cmp.Or(parts.Input, parts.Legend)+"\n"+parts.Constraints, parts.Legend)
+	result, powers, err := read(parts, examples, scripts == notation.Lost)
+	if err != nil || len(powers) == 0 || scripts == notation.Kept || result.Spec.Status == spec.Unknown {
 		return result, err
 	}
 	note := "The text has lost its exponents, so these are read as powers: "
-	if markup == notation.Doubtful {
+	if scripts == notation.Doubtful {
 		// Examples that break a bound of 105 show that it was a power.
 		if flat, _, err := read(parts, examples, true); err == nil && len(flat.Spec.Unread) < len(result.Spec.Unread) {
 			result = flat
@@ -68,7 +76,7 @@ func read(parts section.Statement, examples []spec.Example, flat bool) (Result, 
 	if err != nil {
 		return Result{}, nil, err
 	}
-	result := Result{Examples: examples, Task: readTask(text, parts.Interaction)}
+	result := Result{Examples: examples, Task: readTask(text, parts)}
 	result.Spec, result.Sentences = readSpec(text, withPrinted(examples, parts.Examples), result.Task)
 	return result, powers, nil
 }

@@ -2,10 +2,15 @@ package parse
 
 import (
 	"math"
+	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"stab/stages/parse/internal/prose"
 	"stab/stages/parse/internal/rules"
+	"stab/stages/parse/internal/section"
 	"stab/stages/spec"
 )
 
@@ -30,8 +35,9 @@ var signs = new(prose.Table[sign]).
 		"multiple|several|many possible|valid|correct|optimal|such|different* answer|solution ,|exist ~ any|one",
 		"may|can is printed|output|listed|given in any|arbitrary order", "not has|need|required to minimize|minimise|maximize")
 
-func readTask(text rules.Statement, hasInteraction bool) spec.Task {
-	task := spec.Task{Interactive: hasInteraction}
+func readTask(text rules.Statement, parts section.Statement) spec.Task {
+	task := spec.Task{Interactive: parts.Interaction}
+	task.TimeLimit, task.MemoryLimit = resourceLimits(parts.Resources)
 	for part, sentences := range [][]prose.Sentence{text.Legend, text.Binding, text.Remarks} {
 		for i := range sentences {
 			s := &sentences[i]
@@ -46,6 +52,24 @@ func readTask(text rules.Statement, hasInteraction bool) spec.Task {
 		}
 	}
 	return task
+}
+
+var resourceLimit = regexp.MustCompile(`(?i)limit\D*(\d{1,7}(?:\.\d+)?)[\s$]*(ms|millisec|s|[kmg]i?b|kilo|mega|mebi|giga)`)
+
+// resourceLimits reads the first limit of each kind. Memory is in bytes.
+func resourceLimits(lines string) (limit time.Duration, memory int64) {
+	for _, m := range slices.Backward(resourceLimit.FindAllStringSubmatch(lines, -1)) {
+		amount, _ := strconv.ParseFloat(m[1], 64) // The pattern allows only numbers.
+		switch unit := strings.ToLower(m[2]); unit {
+		case "s":
+			limit = time.Duration(amount * float64(time.Second))
+		case "ms", "millisec":
+			limit = time.Duration(amount * float64(time.Millisecond))
+		default:
+			memory = int64(amount * float64(int64(1)<<(10*strings.IndexByte(" kmg", unit[0]))))
+		}
+	}
+	return limit, memory
 }
 
 var spellingWords = prose.Words("case register letter")

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,7 @@ func tokenize(parts section.Statement, flat bool) (text rules.Statement, powers 
 	if headless {
 		parts.Legend, parts.Input = "", parts.Legend
 	}
+	notation.WithIndices(&parts.Input, &parts.Constraints)
 	vocabulary := formula.Vocabulary{Flat: flat}
 	sections := [...]string{parts.Input, parts.Constraints, parts.Legend, parts.Output + "\n" + parts.Notes}
 	const binding = 2
@@ -47,8 +49,22 @@ func tokenize(parts section.Statement, flat bool) (text rules.Statement, powers 
 		input = input[:hacks]
 	}
 	text = rules.Statement{Binding: slices.Concat(input, sentences[1]), Described: len(input), Legend: legend, Remarks: sentences[3]}
+	for _, limits := range parts.Subtasks[:min(len(parts.Subtasks), mostSubtasks)] {
+		limits = notation.Normalize(limits)
+		lexemes := formula.Lex(limits)
+		vocabulary.Learn(lexemes)
+		sentences := prose.Read(limits, lexemes, &vocabulary)
+		if err := cmp.Or(refuseNesting(lexemes), refuseTowers(sentences)); err != nil {
+			return text, nil, err
+		}
+		if countTokens(sentences) <= mostTokens/mostSubtasks {
+			text.Subtasks = append(text.Subtasks, sentences)
+		}
+	}
 	return text, powers, refuseTowers(text.Binding)
 }
+
+const mostSubtasks = 20
 
 var (
 	hackWords = prose.Words("hacking hack")

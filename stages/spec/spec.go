@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/big"
 	"strings"
+	"time"
 )
 
 // Status says how far a format can be trusted.
@@ -54,6 +55,9 @@ type Task struct {
 	ManyAnswers bool
 	// Tolerance is the absolute or relative error allowed in reals; 0 when none is stated.
 	Tolerance float64
+	// TimeLimit and MemoryLimit, in bytes, are 0 when none is stated.
+	TimeLimit   time.Duration
+	MemoryLimit int64
 }
 
 // Names of boundaries.

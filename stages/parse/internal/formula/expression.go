@@ -190,6 +190,9 @@ func call(name string, args []*Node) *Node {
 	if len(args) == 0 {
 		return nil
 	}
+	if only := args[0]; len(args) == 1 && (only.Kind == Tuple || only.Kind == Set) && name != "abs" { // min{(a, b)}
+		args = only.Args
+	}
 	return &Node{Kind: Function, Text: name, Args: args}
 }
 
@@ -262,7 +265,7 @@ func (p *parser) word() *Node {
 	if p.vocabulary.Flat && len(n.Args) == 1 {
 		p.flatSubscript(n, afterDots)
 	}
-	for !p.peek(0).Spaced && (p.peek(0).Is("_") || p.peek(0).Is("[") || p.peek(0).Is("(") && p.peek(2).Is(")") && len(n.Args) == 0) {
+	for !p.peek(0).Spaced && (p.peek(0).Is("_") || p.peek(0).Is("[") || len(n.Args) == 0 && p.atIndices()) {
 		subs := p.attempt(p.subscripts)
 		if subs == nil {
 			break
@@ -270,6 +273,11 @@ func (p *parser) word() *Node {
 		n.Args = append(n.Args, subs.Args...)
 	}
 	return n
+}
+
+// atIndices recognises the parenthesis of a(i) and a(i, j).
+func (p *parser) atIndices() bool {
+	return p.peek(0).Is("(") && (p.peek(2).Is(")") || p.peek(2).Is(",") && p.peek(4).Is(")"))
 }
 
 // lengthInWords reads the middle of "1 ≤ the length of s ≤ 100".
@@ -328,6 +336,9 @@ func (p *parser) subscripts() *Node {
 	}
 	if len(subs) == 0 {
 		return nil
+	}
+	if len(subs) == 1 && subs[0].Kind == Tuple {
+		subs = subs[0].Args
 	}
 	if text := subs[0].Text; len(subs) == 1 && subs[0].Kind == Name && len(text) == 2 && strings.IndexByte("ij", text[0]) >= 0 {
 		subs = []*Node{{Kind: Name, Text: text[:1]}, {Kind: Name, Text: text[1:]}}

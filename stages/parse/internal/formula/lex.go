@@ -112,9 +112,22 @@ func (l *lexer) word() {
 			return
 		}
 	}
+	if word := l.text[l.at:end]; l.peek(end) == '.' && l.peek(end+1) == ' ' {
+		if abbreviations[word] {
+			l.emit(Word, word, end+1)
+			return
+		}
+		if strings.EqualFold(word, "no") && strings.HasPrefix(l.text[end:], ". of") {
+			l.emit(Word, "number", end+1)
+			return
+		}
+	}
 	end = l.wordEnd(end)
 	l.emit(Word, l.text[l.at:end], end)
 }
+
+// abbreviations have a full stop that ends no sentence.
+var abbreviations = set("Mr Mrs Ms Dr Prof St Mt Jr Sr Capt Lt Sgt Gen Col Rev vs cf resp approx incl Fig")
 
 // wordEnd extends a run of letters over digits, hyphenated parts, contractions and primes.
 func (l *lexer) wordEnd(end int) int {
@@ -195,6 +208,12 @@ func (l *lexer) compound(digitsEnd int) bool {
 // digitGroup returns the end of a group of thousands that follows the position, or 0.
 func (l *lexer) digitGroup(at int) int {
 	start := at
+	if l.peek(at) == '.' { // One dot may be a decimal point, but two are not.
+		if l.skip(at+1, isDigit) == at+4 && (l.peek(at-4) == '.' && isDigit(l.peek(at-5)) || l.peek(at+4) == '.' && l.skip(at+5, isDigit) == at+8) {
+			return at + 4
+		}
+		return 0
+	}
 	comma := l.peek(start) == ','
 	if comma {
 		start++

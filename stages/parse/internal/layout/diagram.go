@@ -48,7 +48,7 @@ func readDiagram(sentences []prose.Sentence, described int) outline {
 
 // expand replaces a placeholder with the typed records or the diagram that follow.
 func (o *outline) expand(placeholder *group, sentences []prose.Sentence, described, from int) {
-	if m := findMenu(sentences[:described]); m.options != nil {
+	if m := findMenu(sentences[:described], from); m.options != nil {
 		placeholder.items, placeholder.options = nil, m.options
 		for _, option := range m.options {
 			o.spans = append(o.spans, option.at)
@@ -70,20 +70,48 @@ func (o *outline) draw(lines []diagramLine, sentences []prose.Sentence) {
 	}
 	lines = slices.DeleteFunc(slices.Clone(lines), func(l diagramLine) bool { return len(l.names) == 0 && !l.dotted })
 	for len(lines) > 0 {
-		end, elided := 1, false
-		for ; end < len(lines) && (len(lines[end].names) == 0 || lines[0].resembles(lines[end])); end++ {
-			elided = elided || len(lines[end].names) == 0 || lines[end].isLast()
-		}
+		period, end := findRun(lines)
 		switch {
 		case len(lines[0].names) == 0:
 			end = 1
-		case elided && len(lines[end-1].names) > 0:
-			o.groups = append(o.groups, repeatedLines(lines[0], lines[end-1], sentences))
-		default:
+		case period == 0:
 			o.groups, end = append(o.groups, &group{items: lines[0].items(sentences, -1), at: lines[0].at}), 1
+		default:
+			first := len(o.groups)
+			for i := range period {
+				o.groups = append(o.groups, repeatedLines(lines[i], lines[end-period+i], sentences))
+			}
+			if record := o.groups[first:]; period > 1 && record[0].rows != nil {
+				record[0].opens = &block{count: record[0].rows, wide: true}
+				for _, g := range record {
+					g.rows = nil
+				}
+			}
 		}
 		lines = lines[end:]
 	}
+}
+
+// findRun finds the elided run of records that the lines start with. It returns the lines in a record, or 0, and in the run.
+func findRun(lines []diagramLine) (period, end int) {
+	const longest = 4
+	for period = 1; period <= min(longest, len(lines)/2); period++ {
+		drawn, elided := period, false
+		for end = period; end < len(lines); end++ {
+			if len(lines[end].names) == 0 && drawn%period == 0 {
+				elided = true
+				continue
+			}
+			if !lines[drawn%period].resembles(lines[end]) {
+				break
+			}
+			drawn, elided = drawn+1, elided || lines[end].isLast()
+		}
+		if elided && drawn > period && drawn%period == 0 && len(lines[end-1].names) > 0 {
+			return period, end
+		}
+	}
+	return 0, 0
 }
 
 // findDiagram returns the first run of drawn lines from a sentence on. One line alone must be introduced.

@@ -44,9 +44,9 @@ func (sc *scanner) attachMenu() {
 
 const mostOptions = 12
 
-func findMenu(sentences []prose.Sentence) menu {
+func findMenu(sentences []prose.Sentence, from int) menu {
 	var shown, conditional menu
-	for i := range sentences {
+	for i := from; i < len(sentences); i++ {
 		s := &sentences[i]
 		for at := 0; at < len(s.Tokens) && len(shown.options)+len(conditional.options) < 2*mostOptions; at++ {
 			if o, ok := shownOption(s, Span{i, at, at}); ok {
@@ -119,7 +119,8 @@ func shownOption(s *prose.Sentence, at Span) (option, bool) {
 func isBareOption(s *prose.Sentence, at Span) bool {
 	t := s.At(at.From)
 	leads := at.From == 0 || s.At(at.From-1).Kind == prose.Mark || t.Kind == prose.Quote
-	return leads && t.Kind != prose.Word && s.Between(at.To, at.To+1, "—", "-", ":")
+	listed := t.Kind == prose.Quote && (s.At(at.From-1).Is("or") && s.At(at.From-2).Kind == prose.Quote || s.At(at.To).Is("or") && s.At(at.To+1).Kind == prose.Quote) && len(t.Text) == 1
+	return len(s.Tokens) == 1 && t.Name() == nil || listed || leads && t.Kind != prose.Word && s.Between(at.To, at.To+1, "—", "-", ":")
 }
 
 func isVariableLike(tag string) bool {

@@ -3,6 +3,7 @@ package layout
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -73,6 +74,9 @@ type Binder func(name *formula.Node) spec.Expr
 func (l *Layout) Expr(n *formula.Node, at Span, bind Binder) (spec.Expr, bool) {
 	switch n.Kind {
 	case formula.Number:
+		if whole, group, _ := strings.Cut(n.Text, "."); len(group) == 3 && len(whole) <= 4 && !strings.HasSuffix(" "+whole, " 0") && !l.hasReals(at) {
+			return number(whole + group) // 50.000 is no bound for an integer.
+		}
 		return number(n.Text)
 	case formula.Name:
 		return l.reference(n, at, bind)
@@ -91,6 +95,13 @@ func (l *Layout) Expr(n *formula.Node, at Span, bind Binder) (spec.Expr, bool) {
 	default:
 		return nil, false
 	}
+}
+
+// hasReals reports whether a sentence declares a real or, if it declares nothing, whether the format has one.
+func (l *Layout) hasReals(at Span) bool {
+	here := func(v *Variable) bool { return v.Declared.Sentence == at.Sentence }
+	declares := slices.ContainsFunc(l.Variables, here)
+	return slices.ContainsFunc(l.Variables, func(v *Variable) bool { return v.Type == spec.Real && (here(v) || !declares) })
 }
 
 // mostHugePowers bounds the time spent on numbers of up to a million digits.

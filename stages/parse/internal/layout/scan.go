@@ -36,7 +36,7 @@ type scanner struct {
 func readProse(sentences []prose.Sentence, described int) outline {
 	sc := scanner{
 		sentences: sentences, bounded: boundedLabels(sentences), declared: map[string]bool{}, looped: map[string]bool{},
-		menu: findMenu(sentences[:described]), advanced: true,
+		menu: findMenu(sentences[:described], 0), advanced: true,
 	}
 	for sc.sentence = 0; sc.sentence < described && len(sc.groups) < mostGroups; sc.sentence++ {
 		sc.read(&sentences[sc.sentence])

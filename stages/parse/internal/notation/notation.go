@@ -36,7 +36,7 @@ type normalizer struct {
 }
 
 var special = func() (table [256]bool) {
-	for _, c := range []byte("\\${}~&<>!*`]\t\r") {
+	for _, c := range []byte("\\${}~&<>!*`]_\t\r") {
 		table[c] = true
 	}
 	for c := utf8.RuneSelf; c < len(table); c++ {
@@ -57,6 +57,10 @@ func (n *normalizer) rewrite() {
 		n.unicode(rest)
 	case n.quoted():
 		n.emit(1, rest[:1])
+	case c == '_':
+		n.underscore(rest)
+	case strings.HasPrefix(rest, `\not`) && strings.HasPrefix(strings.TrimLeft(rest[len(`\not`):], " "), "="):
+		n.emit(strings.IndexByte(rest, '=')+1, "≠")
 	case c == '\\':
 		n.command(rest)
 	case c == '{' && !strings.HasPrefix(rest, "{,}"):
@@ -78,7 +82,22 @@ func (n *normalizer) rewrite() {
 	}
 }
 
-const longestLink = 300
+// underscore closes up "A _ i".
+func (n *normalizer) underscore(rest string) {
+	last := len(n.out) - 1
+	spaced := last > 0 && n.out[last] == ' ' && isLetter(n.out[last-1]) && len(rest) > 2 && rest[1] == ' '
+	if spaced && (rest[2] == '{' || isDigit(rest[2]) || isLetter(rest[2]) && (len(rest) == 3 || !isLetter(rest[3]))) {
+		n.out = n.out[:last]
+		n.emit(2, "_")
+		return
+	}
+	n.emit(1, "_")
+}
+
+const (
+	longestLink  = 300
+	longestSpace = 20
+)
 
 // quoted reports whether the current character stands alone between quotes, as in "$".
 func (n *normalizer) quoted() bool {
@@ -169,6 +188,10 @@ func (n *normalizer) command(rest string) {
 		n.open(end+1, "", "")
 	case fonts[name]:
 		n.at += end
+	case spacers[name]:
+		n.emit(end+strings.IndexByte(rest[end:min(len(rest), end+longestSpace)], '}')+1, " ")
+	case len(name) > 2 && commands[name[:len(name)-1]] != "" && !isLetter(commands[name[:len(name)-1]][0]) && (len(name) > 4 || name[len(name)-1] <= 'Z'):
+		n.emit(end-1, commands[name[:len(name)-1]]) // It ran into a name, as in \ldotsa_n.
 	default:
 		n.emit(end, " "+name+" ")
 	}

@@ -1,11 +1,12 @@
 package notation
 
 var sequences = []struct{ from, to string }{
-	{"<=", "≤"}, {">=", "≥"}, {"!=", "≠"}, {"{,}", ","}, {`\not=`, "≠"}, {`\not =`, "≠"},
+	{"<=", "≤"}, {">=", "≥"}, {"!=", "≠"}, {"{,}", ","},
 	{"&lt;=", "≤"}, {"&gt;=", "≥"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&le;", "≤"}, {"&ge;", "≥"}, {"&ne;", "≠"},
 	{"&amp;", "&"}, {"&quot;", `"`}, {"&nbsp;", " "}, {"&times;", "·"}, {"&mdash;", "—"},
 	{"<sup>", "^{"}, {"</sup>", "}"}, {"<sub>", "_{"}, {"</sub>", "}"},
 	{"<var>", ""}, {"</var>", ""}, {"<b>", ""}, {"</b>", ""}, {"<i>", ""}, {"</i>", ""},
+	{"<em>", ""}, {"</em>", ""}, {"<strong>", ""}, {"</strong>", ""}, {"<code>", "`"}, {"</code>", "`"}, {"<br/>", "\n"}, {"<br />", "\n"},
 	{"<p>", ""}, {"</p>", "\n"}, {"<br>", "\n"}, {"```", ""},
 	{"<image>", Picture},
 }
@@ -38,14 +39,18 @@ var commands = map[string]string{
 	"lt": "<", "gt": ">", "ne": "≠", "neq": "≠", "in": "∈", "sum": "∑", "Sigma": "∑",
 	"cdot": "·", "times": "·", "ast": "·", "over": "}/{", "bmod": " mod ",
 	"dots": "...", "ldots": "...", "cdots": "...", "vdots": "...", "ddots": "...", "dotsc": "...",
+	"dotsb": "...", "dotsm": "...", "dotso": "...", "dotsi": "...", "hdots": "...", "lVert": "|", "rVert": "|", "lbrack": "[", "rbrack": "]",
 	"lvert": "|", "rvert": "|", "vert": "|", "mid": "|", "lbrace": "{", "rbrace": "}",
 	"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "min": "min", "max": "max", "gcd": "gcd", "ell": "l",
 	"quad": " ", "qquad": " ", "enspace": " ", "left": "", "right": "", "limits": "", "displaystyle": "",
-	"big": "", "Big": "", "bigl": "", "bigr": "",
+	"big": "", "Big": "", "bigl": "", "bigr": "", "Bigl": "", "Bigr": "", "bigg": "", "Bigg": "", "textstyle": "", "thinspace": " ", "space": " ", "colon": ":",
 }
 
 var fonts = map[string]bool{
 	"text": true, "textrm": true, "textbf": true, "textit": true, "texttt": true, "emph": true, "mbox": true,
 	"mathrm": true, "mathit": true, "mathbf": true, "mathtt": true, "mathsf": true, "mathcal": true,
 	"operatorname": true, "bf": true, "it": true, "rm": true, "tt": true, "underline": true,
+	"boldsymbol": true, "bm": true, "textsf": true, "textnormal": true, "textsc": true, "numprint": true, "num": true,
 }
+
+var spacers = map[string]bool{"hspace": true, "vspace": true, "phantom": true, "hphantom": true, "mspace": true}

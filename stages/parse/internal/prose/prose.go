@@ -208,7 +208,7 @@ func (r *reader) endsSentence(lexemes []formula.Lexeme, i int) bool {
 	switch {
 	case l.Class == formula.Newline:
 		wrapped := r.end-r.start >= wrapWidth && i > 0 && !lexemes[i-1].Is(":") && (next.Class == formula.Word && !capital && len(next.Text) > 1 || next.Is("("))
-		return !wrapped
+		return !wrapped && !r.dangles(lexemes, i)
 	case l.Is("."):
 		// A dot with space on both sides may be a character of a grid.
 		return capital || next.Class == formula.Newline || !l.Spaced && next.Spaced
@@ -216,4 +216,24 @@ func (r *reader) endsSentence(lexemes []formula.Lexeme, i int) bool {
 		return !l.Spaced && capital
 	}
 	return false
+}
+
+// danglers cannot end a sentence.
+var danglers = Words("the of and or at to than is between with most least each in not by that which contain exceed")
+
+// dangles reports whether the line that ends at i has broken off within a phrase or a parenthesis.
+func (r *reader) dangles(lexemes []formula.Lexeme, i int) bool {
+	const shortest = 4
+	next := i + 1
+	if next < len(lexemes) && lexemes[next].Class == formula.Newline {
+		next++
+	}
+	if len(r.tokens)-r.first < shortest || next >= len(lexemes) || i > 1 && lexemes[i-1].Class == formula.Newline && lexemes[i-2].Class == formula.Newline {
+		return false
+	}
+	l, last := lexemes[next], r.tokens[len(r.tokens)-1]
+	if l.Class == formula.Newline || l.Is("-") || l.Is("*") || l.Class == formula.Word && len(l.Text) > 2 && l.Text[0] <= 'Z' {
+		return false
+	}
+	return last.In(danglers) || r.depth > 0 && last.Is(",")
 }

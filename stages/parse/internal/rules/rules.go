@@ -17,6 +17,8 @@ type Statement struct {
 	Described int
 	// Legend tells the story, and Remarks are the output section and the notes.
 	Legend, Remarks []prose.Sentence
+	// Subtasks are the further limits of each group of tests.
+	Subtasks [][]prose.Sentence
 }
 
 // Read returns the Spec for a layout, and what became of each sentence. No rule in it is broken by the examples.
@@ -33,6 +35,8 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) (spec.Spec,
 		r.previousText = &text.Binding[i]
 	}
 	r.readLengths()
+	r.readStoryBounds()
+	r.readSubtasks()
 	r.readElsewhere()
 	r.settleGraphs(examples)
 	r.settlePermutations()

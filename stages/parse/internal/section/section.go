@@ -2,6 +2,7 @@
 package section
 
 import (
+	"regexp"
 	"strings"
 
 	"stab/stages/spec"
@@ -10,6 +11,10 @@ import (
 // Statement is a statement's text by section. Sections of one kind are joined.
 type Statement struct {
 	Legend, Input, Constraints, Output, Notes string
+	// Subtasks are the further limits of each group of tests. There are none if some group has no further limits.
+	Subtasks []string
+	// Resources are the lines that limit time and memory.
+	Resources string
 	// Interaction is set when there is a section on a dialogue with the judge.
 	Interaction bool
 	Examples    []spec.Example
@@ -37,11 +42,13 @@ var headings = func() map[string]kind {
 		legend: "problem|problem statement|statement|description|problem description|task",
 		input: "input|inputs|input format|input specification|input description|input data|the input|input section|" +
 			"input and output|input/output|input details",
-		constraints: "constraints|constraint|limits|limitations|restrictions|input constraints|constrains|bounds",
-		output:      "output|outputs|output format|output specification|output description|output data|the output|output section",
-		notes:       "note|notes|explanation|explanations|hint|hints|sample explanation|example explanation",
+		constraints: "constraints|constraint|limits|limitations|restrictions|input constraints|constrains|bounds|" +
+			"contraints|constraints and subtasks|constraints and scoring|input limits",
+		output: "output|outputs|output format|output specification|output description|output data|the output|output section",
+		notes: "note|notes|explanation|explanations|hint|hints|sample explanation|example explanation|output details|" +
+			"explanation of sample|explanation of sample input|explanation of the sample|explanation of samples|sample description|problem credits",
 		interaction: "interaction|interaction protocol",
-		scoring:     "scoring|subtasks|subtask|partial score|partial scores|partial points|score",
+		scoring:     "scoring|subtasks|subtask|partial score|partial scores|partial points|score|grading|sub tasks|sub-tasks|test groups|subtasks and scoring",
 		examples:    "example|examples|sample|samples|sample tests|sample test|sample cases|test case|example case",
 		sampleInput: "sample input|example input|input example|sample inputs",
 		sampleOutput: "sample output|example output|output example|sample outputs|output for the sample input|" +
@@ -67,9 +74,17 @@ func Clean(text string) string {
 // Split divides clean text into sections.
 func Split(text string) Statement {
 	var s splitter
-	start, at := 0, 0
+	start, at, resources := 0, 0, ""
 	for line := range strings.Lines(text) {
-		if k, length, ok := heading(line); ok {
+		if at < start {
+			at += len(line)
+			continue
+		}
+		if length := resourceLines(text[at:]); length > 0 && s.current < examples {
+			s.add(text[start:at])
+			start = at + length
+			resources += text[at:start]
+		} else if k, length, ok := heading(line); ok {
 			s.add(text[start:at])
 			s.enter(k)
 			start = at + length
@@ -78,8 +93,11 @@ func Split(text string) Statement {
 	}
 	s.add(text[start:])
 	join := func(k kind) string { return strings.Join(s.parts[k], "\n") }
+	var groups subtasks
+	described := groups.take(join(input), false)
+	general := groups.take(join(constraints), false) + "\n" + groups.take(join(scoring), true)
 	return Statement{
-		Legend: join(legend), Input: join(input), Constraints: join(constraints), Output: join(output),
+		Legend: join(legend), Input: described, Constraints: general, Output: join(output), Subtasks: groups.limits(), Resources: resources,
 		Notes: join(notes), Interaction: len(s.parts[interaction]) > 0, Examples: s.examples,
 	}
 }
@@ -138,13 +156,29 @@ func sample(body string) string {
 	return text.String()
 }
 
-const longestHeading = 60
+const longestHeading = 80
+
+var resourceLine = regexp.MustCompile(`(?i)^[-*#$ \t]*(?:(?:time|memory) limit(?: per test)?[\s:=*$]*(?:is )?\d[^\n]{0,50}|` +
+	`(?:in|out)put(?: file)?[\s:]*(?:standard (?:in|out)put|std(?:in|out))) *(?:\n|$)`)
+
+// resourceLines returns the length of "time limit: 1 second" or "input: standard input" at the start of a text. Either may take two lines.
+func resourceLines(text string) int {
+	const longest = 120
+	text = text[:min(len(text), longest)]
+	word := strings.TrimLeft(text, "-*#$ \t")
+	for _, start := range [...]string{"time l", "memory l", "input", "output"} {
+		if len(word) > len(start) && strings.EqualFold(word[:len(start)], start) && (start[len(start)-1] == 'l' || strings.Contains(word[:min(len(word), 20)], "st")) {
+			return len(resourceLine.FindString(text))
+		}
+	}
+	return 0
+}
 
 // heading recognises a line that is a title, or that starts with a title and a colon.
 // It returns how many bytes the title takes.
 func heading(line string) (k kind, length int, ok bool) {
 	if len(line) <= longestHeading {
-		if k, ok = lookUp(line); ok {
+		if k, ok = lookUp(line); ok && (k != scoring || !subtaskLabel.MatchString(line)) {
 			return k, len(line), true
 		}
 	}
@@ -154,11 +188,15 @@ func heading(line string) (k kind, length int, ok bool) {
 	}
 	k, ok = lookUp(line[:colon])
 	// "Note: ..." and "Example: ..." are remarks within a section.
-	return k, colon + 1, ok && (k == input || k == output || k == constraints || k == sampleInput || k == sampleOutput)
+	return k, colon + 1, ok && (k == input || k == output || k == constraints || k == sampleInput || k == sampleOutput || k == scoring && line[0] == 'S' && line[1] == 'C')
 }
 
 func lookUp(title string) (kind, bool) {
 	title = strings.TrimLeft(title, "#*-_=[ \t")
+	// "INPUT FORMAT (file cows.in):"
+	if name, rest, found := strings.Cut(title, " ("); found && name == strings.ToUpper(name) && strings.HasSuffix(strings.TrimRight(rest, ":* \n"), ")") {
+		title = name
+	}
 	title = strings.TrimRight(title, "#*-_=:]0123456789 \t\n")
 	if len(title) < len("note") {
 		return 0, false
