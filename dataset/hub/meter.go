@@ -2,33 +2,25 @@ package hub
 
 import (
 	"fmt"
-	"os"
 	"sync"
-	"time"
 
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
+	"stab/dataset/progress"
 )
-
-// plainInterval is the least time between lines where there is no terminal to draw a bar on.
-const plainInterval = 30 * time.Second
 
 // meter shows the advance of several downloads. It counts the bytes written to it.
 type meter struct {
 	client *Client
-	bar    *progressbar.ProgressBar
+	*progress.Reporter
 	// waiting says, once, that another process has the work in hand.
 	waiting func()
 
-	mutex           sync.Mutex
-	start, lastLine time.Time
+	mutex sync.Mutex
 	// total is -1 if it is not known. done includes what was there already, and received does not.
 	total, done, received int64
 }
 
 func newMeter(c *Client, repo Repo, paths []string, total int64) *meter {
-	now := time.Now()
-	m := &meter{client: c, start: now, lastLine: now, total: total}
+	m := &meter{client: c, total: total}
 	m.waiting = sync.OnceFunc(func() { c.say("waiting for another process that is downloading the same file") })
 	what := paths[0]
 	if len(paths) > 1 {
@@ -39,12 +31,7 @@ func newMeter(c *Client, repo Repo, paths []string, total int64) *meter {
 	} else {
 		c.say("downloading %s (%s) from %s", what, megabytes(total), repo)
 	}
-	if f, ok := c.Progress.(*os.File); ok && term.IsTerminal(int(f.Fd())) && total != 0 {
-		m.bar = progressbar.NewOptions64(total,
-			progressbar.OptionSetWriter(f), progressbar.OptionSetDescription(fmt.Sprintf("%-10s", "hub")),
-			progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionSetSpinnerChangeInterval(0),
-			progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-	}
+	m.Reporter = progress.New(c.Progress, "hub", total, true)
 	return m
 }
 
@@ -61,27 +48,20 @@ func (m *meter) advance(done, received int64) {
 	defer m.mutex.Unlock()
 	m.done += done
 	m.received += received
-	switch {
-	case m.bar != nil:
-		_ = m.bar.Set64(m.done)
-	case time.Since(m.lastLine) < plainInterval:
-	case m.total < 0:
-		m.lastLine = time.Now()
-		m.client.say("%s so far", megabytes(m.done))
-	default:
-		m.lastLine = time.Now()
-		m.client.say("%s of %s", megabytes(m.done), megabytes(m.total))
-	}
+	m.Show(m.done, m.total, func() string {
+		if m.total < 0 {
+			return megabytes(m.done) + " so far"
+		}
+		return megabytes(m.done) + " of " + megabytes(m.total)
+	})
 }
 
 func (m *meter) finish(succeeded bool) {
-	if m.bar != nil {
-		_ = m.bar.Clear()
-	}
+	m.Clear()
 	if !succeeded {
 		return
 	}
-	text := fmt.Sprintf("downloaded %s in %.1fs", megabytes(m.received), time.Since(m.start).Seconds())
+	text := fmt.Sprintf("downloaded %s in %.1fs", megabytes(m.received), m.Seconds())
 	if m.done > m.received {
 		text += fmt.Sprintf("; %s was in the cache", megabytes(m.done-m.received))
 	}

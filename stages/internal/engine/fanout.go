@@ -13,6 +13,7 @@ import (
 	"github.com/sourcegraph/conc/pool"
 
 	"stab/dataset"
+	"stab/dataset/progress"
 	"stab/outputs"
 )
 
@@ -78,7 +79,8 @@ func (r *Runner) ForEach(ctx context.Context, f FanOut) error {
 		r.produce(ctx, stop, f, done, outcomes)
 	})
 	first, end := r.Shard.Range(r.Problems.Count)
-	meter := newProgress(r.Progress, f.Stage, end-first)
+	total := int64(end - first)
+	meter := stageMeter{Reporter: progress.New(r.Progress, f.Stage, total, false), stage: f.Stage, total: total}
 	collector := collector{dir: r.Dir, stage: f.Stage}
 	ticker := time.NewTicker(partInterval)
 	defer ticker.Stop()
@@ -99,7 +101,8 @@ func (r *Runner) ForEach(ctx context.Context, f FanOut) error {
 		}
 	}
 	producer.Wait()
-	meter.finish()
+	meter.Clear()
+	r.say("%s", meter.line())
 	return cmp.Or(collector.err, context.Cause(ctx))
 }
 
