@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -168,14 +169,19 @@ func (c Config) Choices() []Choice {
 	}
 }
 
-// Check returns a *UsageError for settings that can never work.
-func (c Config) Check() error {
+// CheckChoices returns a *UsageError for a setting that is none of its choices.
+func (c Config) CheckChoices() error {
 	for _, choice := range c.Choices() {
 		if !slices.Contains(choice.Allowed, choice.Value) {
 			return Usagef("--%s is %q; it must be one of %s", choice.Flag, choice.Value, strings.Join(choice.Allowed, ", "))
 		}
 	}
-	if err := c.checkNumbers(); err != nil {
+	return nil
+}
+
+// Check returns a *UsageError for settings that can never work.
+func (c Config) Check() error {
+	if err := cmp.Or(c.CheckChoices(), c.checkNumbers()); err != nil {
 		return err
 	}
 	switch {

@@ -58,7 +58,7 @@ func parseProblem(path, overridesPath string) (p dataset.Problem, reading parse.
 // Validate checks an input against a statement file or a package. Of config it uses Overrides, Validator and the
 // sandbox's settings. It also returns the notes on how the statement was read, and on who decided.
 func Validate(ctx context.Context, path string, input io.Reader, config stages.Config) (verdict spec.Verdict, notes []string, err error) {
-	if err := config.Check(); err != nil {
+	if err := config.CheckChoices(); err != nil {
 		return verdict, nil, err
 	}
 	problem, reading, err := parseProblem(path, config.Overrides)
