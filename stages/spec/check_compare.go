@@ -29,6 +29,24 @@ func (c *compiler) rule(index int, constraint Constraint) {
 		c.graph(index, k)
 	case Parents:
 		c.parents(index, k)
+	case Occurs:
+		c.occurs(index, k)
+	case Exists:
+		c.exists(index, k)
+	case Convex:
+		c.overPoints(index, k.X, k.Y, k.test)
+	case NoThreeCollinear:
+		c.noThreeCollinear(index, k)
+	case Rearranges:
+		c.rearranges(index, k)
+	case Membership:
+		c.membership(index, k)
+	case Reaches:
+		c.reaches(index, k)
+	case Children:
+		c.children(index, k)
+	case Cell:
+		c.cell(index, k)
 	default:
 		reject("unknown kind of constraint")
 	}
@@ -65,8 +83,10 @@ func (r Relation) check() {
 	}
 }
 
+func (c *comparison) lacksPrev() bool { return c.left.lacksPrev() || c.right.lacksPrev() }
+
 func (c *comparison) holds() (bool, error) {
-	if c.left.lacksPrev() || c.right.lacksPrev() {
+	if c.lacksPrev() {
 		return true, nil
 	}
 	order, err := c.left.compareTo(c.right)
@@ -117,7 +137,7 @@ func (c *compiler) compare(index int, k Compare) {
 			at.mayBeEmpty = true
 		}
 	}
-	c.attach(Names(k), ch)
+	c.attachRefs(Refs(k.Left, k.Right), ch)
 }
 
 // constantRange recognises a variable against a constant, and gives integers that are sure to pass.
@@ -161,7 +181,7 @@ func (c *comparison) allowsEmpty() (string, bool) {
 func (c *compiler) when(index int, k When) {
 	compiled := c.comparison(k.Then)
 	tag := c.slot(k.Choice)
-	c.attach(Names(k), check{index, func() error {
+	c.attachRefs(Refs(Ref{Name: k.Choice}, k.Then.Left, k.Then.Right), check{index, func() error {
 		if !slices.Contains(k.Tags, string(tag.now.token)) {
 			return nil
 		}
@@ -176,8 +196,9 @@ func (c *compiler) anyOf(index int, k AnyOf) {
 			alternatives[i] = append(alternatives[i], c.comparison(compare))
 		}
 	}
-	names := Names(k)
-	c.attach(names, check{index, func() error {
+	refs := Refs(Sides(k.Alternatives...)...)
+	names, _ := splitLookups(refs)
+	c.attachRefs(refs, check{index, func() error {
 		var undecided error
 		fails := func(c *comparison) bool {
 			holds, err := c.holds()

@@ -20,7 +20,7 @@ func (c *compiler) total(index int, k Total) {
 	t := &total{Total: k}
 	k.Relation.check()
 	t.of = c.formula(k.Of)
-	sites := c.attach(refNames(nil, k.Of), check{index, t.add})
+	sites := c.attachGathering(Refs(k.Of), check{index, t.add})
 	span := c.span(k.Per, sites)
 	t.bound = c.formulaAt(k.Bound, span.atEnd(c, sites))
 	c.gather(span, check{index, t.test}, func(int) {

@@ -48,8 +48,10 @@ type graphCheck struct {
 	from, to *slot
 	labels   vertexRange
 	forest   forest
-	edges    valueSet
-	arcs     [][2]int32
+	// sides holds each vertex twice, once for each side that it may be on.
+	sides forest
+	edges valueSet
+	arcs  [][2]int32
 	// ids is scratch space for compact, all zeros between calls.
 	ids []int32
 }
@@ -60,6 +62,7 @@ func (c *compiler) graph(index int, k Graph) {
 	g.labels = labels
 	c.gather(span, check{index, g.whole}, func(size int) {
 		g.forest.reset(size)
+		g.sides.reset(size)
 		g.edges.reset(0)
 		g.arcs = g.arcs[:0]
 	})
@@ -80,6 +83,9 @@ func (g *graphCheck) edge() error {
 	if !g.forest.join(u, v) && isForest {
 		return g.badEdge("closes a cycle")
 	}
+	if g.Bipartite && !g.separate(u, v) {
+		return g.badEdge("closes a cycle of odd length")
+	}
 	if g.Acyclic && g.Directed {
 		g.arcs = append(g.arcs, [2]int32{u, v})
 	}
@@ -93,6 +99,14 @@ func (g *graphCheck) edge() error {
 		return g.badEdge("is repeated")
 	}
 	return nil
+}
+
+// separate puts two vertices on opposite sides, and reports whether they can be.
+func (g *graphCheck) separate(u, v int32) bool {
+	on := func(v int32, side int64) int32 { return g.sides.vertex(2*int64(v) + side) }
+	g.sides.join(on(u, 0), on(v, 1))
+	g.sides.join(on(u, 1), on(v, 0))
+	return g.sides.root(on(u, 0)) != g.sides.root(on(u, 1))
 }
 
 func (g *graphCheck) badEdge(fault string) error {

@@ -49,12 +49,15 @@ type valueProperty struct {
 }
 
 var valueProperties = map[Property]valueProperty{
-	Prime:           {isPrime, "is not prime", true},
-	PowerOfTwo:      {isPowerOfTwo, "is not a power of two", true},
-	NoLeadingZero:   {hasNoLeadingZero, "has a leading zero", false},
-	Balanced:        {isBalanced, "is not a regular bracket sequence", false},
-	Palindrome:      {isPalindrome, "is not a palindrome", false},
-	DistinctLetters: {hasDistinctLetters, "repeats a character", false},
+	Prime:             {isPrime, "is not prime", true},
+	OneOrPrime:        {func(r reading) bool { return r.small && r.n == 1 || isPrime(r) }, "is neither 1 nor prime", true},
+	Composite:         {isComposite, "is not composite", true},
+	NoEqualNeighbours: {hasNoEqualNeighbours, "has two equal characters in a row", false},
+	PowerOfTwo:        {isPowerOfTwo, "is not a power of two", true},
+	NoLeadingZero:     {hasNoLeadingZero, "has a leading zero", false},
+	Balanced:          {isBalanced, "is not a regular bracket sequence", false},
+	Palindrome:        {isPalindrome, "is not a palindrome", false},
+	DistinctLetters:   {hasDistinctLetters, "repeats a character", false},
 }
 
 // maxTestedDigits bounds the numbers whose primality is tested, since that takes cubic time.
@@ -94,6 +97,10 @@ func isPrime(r reading) bool {
 	}
 	n, ok := new(big.Int).SetString(string(r.token), 10)
 	return ok && n.ProbablyPrime(0) // Baillie-PSW: exact below 2^64, with no known exception above.
+}
+
+func isComposite(r reading) bool {
+	return r.token[0] != '-' && (!r.small || r.n > 1) && !isPrime(r)
 }
 
 func isPowerOfTwo(r reading) bool {
@@ -139,6 +146,17 @@ func hasDistinctLetters(r reading) bool {
 			return false
 		}
 		seen[c] = true
+	}
+	return true
+}
+
+func hasNoEqualNeighbours(r reading) bool {
+	before := rune(-1)
+	for _, c := range string(r.token) {
+		if c == before {
+			return false
+		}
+		before = c
 	}
 	return true
 }

@@ -40,6 +40,7 @@ type site struct {
 
 type compiler struct {
 	plan
+	spec  Spec
 	sites map[string][]site
 	// order numbers the variables that are read on every way to the present node; clock is the next number.
 	order   map[string]int
@@ -61,7 +62,7 @@ func reject(format string, args ...any) { panic(rejection{fmt.Errorf(format, arg
 
 func compile(s Spec) (_ *plan, err error) {
 	c := compiler{
-		plan:  plan{slots: map[string]*slot{}},
+		plan: plan{slots: map[string]*slot{}}, spec: s,
 		sites: map[string][]site{}, order: map[string]int{}, paired: map[pairing]bool{},
 	}
 	defer func() {
@@ -199,10 +200,18 @@ func (c *compiler) formula(e Expr) *formula {
 	}
 	for _, ref := range Refs(e) {
 		switch s := c.slot(ref.Name); {
-		case s.isString() && !s.isTag && (ref.Aspect == Value || ref.Aspect == Prev):
+		case s.isString() && !s.isTag && (ref.Aspect == Value || ref.Aspect == Prev || ref.Aspect == At):
 			reject("%s is a string, not a number", ref.Name)
-		case s.innermost == nil && (ref.Aspect == Index || ref.Aspect == Prev):
+		case s.innermost == nil && (ref.Aspect == Index || ref.Aspect == Prev || ref.Aspect == At):
 			reject("%s is not repeated", ref.Name)
+		case ref.Aspect == At:
+			c.keepElements(s)
+			if s.positions == nil {
+				s.positions = map[string]*slot{}
+			}
+			if s.positions[ref.Text] = c.slot(ref.Text); s.positions[ref.Text].Type != Int {
+				reject("%s is not an integer", ref.Text)
+			}
 		}
 	}
 	return newFormula(e, c.slots)
@@ -215,7 +224,7 @@ func (c *compiler) formulaAt(e Expr, at site) *formula {
 		if !at.known(ref.Name) {
 			reject("%s has not been read by then", ref.Name)
 		}
-		if !c.align(c.slots[ref.Name], at.loops) {
+		if s := c.slots[ref.Name]; ref.Aspect == At && !at.follows(s) || ref.Aspect != At && !c.align(s, at.loops) {
 			reject("%s has several values there", ref.Name)
 		}
 	}

@@ -85,19 +85,23 @@ func (c *compiler) lastReads(names []string) []site {
 func (c *compiler) attach(names []string, ch check) []site {
 	sites := c.lastReads(names)
 	for _, at := range sites {
-		var finished []*slot
-		for _, name := range names {
-			if s := c.slots[name]; !c.align(s, at.loops) && !slices.Contains(finished, s) {
-				finished = append(finished, s)
-			}
-		}
-		placed := ch
-		if len(finished) > 0 {
-			placed.test = overElements(finished, at, ch.test)
-		}
-		at.checks = append(at.checks, placed)
+		at.checks = append(at.checks, c.placed(names, at, ch))
 	}
 	return sites
+}
+
+// placed makes a check see the variables' values as they pair up at a site.
+func (c *compiler) placed(names []string, at site, ch check) check {
+	var finished []*slot
+	for _, name := range names {
+		if s := c.slots[name]; !c.align(s, at.loops) && !slices.Contains(finished, s) {
+			finished = append(finished, s)
+		}
+	}
+	if len(finished) > 0 {
+		ch.test = overElements(finished, at, ch.test)
+	}
+	return ch
 }
 
 // overElements repeats a test for each element of arrays that ended before a single value was read.

@@ -95,16 +95,17 @@ type Property string
 
 // The properties.
 const (
-	Prime           Property = "prime"
-	OneOrPrime      Property = "one_or_prime"
-	Composite       Property = "composite"
-	PowerOfTwo      Property = "power_of_two"
-	NoLeadingZero   Property = "no_leading_zero" // "0" itself is allowed
-	Balanced        Property = "balanced"        // a regular bracket sequence
-	Palindrome      Property = "palindrome"
-	DistinctLetters Property = "distinct_letters"
-	Symmetric       Property = "symmetric"
-	ZeroDiagonal    Property = "zero_diagonal"
+	Prime             Property = "prime"
+	OneOrPrime        Property = "one_or_prime"
+	Composite         Property = "composite"
+	PowerOfTwo        Property = "power_of_two"
+	NoLeadingZero     Property = "no_leading_zero" // "0" itself is allowed
+	Balanced          Property = "balanced"        // a regular bracket sequence
+	Palindrome        Property = "palindrome"
+	DistinctLetters   Property = "distinct_letters"
+	NoEqualNeighbours Property = "no_equal_neighbours"
+	Symmetric         Property = "symmetric"
+	ZeroDiagonal      Property = "zero_diagonal"
 )
 
 // Graph says that each run of the Repeat around From and To lists the edges of a graph:
@@ -148,13 +149,7 @@ func Names(c Constraint) []string {
 	case Compare:
 		return refNames(nil, c.Left, c.Right)
 	case AnyOf:
-		var names []string
-		for _, alternative := range c.Alternatives {
-			for _, compare := range alternative {
-				names = refNames(names, compare.Left, compare.Right)
-			}
-		}
-		return names
+		return refNames(nil, Sides(c.Alternatives...)...)
 	case When:
 		return refNames([]string{c.Choice}, c.Then.Left, c.Then.Right)
 	case OneOf:
@@ -173,6 +168,17 @@ func Names(c Constraint) []string {
 		return refNames([]string{c.Name}, c.Vertices)
 	}
 	return nil
+}
+
+// Sides lists both sides of each comparison.
+func Sides(groups ...[]Compare) []Expr {
+	var sides []Expr
+	for _, group := range groups {
+		for _, c := range group {
+			sides = append(sides, c.Left, c.Right)
+		}
+	}
+	return sides
 }
 
 func refNames(names []string, exprs ...Expr) []string {

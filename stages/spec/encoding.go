@@ -32,11 +32,11 @@ func checkEncoding(input []byte) error {
 func strayBlank(c byte, column int) string {
 	switch {
 	case c == '\t':
-		return fmt.Sprintf("column %d: values must be parted by single spaces, not tabs", column)
+		return fmt.Sprintf("column %d: values must be separated by single spaces, not tabs", column)
 	case c == '\r':
 		return fmt.Sprintf("column %d: a carriage return stands within the line", column)
 	case column == 1:
 		return "the line starts with a space"
 	}
-	return fmt.Sprintf("column %d: values must be parted by single spaces", column)
+	return fmt.Sprintf("column %d: values must be separated by single spaces", column)
 }

@@ -78,7 +78,7 @@ func (Call) expr()   {}
 // Integer returns n as a constant.
 func Integer(n int64) Num { return Num{Value: new(big.Rat).SetInt64(n)} }
 
-// Refs lists the references in the expressions, left to right.
+// Refs lists the references in the expressions, left to right. One with the aspect At is followed by its position.
 func Refs(exprs ...Expr) []Ref {
 	refs := make([]Ref, 0, 4) // It stays on the stack of most callers.
 	for _, e := range exprs {
@@ -90,6 +90,9 @@ func Refs(exprs ...Expr) []Ref {
 func appendRefs(refs []Ref, e Expr) []Ref {
 	switch e := e.(type) {
 	case Ref:
+		if e.Aspect == At {
+			return append(refs, e, Ref{Name: e.Text})
+		}
 		return append(refs, e)
 	case Binary:
 		return appendRefs(appendRefs(refs, e.Left), e.Right)

@@ -81,6 +81,9 @@ type slot struct {
 
 	// histories are kept for an array that is used after its end.
 	histories []*history
+	// elements is the latest run of an array that rules look into, and positions are the variables that they look with.
+	elements  *history
+	positions map[string]*slot
 	// countsArray is set if the variable is in the count of an array.
 	countsArray bool
 }
@@ -129,6 +132,12 @@ func (s *slot) quick(ref Ref) quickFunc {
 	switch ref.Aspect {
 	case Prev:
 		return func() (int64, bool) { return s.before.n, s.before.small }
+	case At:
+		position := s.positions[ref.Text]
+		return func() (int64, bool) {
+			element, _ := s.element(position.now)
+			return element.n, element.small
+		}
 	case Len:
 		return s.measure(ref, func() int64 { return int64(utf8.RuneCount(s.now.token)) })
 	case Index:
@@ -142,6 +151,14 @@ func (s *slot) quick(ref Ref) quickFunc {
 		return s.measure(ref, func() int64 { return s.count(ref.Text) })
 	}
 	return func() (int64, bool) { return s.now.n, s.now.small }
+}
+
+// element returns the array's reading at a position, from 1.
+func (s *slot) element(position reading) (reading, bool) {
+	if !position.small || position.n < 1 || position.n > int64(len(s.elements.entries)) {
+		return reading{}, false
+	}
+	return s.elements.entries[position.n-1].reading, true
 }
 
 // measure computes an aspect once a reading, since r <= len(s) asks for it on every query.
@@ -184,6 +201,11 @@ func (s *slot) exact(ref Ref) (*big.Rat, bool) {
 		return s.now.exact()
 	case Prev:
 		return s.before.exact()
+	case At:
+		if element, ok := s.element(s.positions[ref.Text].now); ok {
+			return element.exact()
+		}
+		return nil, false
 	}
 	n, _ := s.quick(ref)()
 	return new(big.Rat).SetInt64(n), true

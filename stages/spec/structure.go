@@ -121,7 +121,7 @@ func flagged(label string, set bool) string {
 // Kind implements Constraint.
 func (Exists) Kind() string { return "some" }
 
-func (c Exists) names() []string { return Names(AnyOf{Alternatives: [][]Compare{c.Test}}) }
+func (c Exists) names() []string { return refNames(nil, Sides(c.Test)...) }
 
 func (c Exists) String() string {
 	return "some(" + AnyOf{Alternatives: [][]Compare{c.Test}}.String() + ")" + c.Per.suffix()

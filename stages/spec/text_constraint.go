@@ -53,7 +53,7 @@ func (p *parser) oneOf() OneOf {
 func (p *parser) named(name string) Constraint {
 	var arguments func() Constraint
 	switch Property(name) {
-	case Prime, PowerOfTwo, NoLeadingZero, Balanced, Palindrome, DistinctLetters, Symmetric, ZeroDiagonal:
+	case Prime, OneOrPrime, Composite, PowerOfTwo, NoLeadingZero, Balanced, Palindrome, DistinctLetters, NoEqualNeighbours, Symmetric, ZeroDiagonal:
 		arguments = func() Constraint { return Is{Name: p.name(), Property: Property(name)} }
 	case "alphabet":
 		arguments = p.alphabet
@@ -64,15 +64,24 @@ func (p *parser) named(name string) Constraint {
 	case "parents":
 		arguments = p.parents
 	default:
-		return nil
+		if arguments = p.structure(name); arguments == nil {
+			return nil
+		}
 	}
 	p.expect(name)
 	p.expect("(")
 	c := arguments()
 	p.expect(")")
-	if distinct, ok := c.(Distinct); ok {
-		distinct.Per = p.scope()
-		return distinct
+	switch scoped := c.(type) {
+	case Distinct:
+		scoped.Per = p.scope()
+		return scoped
+	case Occurs:
+		scoped.Per = p.scope()
+		return scoped
+	case Exists:
+		scoped.Per = p.scope()
+		return scoped
 	}
 	return c
 }
@@ -116,7 +125,7 @@ func (p *parser) graph(tree bool) Constraint {
 			*flags[i].set = true
 			p.advance()
 		default:
-			p.unexpected("first, directed, connected, acyclic, no_loops or no_multi_edges")
+			p.unexpected("first, directed, connected, acyclic, no_loops, no_multi_edges or bipartite")
 		}
 	}
 	return c
@@ -152,7 +161,7 @@ func (p *parser) comparisons(all []Constraint) []Compare {
 	for i, c := range all {
 		var ok bool
 		if compares[i], ok = c.(Compare); !ok {
-			p.fail(errors.New(`a sum cannot stand with "or" or "when"`))
+			p.fail(errors.New(`a sum cannot stand with "or", "when" or "some"`))
 		}
 	}
 	return compares
@@ -200,7 +209,7 @@ func (p *parser) chain() []Constraint {
 	for i, per := 0, p.scope(); i < len(all) && per != ""; i++ {
 		total, ok := all[i].(Total)
 		if !ok {
-			p.fail(errors.New(`only sum and distinct take "per"`))
+			p.fail(errors.New(`only sum, distinct, occurs and some take "per"`))
 		}
 		total.Per = per
 		all[i] = total

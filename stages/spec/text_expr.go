@@ -66,6 +66,11 @@ func (p *parser) atom() Expr {
 	switch aspect := Aspect(name); aspect {
 	case Len, Index, Prev, Decimals:
 		return Ref{Name: p.name(), Aspect: aspect}
+	case At:
+		ref := Ref{Name: p.name(), Aspect: At}
+		p.expect(",")
+		ref.Text = p.name()
+		return ref
 	case Count:
 		ref := Ref{Name: p.name(), Aspect: Count}
 		p.expect(",")

@@ -6,7 +6,7 @@ import (
 	"sync"
 )
 
-// Validator checks inputs against one Spec, in time linear in their size.
+// Validator checks inputs against one Spec, in time linear in their size, apart from NoThreeCollinear.
 // It is safe for concurrent use, though calls take turns.
 type Validator struct {
 	spec Spec
@@ -24,7 +24,7 @@ func NewValidator(s Spec) (*Validator, error) {
 	return &Validator{spec: s, plan: plan}, nil
 }
 
-// Check gives the verdict on an input. Tokens must be parted by single spaces;
+// Check gives the verdict on an input. Tokens must be separated by single spaces;
 // CRLF, blanks at the end of a line and blank lines at the end are allowed.
 func (v *Validator) Check(input []byte) Verdict {
 	if v.spec.Status == Unknown || len(v.spec.Format) == 0 {

@@ -69,6 +69,7 @@ func TestCheck(t *testing.T) {
 
 func TestDoubtIsNeverValid(t *testing.T) {
 	for text, reason := range map[string]string{
+		"status: confirmed\nformat:\n line a[1]\nconstraints:\n at(a, a) = 1": "at(a, a) has no value",
 		"status: unknown\n":                 "not understood",
 		"status: guessed\nformat:\n line n": "no example confirms",
 		"status: confirmed\nformat:\n line n\nunread:\n - An answer exists.": "An answer exists.",
@@ -86,8 +87,19 @@ func TestDoubtIsNeverValid(t *testing.T) {
 
 func TestNewValidatorRejects(t *testing.T) {
 	for text, want := range map[string]string{
-		"line a[n]":                                       "no variable n",
-		"line a[n] n":                                     "no variable n",
+		"line a[n]":   "no variable n",
+		"line a[n] n": "no variable n",
+		"line n\nconstraints:\n occurs(n, most 1)":                                                  "n is not repeated",
+		"line n a[n]\nconstraints:\n occurs(a)":                                                     "neither least nor most",
+		"line n m x[n] y[m]\nconstraints:\n convex(x, y)":                                           "do not pair up",
+		"line n x y[n]\nconstraints:\n no_three_collinear(x, y)":                                    "do not pair up",
+		"line n a[n] s:word\nconstraints:\n rearranges(s, a)":                                       "differ in type",
+		"line n a[n] b[n]\nconstraints:\n rearranges(a, b)":                                         "b has not been read",
+		"line n (u v)[n]\nconstraints:\n reaches(u, v, from 1)":                                     "needs a graph",
+		"line n s\nconstraints:\n at(n, s) = 1":                                                     "n is not repeated",
+		"line n s a[n]\nconstraints:\n sum(at(a, s)) = 1":                                           "a has not been read",
+		"line n a[n]\nconstraints:\n cell(a, 1, 1, \".\")":                                          "a is not a grid",
+		"repeat 2:\n  line t{\"1\" x | \"2\"}\nconstraints:\n set(t, (x), add \"1\", remove \"2\")": `the form "2" has no x`,
 		"line n n":                                        "two variables are named n",
 		"line n a[n]\n line b[a]":                         "a has several values",
 		"line s:word\nconstraints:\n s < 3":               "s is a string",
