@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 import subprocess
 import sys
@@ -13,6 +12,7 @@ import bench_apps
 import bench_dedup
 import bench_reading
 import bench_scale
+import bench_statements
 import bench_tools
 from bench_tools import CODECONTESTS, ROOT, SHARED, VALID, number, stab_run, table
 
@@ -21,16 +21,19 @@ CAPS_PROBLEMS = os.environ.get("STAB_CAPS_PROBLEMS", "20")
 
 TARGETS = {
     "valid boundary_right": (">=", 0.98),
-    "valid problems_covered": (">=", 0.92),
+    "valid problems_covered": (">=", 0.96),
     "valid valid_yield": (">=", 0.90),
-    "valid valid_claims_true": (">=", 0.995),
-    "valid marked_valid": (">=", 0.75),
+    "valid valid_claims_true": (">=", 1),
+    "valid marked_valid": (">=", 0.88),
     "valid repeatable": (">=", 1),
     "valid invalid_official_caught": (">=", 0.90),
     "valid valid_official_rejected": ("<=", 0.005),
     "valid hit_at_2": (">=", 0.78),
     "valid median generator seconds": ("<=", 0.5),
     "labelled valid_yield": (">=", 0.90),
+    "labelled valid_claims_true": (">=", 0.995),
+    "labelled marked_valid": (">=", 0.80),
+    "labelled problems_covered": (">=", 0.91),
     "demo wall seconds": ("<=", 120),
     "valid wall over CPU per core": ("<=", 1.25),
     "valid wall seconds": ("<=", 1800),
@@ -50,8 +53,7 @@ def report(name: str, value: float | None) -> None:
 
 
 def report_oracle(prefix: str, script: str, *arguments: str | Path) -> None:
-    command = [sys.executable, "-B", str(SHARED / "oracle" / script), *map(str, arguments)]
-    for name, value in json.loads(subprocess.check_output(command)).items():
+    for name, value in bench_tools.oracle(script, *arguments).items():
         report(f"{prefix} {name}", value)
 
 
@@ -113,7 +115,7 @@ def caps() -> None:
 
 STANDALONE = {"go": go_benchmarks, "demo": demo} | bench_reading.PARTS
 ON_CORPUS = {"quality": quality, "valid": valid, "java": java, "caps": caps}
-for module in (bench_ablation, bench_apps, bench_dedup, bench_scale):
+for module in (bench_ablation, bench_apps, bench_dedup, bench_scale, bench_statements):
     ON_CORPUS |= module.PARTS
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import operator
 import os
 import shutil
@@ -32,6 +33,13 @@ def report(name: str, value: float | None, target: tuple[str, float] | None = No
         relation, bound = target
         verdict = f"target {relation} {bound}: {'met' if COMPARE[relation](value, bound) else 'MISSED'}"
     print(f"{name:<44} {round(value, 4):>10}   {verdict}".rstrip(), flush=True)
+
+
+def oracle(script: str, *arguments: str | Path) -> dict[str, float | None]:
+    """Runs one of the independent scorers."""
+    command = [sys.executable, "-B", str(SHARED / "oracle" / script), *map(str, arguments)]
+    figures: dict[str, float | None] = json.loads(subprocess.check_output(command))
+    return figures
 
 
 def release() -> Path:
