@@ -27,8 +27,7 @@ func TestAModelsFormatNeedsTheExamplesAndIsNeverValid(t *testing.T) {
 		c := runtest.Config(t, outputs.StageGenerate)
 		c.Data, c.Synth, c.Model, c.BaseURL, c.Tests, c.Repairs = filepath.Join(t.TempDir(), "p.jsonl"), "hybrid", "scripted", server.URL+"/v1", 2, 0
 		runtest.Must(t, os.WriteFile(c.Data, []byte(problem), 0o600))
-		_, err := stages.Run(t.Context(), c)
-		runtest.Must(t, err)
+		runtest.Must(t, stages.Run(t.Context(), c))
 		if calls := runtest.Rows(t, outputs.LLMCalls, c.Out); len(calls) == 0 || calls[0].Outcome != outcome {
 			t.Errorf("the calls are %+v, want %s first", calls, outcome)
 		}
