@@ -106,7 +106,9 @@ func readSpec(text rules.Statement, attempts [][]spec.Example, task spec.Task) (
 		return unknown(fmt.Sprintf("The description of the input has more than %d words.", mostTokens))
 	}
 	for _, examples := range attempts {
-		if l := layout.Read(text.Binding, text.Described, examples); l.Format != nil {
+		if l := layout.Read(text.Binding, text.Described, text.Legend, examples); l.Format != nil {
+			quoteLiterals(text.Binding, &l)
+			markGlosses(text.Binding, &l)
 			return rules.Read(text, &l, examples)
 		}
 	}

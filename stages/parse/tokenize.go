@@ -27,7 +27,12 @@ func tokenize(parts section.Statement, flat bool) (text rules.Statement, powers 
 		sentences [len(sections)][]prose.Sentence
 	)
 	for i := range sections {
-		sections[i] = notation.Normalize(sections[i])
+		if sections[i] = notation.Normalize(sections[i]); i == 1 {
+			sections[i] = asList(sections[i])
+		}
+		if i < binding {
+			sections[i] = notation.Reworded(sections[i])
+		}
 		if lexemes[i] = formula.Lex(sections[i]); i < binding {
 			vocabulary.Learn(lexemes[i])
 		}
@@ -50,7 +55,7 @@ func tokenize(parts section.Statement, flat bool) (text rules.Statement, powers 
 	}
 	text = rules.Statement{Binding: slices.Concat(input, sentences[1]), Described: len(input), Legend: legend, Remarks: sentences[3]}
 	for _, limits := range parts.Subtasks[:min(len(parts.Subtasks), mostSubtasks)] {
-		limits = notation.Normalize(limits)
+		limits = asList(notation.Normalize(limits))
 		lexemes := formula.Lex(limits)
 		vocabulary.Learn(lexemes)
 		sentences := prose.Read(limits, lexemes, &vocabulary)
@@ -63,6 +68,9 @@ func tokenize(parts section.Statement, flat bool) (text rules.Statement, powers 
 	}
 	return text, powers, refuseTowers(text.Binding)
 }
+
+// asList keeps the lines of a list of constraints apart, though they lack capitals and full stops.
+func asList(text string) string { return strings.ReplaceAll(notation.InWords(text), "\n", "\n\n") }
 
 const mostSubtasks = 20
 

@@ -99,8 +99,11 @@ func mustLoad(folder fs.FS) lexicon {
 		switch {
 		case line == "" || line[0] == '#' || line[0] == '@':
 		case line[0] == '[':
-			table = new(Wordings)
-			l.tables[strings.Trim(line, "[]")] = table
+			name := strings.Trim(line, "[]")
+			if l.tables[name] == nil {
+				l.tables[name] = new(Wordings)
+			}
+			table = l.tables[name]
 		case !isRow:
 			panic(fmt.Sprintf("the lexicon's line %q lacks a colon", line))
 		default:

@@ -272,6 +272,9 @@ func (p *parser) word() *Node {
 		}
 		n.Args = append(n.Args, subs.Args...)
 	}
+	if len(n.Args) == 1 && n.Args[0].Kind == Name && len(n.Args[0].Args) == 0 && len(n.Args[0].Text) > 2 && !p.vocabulary.Flat { // N_{max} is no element.
+		n.Text, n.Args = n.Spelling(), nil
+	}
 	return n
 }
 

@@ -96,10 +96,33 @@ func (l *lexer) ordinalEnd(at int) int {
 	return 0
 }
 
+// letterRange emits "a-z" as the quotation that it stands for.
+func (l *lexer) letterRange() bool {
+	first := l.text[l.at]
+	if first|0x20 != 'a' {
+		return false
+	}
+	last := string(first + 'z' - 'a')
+	for _, dash := range [...]string{"-", "—", "--", "..", "..."} {
+		if end := l.at + len(dash) + 2; strings.HasPrefix(l.text[l.at+1:], dash) && l.peek(end-1) == last[0] && !isLetter(l.peek(end)) && l.peek(end) != '_' {
+			l.emit(Quotation, string(first)+"-"+last, end)
+			return true
+		}
+	}
+	return false
+}
+
 func (l *lexer) word() {
+	if !isLetter(l.peek(l.at+1)) && l.letterRange() {
+		return
+	}
 	end := l.skip(l.at, isLetter)
 	if l.peek(l.at-1) == '_' && l.peek(end) == '_' { // a_ib_i
 		l.emit(Word, l.text[l.at:l.at+1], l.at+1)
+		return
+	}
+	if l.peek(l.at-1) == ')' && l.text[l.at:end] == "th" {
+		l.emit(Word, Ordinal, end)
 		return
 	}
 	if stop := l.ordinalEnd(l.at + 1); stop > 0 && l.peek(l.at-1) != '_' {
@@ -266,7 +289,7 @@ func (l *lexer) symbol() {
 		l.emit(Symbol, "—", l.skip(l.at, func(c byte) bool { return c == '-' }))
 	case strings.HasPrefix(rest, "=="):
 		l.emit(Symbol, "=", l.at+2)
-	case rest[0] == '-' && !l.spaced && l.ordinalEnd(l.at) > 0: // (i + 1)-th
+	case (rest[0] == '-' || rest[0] == '^') && !l.spaced && l.ordinalEnd(l.at) > 0: // (i + 1)-th
 		l.emit(Word, Ordinal, l.ordinalEnd(l.at))
 	default:
 		l.emit(Symbol, rest[:size], l.at+size)

@@ -34,6 +34,7 @@ func build(o outline, found *arrangement, samples []sample, sentences []prose.Se
 			b.stated[f.label()] = true
 		}
 	}
+	b.adoptOrphans(found.rows, sentences)
 	for _, g := range found.skipped {
 		if !g.unnamed() || g.rows != nil && !found.repeats(g) {
 			b.Doubts = append(b.Doubts, sentences[g.at.Sentence].Text)
@@ -133,13 +134,18 @@ func (b *builder) choice(it item) spec.Node {
 	choice := spec.Choice{Name: tag.Name}
 	for _, o := range it.options {
 		tag.Tags = append(tag.Tags, o.tag)
+		first := len(b.Variables)
 		choice.Options = append(choice.Options, spec.Option{Tag: o.tag, Body: b.items(o.items, tag)})
+		for _, v := range b.Variables[first:] {
+			v.Option = o.tag
+		}
 	}
 	return choice
 }
 
 func (b *builder) variable(f *Field, fallback string) *Variable {
 	v := &Variable{Field: *f, Loops: b.loops, Line: b.line, Samples: b.samples[f]}
+	b.Guessed = b.Guessed || f.shown
 	if v.Type == "" {
 		v.Type = commonType(v.Samples)
 	}

@@ -38,11 +38,11 @@ var cues = new(prose.Table[cue]).
 		"i-th|each|every one? of them|which|these|those lines?", "i-th|each one? contain|consist|has", "line # contain|consist|has",
 		"only string contain", "input contain|consist|has", "it|they contain|consist|start|begin").
 	Add(follower, "followed by", "continue with").
-	Add(further, "then", "after that|them|it", "next", "finally", "further", "afterward")
+	Add(further, "then", "after that|them|it|this", "next", "finally", "further", "afterward")
 
 var (
 	announcers = prose.Words(`contain consist has hold is give given follow go come describe with specify provide
-		include list written by as read receive start begin — - :`)
+		include list carry store report state present supply feature enumerate record written by as read receive start begin — - :`)
 	caseNouns = prose.Words("case test scenario testset")
 	// lineAdjectives may stand between a count and "lines".
 	lineAdjectives = prose.Words("next following subsequent more consecutive further other additional input nonempty remaining last separate")

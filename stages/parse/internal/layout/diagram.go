@@ -35,7 +35,7 @@ func readDiagram(sentences []prose.Sentence, described int) outline {
 	if o.draw(lines, sentences); len(o.groups) == 0 {
 		return o
 	}
-	if last := o.groups[len(o.groups)-1]; last.rows != nil && len(last.items) == 1 && placeholders.Has(strings.ToLower(last.items[0].fields[0].Symbol.Text)) {
+	if last := o.groups[len(o.groups)-1]; last.isPlaceholder() {
 		o.expand(last, sentences, described, lines[len(lines)-1].at.Sentence+1)
 	}
 	for i := range sentences[:described] {
@@ -44,6 +44,10 @@ func readDiagram(sentences []prose.Sentence, described int) outline {
 		}
 	}
 	return o
+}
+
+func (g *group) isPlaceholder() bool {
+	return g.rows != nil && len(g.items) == 1 && !g.unnamed() && placeholders.Has(strings.ToLower(g.items[0].fields[0].Symbol.Text))
 }
 
 // expand replaces a placeholder with the typed records or the diagram that follow.
@@ -182,6 +186,8 @@ func (l diagramLine) items(sentences []prose.Sentence, row int) []item {
 	for i, name := range names {
 		if row >= 0 && name.Kind == formula.Name {
 			names[i] = running(name, min(row, max(0, len(name.Args)-1)))
+		} else if len(name.Args) == 1 && name.Args[0].Kind == formula.Name && !slices.ContainsFunc(l.names, isDots) && !l.glued {
+			names[i] = &formula.Node{Kind: formula.Name, Text: name.Spelling()} // M_G is one value.
 		}
 	}
 	items := readSeries(names, func(name *formula.Node) *Field {

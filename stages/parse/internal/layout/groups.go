@@ -56,7 +56,8 @@ func (sc *scanner) isSupposed(s *prose.Sentence, at int) bool {
 func (sc *scanner) continuesLine(s *prose.Sentence, d declaration, fresh bool) bool {
 	adjacent := d.from <= skipAside(s, sc.last().at.To)+2
 	if len(d.names) == 0 {
-		return d.quantity != nil && (adjacent || !d.quantity.Constant() && s.At(d.from-1).Is("and") && d.kind != "")
+		bounded := s.At(d.to).Kind == prose.Relation && sc.areNew(s.At(d.to).Chain.Names())
+		return d.quantity != nil && (adjacent || bounded || !d.quantity.Constant() && s.At(d.from-1).Is("and") && d.kind != "")
 	}
 	return fresh && (adjacent || sc.bounded[d.names[0].Label()] && !d.listed || d.quantity != nil && d.kind != "")
 }
@@ -69,6 +70,11 @@ func (sc *scanner) declare(d declaration) int {
 	}
 	for _, name := range d.names {
 		sc.declared[name.Label()] = true
+	}
+	if len(sc.groups) == 1 && sc.first && len(d.names) == 1 && len(sc.groups[0].items) == 1 && sc.groups[0].fields()[0].label() == d.names[0].Label() && !vague {
+		// "The input contains T cases. The first line contains T."
+		sc.first, sc.expecting, sc.describing = false, false, true
+		return sc.mark(d.from, d.to)
 	}
 	last := sc.last()
 	switch {

@@ -21,6 +21,10 @@ type Layout struct {
 	// Doubts are the ways in which the format is less exact than the statement.
 	Doubts []string
 	Notes  []string
+	// Guessed is set when only the examples gave the shape of some line.
+	Guessed bool
+	// Within, unless nil, limits names to those options of a Choice.
+	Within []string
 
 	powers map[string]spec.Expr
 }
@@ -48,6 +52,8 @@ type Field struct {
 	// Noun is what the declaration calls it, such as "integer"; Counts is X in "the number of X", or "length" or "size".
 	Noun, Counts string
 	Declared     Span
+	// shown is set when it comes from the examples, not from the text.
+	shown bool
 }
 
 // Variable is a field's place in the format.
@@ -61,6 +67,8 @@ type Variable struct {
 	// Tags is set on the variable of a Choice, and Choice on those in its options.
 	Tags   []string
 	Choice *Variable
+	// Option is the tag of the option that it is in.
+	Option string
 	// Samples are its values in the examples.
 	Samples []string
 }
@@ -91,13 +99,15 @@ func (v *Variable) Repeated() bool { return len(v.Loops) > 0 && !v.Innermost().C
 
 // Read finds the format. Of the sentences, the first described are the input section,
 // and the rest list constraints. The Format is nil if nothing is declared, or nothing fits the examples.
-func Read(sentences []prose.Sentence, described int, examples []spec.Example) Layout {
+func Read(sentences []prose.Sentence, described int, story []prose.Sentence, examples []spec.Example) Layout {
+	sentences = slices.Concat(sentences, boundsInStory(story))
 	samples := splitExamples(examples)
 	for _, read := range []func([]prose.Sentence, int) outline{readDiagram, readProse} {
 		o := read(sentences, described)
 		if size := o.size(); len(o.groups) == 0 || size > mostFields {
 			continue
 		}
+		o.takeMenu(story)
 		if ending, at := findEnding(sentences[:described], samples); ending != nil {
 			o.ending, o.spans = ending, append(o.spans, at)
 			// The closing line is no part of a case.
@@ -149,7 +159,9 @@ type group struct {
 	inCase bool
 	// vague is set when the text does not say how many values there are.
 	vague bool
-	at    Span
+	// ofText and ofPairs are set when it speaks of their characters or calls them pairs, though it declares none.
+	ofText, ofPairs bool
+	at              Span
 }
 
 type joining int

@@ -18,8 +18,14 @@ func (sc *scanner) nameLooseFields(described int) {
 		if g.options == nil {
 			sc.nameGroup(g, end)
 		}
+		g.ofPairs = sc.sentences[g.at.Sentence].Says("pair")
+		for at := g.at.Sentence; at == g.at.Sentence || at < min(end.Sentence, g.at.Sentence+lookAhead); at++ {
+			g.ofText = g.ofText || sc.sentences[at].Has(textWords)
+		}
 	}
 }
+
+var textWords = prose.Words("character letter word string grid maze length")
 
 func (sc *scanner) nameGroup(g *group, end Span) {
 	var blanks []*Field
@@ -92,7 +98,7 @@ func (sc *scanner) looseNames(start, end Span, boundedOnly bool) []*formula.Node
 		for at, t := range s.Tokens {
 			switch here := (Span{Sentence: i, From: at}); {
 			case here.Before(start) || !here.Before(end):
-			case t.Name() != nil && s.At(at-1).Is("length") && s.At(at-2).Is("of"):
+			case t.Name() != nil && isMeasure(s, at):
 				measures = append(measures, t.Name().Label())
 			case t.Kind == prose.Relation:
 				related = append(related, t.Chain.Names()...)
@@ -112,6 +118,15 @@ func (sc *scanner) looseNames(start, end Span, boundedOnly bool) []*formula.Node
 		}
 	}
 	return names
+}
+
+// isMeasure recognises the n of "a string of length n" and of "n lowercase letters".
+func isMeasure(s *prose.Sentence, at int) bool {
+	noun := at + 1
+	for s.At(noun).In(adjectives) {
+		noun++
+	}
+	return s.At(at-1).Is("length") && (s.At(at-2).Is("of") || s.At(at-2).Is("with")) || s.At(noun).In(characterNouns) && s.At(noun).Plural
 }
 
 // isUndeclared rules out indices, declared names, their elements and their products.

@@ -278,6 +278,7 @@ func (r *replay) number(name *formula.Node) (int, bool) {
 		if product := asProduct(name); product != nil {
 			return r.eval(product)
 		}
+		token, _ = r.token(strings.ToUpper(name.Label())) // a slip of n for N
 	}
 	number, err := strconv.Atoi(token)
 	return number, err == nil

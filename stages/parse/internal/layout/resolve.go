@@ -45,7 +45,7 @@ func (l *Layout) Lookup(name *formula.Node, at Span) []*Variable {
 func (l *Layout) matching(test func(*formula.Node) bool) []*Variable {
 	var found []*Variable
 	for _, v := range l.Variables {
-		if v.Symbol != nil && test(v.Symbol) {
+		if v.Symbol != nil && test(v.Symbol) && (v.Choice == nil || l.Within == nil || slices.Contains(l.Within, v.Option)) {
 			found = append(found, v)
 		}
 	}

@@ -95,6 +95,9 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 	if s.At(at).Aside && sc.describing {
 		return at
 	}
+	if end := sc.numberedLines(s, at); end > at {
+		return end
+	}
 	if end := sc.countedLines(s, at); end > at {
 		return end
 	}
@@ -113,9 +116,10 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 	if end := sc.countedThings(s, at); end > at {
 		return end
 	}
-	if name := s.At(at).Name(); name != nil && sc.describing && s.At(at-1).Is("and") && sc.isUndeclared(name) && boundsFollow(s, at) &&
-		!slices.ContainsFunc(sc.last().fields(), func(f *Field) bool { return f.Symbol == nil }) {
-		return sc.declare(declaration{names: []*formula.Node{name}, from: at, to: at + 1})
+	if name := s.At(at).Name(); name != nil && sc.describing && boundsFollow(s, at) {
+		if end := sc.lateName(s, at); end > at {
+			return end
+		}
 	}
 	afterCue := sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0 && (at == sc.next.at.To || at == sc.next.at.To+1 && s.At(at-1).Is(","))
 	if sc.expecting && (s.At(at-1).In(announcers) || afterCue && sc.advanced && s.At(at).Name() != nil && s.Has(givenWords)) {
@@ -128,11 +132,39 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 	return at
 }
 
-// boundsFollow recognises the k of "n — the number of rows, and k (1 ≤ k ≤ n) — the number of moves".
+// boundsFollow reports whether the name at a position is followed by its bounds in a parenthesis.
 func boundsFollow(s *prose.Sentence, at int) bool {
-	end := skipAside(s, at+1)
-	return s.At(at+2).Kind == prose.Relation && end > at+1 && s.Between(end, end+1, "—", "-")
+	c, name := s.At(at+2).Chain, s.At(at).Name().String()
+	return s.At(at+1).Is("(") && c != nil && slices.ContainsFunc(c.Names(), func(n *formula.Node) bool { return n.String() == name })
 }
+
+// lateName reads the k of "n, the number of rows, and k (1 ≤ k ≤ n), the number of moves".
+func (sc *scanner) lateName(s *prose.Sentence, at int) int {
+	name, g := s.At(at).Name(), sc.last()
+	fields := g.fields()
+	if slices.ContainsFunc(fields, func(f *Field) bool { return f.label() == name.Label() }) {
+		return at
+	}
+	if len(g.items) == 1 && g.items[0].array && len(fields) == 1 && name.Running() && s.At(at-1).Is("and") && g.at.Sentence == sc.sentence {
+		if count, _ := g.items[0].count.Int(); count == 2 { // "two integers s_k, ..., and p_k"
+			second := *fields[0]
+			second.Symbol = nil
+			g.items = []item{scalar(fields[0]), scalar(&second)}
+			fields = g.fields()
+		}
+	}
+	// The names in between, as in "n, then r_1, r_2 (1 ≤ r_1 ≤ r_2)", must come first.
+	skipped := sc.looseNames(sc.here(g.at.To, 0), sc.here(at, at), true)
+	if blank := slices.IndexFunc(fields, func(f *Field) bool { return f.Symbol == nil }); blank > 0 && len(skipped) == 0 && s.At(at-2).Name() == nil {
+		fields[blank].Symbol, sc.declared[name.Label()] = name, true
+		return at + 1
+	} else if blank < 0 && s.At(at-1).Is("and") && sc.isUndeclared(name) && s.At(skipAside(s, at+1)).In(glossStarts) {
+		return sc.declare(declaration{names: []*formula.Node{name}, from: at, to: at + 1})
+	}
+	return at
+}
+
+var glossStarts = prose.Words("— - , : denote represent indicate which")
 
 func (sc *scanner) last() *group {
 	if len(sc.groups) == 0 {

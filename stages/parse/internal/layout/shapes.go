@@ -122,7 +122,7 @@ func arrayShapes(g *group, rows []row) []shape {
 		if characterNouns.Has(it.fields[0].Noun) {
 			cost = slight
 		}
-		all = append(all, oneLine(cost, it.asWord()), oneLine(serious, it.retyped(spec.Text).asText()))
+		all = append(all, oneLine(cost, it.asWord()), oneLine(serious, it.asText()))
 	}
 	for _, count := range counts {
 		all = append(all, oneLine(moderate, item{fields: it.fields, array: true, count: lessOne(count)}))
@@ -130,7 +130,12 @@ func arrayShapes(g *group, rows []row) []shape {
 	return append(all, oneLine(grave, it))
 }
 
-func (it item) asText() item { return scalar(it.fields[0]) }
+// asText takes an array for free text, which is a guess unless it is one of characters.
+func (it item) asText() item {
+	f := it.retyped(spec.Text).fields[0]
+	f.shown = it.fields[0].Type != spec.Word
+	return scalar(f)
+}
 
 func scalars(it item) []item {
 	items := make([]item, len(it.fields))
@@ -163,7 +168,7 @@ func countedShapes(g *group, it item, base int) []shape {
 
 // shownShapes takes the shape of a line that the text does not describe from the examples.
 func shownShapes(g *group, rows []row, v view, base int) []shape {
-	blank := func(kind spec.Type) *Field { return &Field{Type: kind, Declared: g.at} }
+	blank := func(kind spec.Type) *Field { return &Field{Type: kind, Declared: g.at, shown: true} }
 	width := len(v.next)
 	if width == 0 {
 		return nil
@@ -173,14 +178,20 @@ func shownShapes(g *group, rows []row, v view, base int) []shape {
 		fixed := make([]item, width)
 		for i := range fixed {
 			fixed[i] = scalar(blank(""))
+			fixed[i].fields[0].shown = (!g.ofPairs || width != 2) && (!g.ofText || width != 1 || typeOf(v.next[0]) != spec.Word)
 		}
 		all = append(all, oneLine(base+slight, fixed...))
 	}
 	for _, count := range counters(rows, lastBlocks(rows), false) {
+		if g.ofPairs && width == 2 {
+			break
+		}
 		if width > 1 {
 			all = slices.Insert(all, 0, oneLine(base+slight, item{fields: []*Field{blank("")}, array: true, count: count}))
 		} else if len(v.next[0]) > 1 && (g.rows != nil || typeOf(v.next[0]) == spec.Word) {
-			all = slices.Insert(all, 0, oneLine(base+slight, item{fields: []*Field{blank("")}, count: count}.asWord()))
+			characters := blank("")
+			characters.shown = !g.ofText
+			all = slices.Insert(all, 0, oneLine(base+slight, item{fields: []*Field{characters}, count: count}.asWord()))
 		}
 	}
 	if g.rows == nil && slices.ContainsFunc(v.next, func(token string) bool { return typeOf(token) == spec.Word }) {

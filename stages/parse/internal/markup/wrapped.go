@@ -71,7 +71,9 @@ func Unwrap(text string, width int) string {
 		}
 		out.WriteString(line)
 		if word != "" && word != "-" && word != "*" && word != "```" && breaksOff(line) && len(line)+len(word)+slack >= width && (!gap || word[0] < 'A' || word[0] > 'Z' || len(word) < 3) {
-			out.WriteByte(' ')
+			if !strings.HasSuffix(line, "-") || !isLetter(line[len(line)-2]) {
+				out.WriteByte(' ')
+			}
 			i = next - 1
 		} else {
 			out.WriteByte('\n')

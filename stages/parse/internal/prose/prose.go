@@ -158,10 +158,15 @@ func (r *reader) add(t Token, first, last formula.Lexeme) {
 	r.tokens = append(r.tokens, t)
 }
 
+var rangeWords = Words("range between from")
+
 func (r *reader) formula(span formula.Span, first, last formula.Lexeme) {
 	t := Token{Kind: Math, Expr: span.Expr, Chain: span.Chain, Raw: r.text[first.Start:last.End]}
 	if span.Chain != nil {
 		t.Kind = Relation
+	}
+	if open := r.tokens[r.first:]; t.IsDots() && len(open) > 1 && open[len(open)-1].Quantity() != nil && open[len(open)-2].In(rangeWords) {
+		t = Token{Kind: Word, Text: "to", Raw: t.Raw} // "in the range 1..n"
 	}
 	r.add(t, first, last)
 }

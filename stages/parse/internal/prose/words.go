@@ -144,3 +144,13 @@ var numberWords = Words(slices.Collect(maps.Keys(numbers))...)
 
 // Stem returns a word as a token.
 func Stem(text string) Token { return Token{Kind: Word, Text: text, Raw: text, bucket: bucket(text)} }
+
+// Quoted returns a token as if it had stood in quotes.
+func Quoted(t Token) Token {
+	return Token{Kind: Quote, Text: t.Raw, Raw: t.Raw, Spaced: t.Spaced, Aside: t.Aside, bucket: bucket(t.Raw)}
+}
+
+// Dash returns a dash as a token.
+func Dash() Token {
+	return Token{Kind: Mark, Text: "—", Raw: "—", Spaced: true, bucket: bucket("—")}
+}

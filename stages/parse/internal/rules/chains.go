@@ -17,6 +17,7 @@ func (s *sentence) chain(at int) (stated []spec.Constraint, complete bool) {
 	}
 	complete = true
 	for _, single := range oneByOne(c) {
+		stated = append(stated, s.aroundInequality(single, c.Relations, at)...)
 		for i, relation := range c.Relations {
 			for _, left := range wholeSeries(single[i]) {
 				for _, right := range wholeSeries(single[i+1]) {
@@ -197,4 +198,14 @@ func simplified(c spec.Compare) []spec.Constraint {
 	}
 	negative := spec.Num{Value: new(big.Rat).Neg(bound.Value)}
 	return []spec.Constraint{compare(negative, c.Relation, call.Args[0]), compare(call.Args[0], c.Relation, bound)}
+}
+
+// aroundInequality gives u and v the bounds that 1 ≤ u ≠ v ≤ n leaves unsaid.
+func (s *sentence) aroundInequality(terms [][]*formula.Node, relations []string, at int) []spec.Constraint {
+	if len(relations) != 3 || relations[1] != "≠" {
+		return nil
+	}
+	low, _ := s.pair(terms[0][0], relations[0], terms[2][0], at)
+	high, _ := s.pair(terms[1][0], relations[2], terms[3][0], at)
+	return append(low, high...)
 }

@@ -265,6 +265,9 @@ func enumeration(s *sentence, m prose.Match) int {
 func decimals(relation string) predicate {
 	return func(s *sentence, m prose.Match) int {
 		reals := s.latest(m.From, func(v *layout.Variable) bool { return v.Type == spec.Real })
+		if !s.formatted && s.Between(0, m.From, "all") {
+			reals = filter(s.Variables, func(v *layout.Variable) bool { return v.Type == spec.Real })
+		}
 		count, ok := s.Expr(m.Values[0], s.place(m.From), nil)
 		if !ok || len(reals) == 0 {
 			return 0

@@ -67,6 +67,8 @@ func (r *reader) read(text *prose.Sentence, index int, mode mode) {
 	} else {
 		r.promising = s.Guarantee >= 0 && text.At(len(text.Tokens)-1).Is(":")
 	}
+	r.Within = s.readOptionScope()
+	defer func() { r.Within = nil }()
 	s.readPreconditions()
 	for i := range s.Clauses {
 		if c := &s.Clauses[i]; (mode != promised || c.Guaranteed) && !c.Empty() && !s.used[c.To-1] && s.quantified(c) {

@@ -6,6 +6,7 @@ import (
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
 )
 
 // inStory is a place before every declaration.
@@ -14,13 +15,15 @@ var inStory = layout.Span{Sentence: -1}
 // readStoryBounds reads "N cows (1 ≤ N ≤ 100)" in the story, where the input section leaves some value unbounded.
 // The story then does the work of that section, so each parenthesis with a bound must be understood in full.
 func (r *reader) readStoryBounds() {
-	_, above := r.bounded()
 	lacking := func(name *formula.Node) bool {
 		if name.Kind != formula.Name {
 			return false
 		}
 		found := r.Lookup(name, inStory)
-		return len(found) > 0 && found[0].Tags == nil && !above[valueOf(found[0])] && !above[lengthOf(found[0])]
+		return len(found) > 0 && found[0].Tags == nil && !r.hasRule(func(rule spec.Constraint) bool {
+			c, _ := rule.(spec.Compare)
+			return c.Relation != spec.NotEqual && (c.Left == valueOf(found[0]) || c.Left == lengthOf(found[0]))
+		})
 	}
 	var bounds []prose.Sentence
 	needed := false

@@ -11,6 +11,7 @@ import (
 // verified drops the rules that cannot be checked or that the examples break, and settles the status.
 func (r *reader) verified(examples []spec.Example) spec.Spec {
 	r.supplyLeastCounts()
+	r.dropTrivialSums()
 	r.supplyLengths(examples)
 	r.supplyMostCases()
 	s := spec.Spec{Status: spec.Guessed, Format: r.Format}
@@ -31,7 +32,7 @@ func (r *reader) verified(examples []spec.Example) spec.Spec {
 		if fault != nil {
 			return spec.Spec{Status: spec.Unknown, Unread: []string{"The format that was read does not fit " + err.Error() + "."}}
 		}
-		if err == nil {
+		if err == nil && !r.Guessed {
 			s.Status = spec.Confirmed
 		}
 		r.dropImplied()

@@ -41,11 +41,11 @@ var headings = func() map[string]kind {
 	for k, titles := range map[kind]string{
 		legend: "problem|problem statement|statement|description|problem description|task",
 		input: "input|inputs|input format|input specification|input description|input data|the input|input section|" +
-			"input and output|input/output|input details",
+			"input and output|input/output",
 		constraints: "constraints|constraint|limits|limitations|restrictions|input constraints|constrains|bounds|" +
 			"contraints|constraints and subtasks|constraints and scoring|input limits",
 		output: "output|outputs|output format|output specification|output description|output data|the output|output section",
-		notes: "note|notes|explanation|explanations|hint|hints|sample explanation|example explanation|output details|" +
+		notes: "note|notes|explanation|explanations|hint|hints|sample explanation|example explanation|output details|input details|" +
 			"explanation of sample|explanation of sample input|explanation of the sample|explanation of samples|sample description|problem credits",
 		interaction: "interaction|interaction protocol",
 		scoring:     "scoring|subtasks|subtask|partial score|partial scores|partial points|score|grading|sub tasks|sub-tasks|test groups|subtasks and scoring",
@@ -86,7 +86,7 @@ func Split(text string) Statement {
 			resources += text[at:start]
 		} else if k, length, ok := heading(line); ok {
 			s.add(text[start:at])
-			s.enter(k)
+			s.enter(k, strings.Contains(strings.ToLower(line[:length]), "format"))
 			start = at + length
 		}
 		at += len(line)
@@ -109,7 +109,8 @@ type splitter struct {
 	examples   []spec.Example
 }
 
-func (s *splitter) enter(k kind) {
+// enter starts a section. A formal title, such as "Output format", is never that of an example.
+func (s *splitter) enter(k kind, formal bool) {
 	described := len(s.parts[input]) > 0
 	switch {
 	case k == examples || k == sampleInput:
@@ -117,7 +118,7 @@ func (s *splitter) enter(k kind) {
 		s.inExamples = described || s.inExamples
 	case k == input && (s.inExamples || len(s.parts[output]) > 0 && described):
 		k, s.inExamples = sampleInput, true
-	case k == output && s.current == sampleInput:
+	case k == output && s.current == sampleInput && !formal:
 		k = sampleOutput
 	}
 	s.current = k
@@ -183,12 +184,13 @@ func heading(line string) (k kind, length int, ok bool) {
 		}
 	}
 	colon := strings.IndexByte(line[:min(len(line), longestHeading)], ':')
-	if colon < 0 {
+	if colon < 0 || colon > 2 && strings.ContainsAny(line[:colon], "-–") && subtaskLabel.MatchString(line) {
 		return 0, 0, false
 	}
 	k, ok = lookUp(line[:colon])
 	// "Note: ..." and "Example: ..." are remarks within a section.
-	return k, colon + 1, ok && (k == input || k == output || k == constraints || k == sampleInput || k == sampleOutput || k == scoring && line[0] == 'S' && line[1] == 'C')
+	return k, colon + 1, ok && (k == input || k == output || k == constraints || k == sampleInput || k == sampleOutput || strings.HasPrefix(line, "SCORING") ||
+		strings.HasPrefix(line, "Problem credits"))
 }
 
 func lookUp(title string) (kind, bool) {

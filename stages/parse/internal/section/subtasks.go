@@ -10,12 +10,13 @@ import (
 var (
 	// subtaskLabel matches "Subtask #2 (30 points):", "Test cases 2-5 satisfy" and "For 20 points,".
 	subtaskLabel = regexp.MustCompile(`(?i)^[-*•$#\s]*(?:` +
-		`(?:sub-?\s?task|(?:test )?group|test set)\s*#?\s*\d+(?:[\s:*$(\[—–-]*\d+\$?\s*(?:points?|pts?|marks?|%)\.?[)\]]?)?` +
+		`\(?(?:sub-?\s?task|(?:test )?group|test set)\s*#?\s*\d+\)?(?:[\s:*$(\[—–-]*\d+\$?\s*(?:points?|pts?|marks?|%)\.?[)\]]?)?` +
 		`|(?:in |for )?(?:test ?cases?|tests?|inputs?) \$?\d+(?:[-–,\s]+\d+)*\$?(?::|,| satisfy| satisfies| have| has)` +
 		`|(?:for |in |\()(?:another |an additional |at least )?\$?\d+\$? ?(?:points?|pts|marks|\\?%\$? of (?:the )?(?:total )?(?:test ?cases|tests|test data|points|score))\)?` +
 		`|\d+ (?:points|pts) ?:)[\s:*,.—–-]*`)
 	everyTest    = regexp.MustCompile(`(?i)^[-*•$\s]*(?:for|in) (?:all|every|each) (?:the |of the )?(?:sub-?tasks?|test ?cases?|tests?|(?:test )?groups?|inputs?)\b[\s:,]*(?:it holds that)?`)
 	unrestricted = regexp.MustCompile(`(?i)\b(?:original|no (?:additional|further|other|extra|special|more)) (?:constraint|restriction|limit)|^\W*(?:none|no constraints|no restrictions)?\W*$`)
+	points       = regexp.MustCompile(`[\s:(—–-]+\d+ (?:points|pts)[).]*$`)
 	figuresOnly  = regexp.MustCompile(`^[\s$\d,%\\—–-]*$`)
 )
 
@@ -41,7 +42,7 @@ func (s *subtasks) take(text string, onScoring bool) (rest string) {
 			general.WriteString(line[len(all):])
 			listing, forAll = false, true
 		case label != "":
-			limits := strings.Trim(line[len(label):], "$ \n")
+			limits := points.ReplaceAllString(strings.Trim(line[len(label):], "$ \n"), "")
 			s.texts, listing, forAll = append(s.texts, limits), limits == "", !onScoring
 		case onScoring && strings.Contains(line, markup.CellBreak):
 			s.row(line)
