@@ -45,7 +45,7 @@ func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
 	if err != nil {
 		return engine.Work{}, err
 	}
-	settings, workers := engine.Settings{"--overrides": corrections.digest()}, 0
+	settings, workers := engine.Settings{"--overrides": corrections.digest(), "the reader's edition": parse.Edition}, 0
 	if p.UsesModel() {
 		settings["--model"], workers = p.Model, max(p.Jobs, p.LLMConcurrency)
 		if err := p.OpenSynthesizer(ctx); err != nil {

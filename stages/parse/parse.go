@@ -21,6 +21,9 @@ import (
 	"stab/stages/spec"
 )
 
+// Edition changes with a release whose reader calls other tests valid, so that a resumed run keeps no old verdict.
+const Edition = "2"
+
 // Result is what was read from a statement.
 type Result struct {
 	Spec spec.Spec

@@ -110,12 +110,13 @@ type entry[T any] struct {
 	value   T
 }
 
-// Add adds patterns, each of which must begin with words that are not optional. Earlier ones are tried first.
+// Add adds patterns, each of which must begin with words. Earlier ones are tried first.
 func (t *Table[T]) Add(value T, patterns ...string) *Table[T] {
 	for _, pattern := range patterns {
 		p := Compile(pattern)
+		leading := p[:1+slices.IndexFunc(p, func(e element) bool { return !e.optional })]
 		for start := range t.byStart {
-			if starts := &p[0].words.starts; starts[start] < starts[start+1] {
+			if slices.ContainsFunc(leading, func(e element) bool { return e.words.starts[start] < e.words.starts[start+1] }) {
 				t.byStart[start] = append(t.byStart[start], entry[T]{p, value})
 			}
 		}

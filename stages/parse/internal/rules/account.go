@@ -46,7 +46,7 @@ func (s *sentence) restricts() bool {
 // isUnread holds a demand to every word, and any other clause to the words that can restrict.
 func (s *sentence) isUnread(c *clause.Clause) bool {
 	switch {
-	case c.Force == clause.Remark && s.At(c.Subject.From-1).In(exampleMarks):
+	case s.isExample(c):
 		return false
 	case c.Guaranteed && (!c.Aside || s.At(s.Guarantee).Aside || c.Force != clause.Definition):
 		return s.anyOwn(c, s.hasContent)
@@ -70,6 +70,10 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 		return s.anyOwn(c, s.restrictsHere)
 	}
 	return s.anyOwn(c, s.hasContent)
+}
+
+func (s *sentence) isExample(c *clause.Clause) bool {
+	return c.Force == clause.Remark && s.At(c.Subject.From-1).In(exampleMarks)
 }
 
 func (s *sentence) anyOwn(c *clause.Clause, test func(at int) bool) bool {
@@ -181,6 +185,8 @@ func (s *sentence) restrictsHere(at int) bool {
 		return false
 	case !t.In(demands), t.Is("must") && s.ClauseAt(at).Attached && next.Is("is"), s.isHedged(at), t.Is("not") && next.Is("necessarily"):
 		return false
+	case s.formatted && s.isNarrative(at):
+		return false
 	case s.Between(s.ClauseAt(at).From, at, "number") && s.Between(s.ClauseAt(at).From, at, "of") && !t.In(firmDemands) && s.formatted,
 		before.Is("of") && s.At(at-2).Is("number"):
 		return false // "the number of cells that are not free"
@@ -190,6 +196,14 @@ func (s *sentence) restrictsHere(at int) bool {
 		return !counts && !ends
 	}
 	return true
+}
+
+var narrative = clause.Table("narrative")
+
+// isNarrative reports whether a restricting word is used in another sense, as in "the price for increasing it".
+func (s *sentence) isNarrative(at int) bool {
+	_, m, ok := narrative.At(s.Prose, at-1)
+	return ok && m.To > at
 }
 
 // restrictsInDefinition allows for the narrative that a definition is full of.

@@ -2,7 +2,9 @@ package rules
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 
 	"stab/stages/spec"
 )
@@ -30,8 +32,37 @@ func (r *reader) bounded() (below, above map[spec.Expr]bool) {
 		for _, d := range r.drafts {
 			b.learn(d.Constraint)
 		}
+		r.learnByCases(b)
 	}
 	return b.below, b.above
+}
+
+// learnByCases limits a variable that is limited for each value of another: "if t = 1, x ≤ n; if t = 2, x ≤ m".
+func (r *reader) learnByCases(b limits) {
+	covered := map[[2]string][]string{}
+	for _, d := range r.drafts {
+		c, _ := d.Constraint.(spec.AnyOf)
+		if len(c.Alternatives) != 2 || len(c.Alternatives[0]) != 1 || c.Alternatives[0][0].Relation != spec.NotEqual {
+			continue
+		}
+		tag, isRef := c.Alternatives[0][0].Left.(spec.Ref)
+		value, isNumber := smallInteger(c.Alternatives[0][0].Right)
+		if !isRef || !isNumber {
+			continue
+		}
+		then := limits{below: maps.Clone(b.below), above: maps.Clone(b.above)}
+		then.anyOf(spec.AnyOf{Alternatives: c.Alternatives[1:]})
+		for _, name := range spec.Names(c) {
+			key, ref := [2]string{tag.Name, name}, spec.Ref{Name: name}
+			if then.below[ref] && then.above[ref] {
+				covered[key] = append(covered[key], strconv.Itoa(value))
+			}
+			values := r.fewValues(r.Named(tag.Name))
+			if len(values) > 0 && !slices.ContainsFunc(values, func(v string) bool { return !slices.Contains(covered[key], v) }) {
+				b.fix(name)
+			}
+		}
+	}
 }
 
 type limits struct {

@@ -51,7 +51,7 @@ func (s *sentence) stateDistinct(u subject, m prose.Match) int {
 		return 0
 	case len(u.variables) == 1 || u.tuple && len(first.Loops) > 0:
 		d := spec.Distinct{Names: names(u.variables), Tuples: len(u.variables) > 1}
-		if inArray && len(first.Loops) > 1 && !first.Loops[len(first.Loops)-2].Cases && !s.countedOnOwnLine(first) && !u.inLine && len(s.declaredAt(m.From)) == 0 {
+		if inArray && len(first.Loops) > 1 && !first.Loops[len(first.Loops)-2].Cases && !s.countedOnOwnLine(first) && !u.inLine && !s.Between(u.from, m.From, "these") && len(s.declaredAt(m.From)) == 0 {
 			d.Per = s.caseScope(first)
 		}
 		s.state(d)
@@ -125,12 +125,21 @@ func noTwoAlike(s *sentence, m prose.Match) int {
 			u.variables, m.To = key, end
 		} else if s.At(m.To).Is("line") {
 			return 0
+		} else if end = s.ClauseAt(m.To).To; len(u.variables) == 2 && s.namesBoth(u.variables[0], m.To, end) {
+			m.To = end
 		}
 	}
 	if u.tuple, u.from = true, m.From; !ok {
 		return 0
 	}
 	return s.stateDistinct(u, m)
+}
+
+// namesBoth recognises "height and age" where a line of two values is described in those words.
+func (s *sentence) namesBoth(first *layout.Variable, from, to int) bool {
+	return s.Between(from, to, "and") && !s.Between(from, to, "or") && !slices.ContainsFunc(s.Tokens[from:to], func(t prose.Token) bool {
+		return !t.In(fillers) && (t.In(demands) || !s.Binding[first.Declared.Sentence].Says(t.Text))
+	})
 }
 
 var endNouns = prose.Words("endpoint end border")

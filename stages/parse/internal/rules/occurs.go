@@ -131,6 +131,13 @@ func (s *sentence) isBoundName(at int) bool {
 // ofEach reads "there are exactly two cards of each colour" and "for each x there is at least one index i with a_i = x".
 func ofEach(s *sentence, m prose.Match) int {
 	rule, from := multiplicity{origin: s.origin()}, m.From
+	if s.At(from).Is("number") { // "the number of cards of each colour is at most 5"
+		end := s.amount(m.To, &rule.Occurs)
+		if end == 0 || !s.Has(universalWords) || s.formatted || s.mode == told || !s.namesValues(s.At(m.To-2)) || s.counter(s.At(from+2).Text) == nil {
+			return 0
+		}
+		return s.stateMultiplicity(rule, 0, clause.Span{To: from}, end)
+	}
 	if s.At(from - 1).Is("at") {
 		from--
 	}

@@ -58,9 +58,13 @@ func thanPrevious(relation string) predicate {
 	})
 }
 
-// neighboursDiffer reads "no two adjacent elements are equal", where the input has one array and no string.
+// neighboursDiffer reads "no two adjacent elements are equal", where the input has just one array or one string.
 func neighboursDiffer(s *sentence, m prose.Match) int {
 	arrays := filter(s.Variables, func(v *layout.Variable) bool { return v.Repeated() || v.IsString() })
+	if len(arrays) == 1 && !arrays[0].Repeated() && s.Find(characterNouns, m.From, m.To+1) >= 0 && s.mode != told {
+		s.state(spec.Is{Name: arrays[0].Name, Property: spec.NoEqualNeighbours})
+		return m.To
+	}
 	if len(arrays) != 1 || !isArray(arrays[0]) || len(arrays[0].Loops) > 1 && !arrays[0].Loops[len(arrays[0].Loops)-2].Cases || s.mode == told {
 		return 0
 	}

@@ -123,7 +123,7 @@ func (s *sentence) isInputName(t prose.Token) bool {
 // hackAdvice starts a rule for the contestants' own tests, which the real ones need not keep.
 var hackAdvice = new(prose.Table[bool]).Add(true, "in|for hack you|the")
 
-var subjectBounds = prose.Words("; ( ) — : that where i.e. guarantee but")
+var subjectBounds = prose.Words("; ( ) — : that where i.e. guarantee but while whereas")
 
 func (s *sentence) inSum(at int) bool { return s.Find(sumWords, s.subjectFrom, at) >= 0 }
 
@@ -162,7 +162,7 @@ func (s *sentence) endsSubject(at int) bool {
 	switch t := s.At(at); {
 	case t.Is("guarantee"):
 		return !s.At(at + 1).Is("to")
-	case t.Is("(") && s.At(at+1).In(additions):
+	case t.Is("(") && s.At(at+1).In(additions), t.Is("that") && s.Between(at-1, at, "of", "with", "in", "on", "for"):
 		return false
 	case t.Is(")") && s.At(s.subjectFrom).Kind != 0 && !s.At(s.subjectFrom).Aside && s.subjectFrom < at:
 		return false
@@ -201,6 +201,9 @@ func (s *sentence) step(at int) int {
 		return at
 	}
 	if s.mode == promised && at < s.Guarantee && !s.At(s.Guarantee-1).Is("is") {
+		return at
+	}
+	if s.isExample(s.ClauseAt(at)) {
 		return at
 	}
 	if t.Kind == prose.Relation {

@@ -129,7 +129,7 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			continue
 		}
 		switch {
-		case t.Kind == prose.Word && !t.In(sumWords) && !t.In(lengthWords) && !t.In(demands) && s.At(at-1).Is("the") && at+1 < to && s.At(at+1).Name() != nil && !t.Plural:
+		case t.Kind == prose.Word && !t.In(sumWords) && !t.In(lengthWords) && !t.In(demands) && s.At(at-1).Is("the") && at+1 < to && s.At(at+1).Name() != nil && (!t.Plural || !isGeneric(t) && len(s.At(at+1).Name().Args) > 0):
 			// "the count n"
 		case t.Kind == prose.Math:
 			if !s.addFormula(&u, at, to) {
