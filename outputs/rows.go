@@ -12,10 +12,10 @@ type Problem struct {
 	Tags               []string `parquet:"tags,list" doc:"Codeforces' tags. Generation never sees them."`
 	Rating             *int64   `parquet:"rating" doc:"Codeforces' rating."`
 	Level              *string  `parquet:"level" doc:"A named difficulty."`
-	TimeLimitMs        int64    `parquet:"time_limit_ms" doc:"The time limit; 2000 where the data has none."`
-	TimeLimitAssumed   bool     `parquet:"time_limit_assumed" doc:"Whether the data had no time limit."`
-	MemoryLimitBytes   int64    `parquet:"memory_limit_bytes" doc:"The memory limit; 256 MiB where the data has none."`
-	MemoryLimitAssumed bool     `parquet:"memory_limit_assumed" doc:"Whether the data had no memory limit."`
+	TimeLimitMs        int64    `parquet:"time_limit_ms" doc:"The time limit; 2000 where neither the data nor the statement has one."`
+	TimeLimitAssumed   bool     `parquet:"time_limit_assumed" doc:"Whether neither the data nor the statement had a time limit."`
+	MemoryLimitBytes   int64    `parquet:"memory_limit_bytes" doc:"The memory limit; 256 MiB where neither the data nor the statement has one."`
+	MemoryLimitAssumed bool     `parquet:"memory_limit_assumed" doc:"Whether neither the data nor the statement had a memory limit."`
 }
 
 // Example is a row of the examples table.

@@ -11,6 +11,7 @@ import (
 	"stab/dataset"
 	"stab/outputs"
 	"stab/stages/internal/engine"
+	"stab/stages/parse"
 )
 
 // SetUpLoad selects the problems. Other jobs that go through a dataset start from it too.
@@ -22,6 +23,7 @@ func (p *Pipeline) SetUpLoad(ctx context.Context) (engine.Work, error) {
 	if p.Problems, err = engine.Select(ctx, split, p.Only, p.Limit); err != nil {
 		return engine.Work{}, err
 	}
+	p.Problems.Complete = WithStatedLimits
 	input := engine.DescribeInput(p.Data, split)
 	return engine.Work{
 		Data: map[string]outputs.Input{"data": input},
@@ -34,6 +36,15 @@ func (p *Pipeline) SetUpLoad(ctx context.Context) (engine.Work, error) {
 			return r.ForEach(ctx, engine.FanOut{Stage: outputs.StageLoad, Task: loadProblem})
 		},
 	}, nil
+}
+
+// WithStatedLimits takes the limits that the data lacks from the statement.
+func WithStatedLimits(p dataset.Problem) dataset.Problem {
+	if p.TimeLimit == 0 || p.MemoryLimit == 0 {
+		limit, memory := parse.Limits(p.Statement)
+		p.TimeLimit, p.MemoryLimit = cmp.Or(p.TimeLimit, limit), cmp.Or(p.MemoryLimit, memory)
+	}
+	return p
 }
 
 // DataOptions are those with which datasets are opened.

@@ -46,7 +46,7 @@ func Run(ctx context.Context, c Config) (tests, problems int, err error) {
 		if err != nil {
 			return 0, 0, err
 		}
-		written, err := x.add(writer, p)
+		written, err := x.add(writer, stages.WithStatedLimits(p))
 		if err != nil {
 			return 0, 0, fmt.Errorf("problem %s: %w", p.ID, err)
 		}

@@ -107,15 +107,27 @@ func readSpec(text rules.Statement, attempts [][]spec.Example, task spec.Task) (
 	}
 	for _, examples := range attempts {
 		if l := layout.Read(text.Binding, text.Described, text.Legend, examples); l.Format != nil {
-			quoteLiterals(text.Binding, &l)
-			markGlosses(text.Binding, &l)
-			return rules.Read(text, &l, examples)
+			return readRules(text, &l, examples)
 		}
 	}
 	if len(attempts[0]) == 0 {
 		return unknown("No format could be read from the description of the input.")
 	}
 	return unknown("No reading of the description of the input fits the examples.")
+}
+
+func readRules(text rules.Statement, l *layout.Layout, examples []spec.Example) (spec.Spec, []spec.Sentence) {
+	quoteLiterals(text.Binding, l)
+	markGlosses(text.Binding, l)
+	s, sentences := rules.Read(text, l, examples)
+	if names := sharedNames(l, s.Rules); len(names) > 0 {
+		if sharing, ok := l.Sharing(names); ok {
+			if again, standings := rules.Read(text, &sharing, examples); again.Status == s.Status && len(again.Unread) <= len(s.Unread) {
+				return again, standings
+			}
+		}
+	}
+	return s, sentences
 }
 
 // mostTokens is several times the longest real description. It keeps the search, which looks back and ahead, from growing with the text.

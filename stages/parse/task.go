@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"stab/stages/parse/internal/markup"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/parse/internal/rules"
 	"stab/stages/parse/internal/section"
@@ -52,6 +53,15 @@ func readTask(text rules.Statement, parts section.Statement) spec.Task {
 		}
 	}
 	return task
+}
+
+// Limits returns the limits on time and on memory, in bytes, that a statement gives, or 0. It costs far less than Parse.
+func Limits(statement string) (time.Duration, int64) {
+	if len(statement) > mostBytes || !slices.ContainsFunc([]string{"e limit", "y limit", "Limit", "LIMIT", `\begin{problem}`}, func(mark string) bool { return strings.Contains(statement, mark) }) {
+		return 0, 0
+	}
+	plain, _ := markup.Plain(section.Clean(statement)) // Parse reports a refusal.
+	return resourceLimits(section.Split(section.Clean(plain)).Resources)
 }
 
 var resourceLimit = regexp.MustCompile(`(?i)limit\D*(\d{1,7}(?:\.\d+)?)[\s$]*(ms|millisec|s|[kmg]i?b|kilo|mega|mebi|giga)`)

@@ -18,6 +18,8 @@ type Selection struct {
 	Count int
 	// Limit is 0 unless --limit leaves problems out.
 	Limit int
+	// Complete, unless nil, fills in what the data leaves out of a problem.
+	Complete func(dataset.Problem) dataset.Problem
 	// only is nil when every id is wanted.
 	only map[string]bool
 }
@@ -82,6 +84,9 @@ func (s *Selection) streamFrom(ctx context.Context, columns dataset.Columns, fir
 		for p, err := range s.Split.ProblemsFrom(ctx, columns, first) { // No problem comes earlier in the split than in the selection.
 			if err == nil && s.only != nil && !s.only[p.ID] {
 				continue
+			}
+			if err == nil && s.Complete != nil {
+				p = s.Complete(p)
 			}
 			if left--; !yield(p, err) || left == 0 {
 				return

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -16,14 +17,17 @@ type builder struct {
 	samples map[*Field][]string
 	// taken holds the names in use, and stated all those that the text uses.
 	taken, stated map[string]bool
-	loops         []*Loop
-	line          int
-	failed        bool
+	// shared gives the names that are to be replaced with those of their twins.
+	shared map[string]string
+	loops  []*Loop
+	line   int
+	failed bool
 }
 
-func build(o outline, found *arrangement, samples []sample, sentences []prose.Sentence) (Layout, bool) {
-	b := builder{samples: map[*Field][]string{}, taken: map[string]bool{"until": true, "input": true}, stated: boundedLabels(sentences)}
+func build(o outline, found *arrangement, samples []sample, sentences []prose.Sentence, shared map[string]string) (Layout, bool) {
+	b := builder{shared: shared, samples: map[*Field][]string{}, taken: map[string]bool{"until": true, "input": true}, stated: boundedLabels(sentences)}
 	b.Spans, b.Aliases, b.powers = o.spans, map[string]spec.Expr{}, map[string]spec.Expr{}
+	b.rebuild = func(names map[string]string) (Layout, bool) { return build(o, found, samples, sentences, names) }
 	r := newReplay(samples)
 	r.rows, r.see = found.rows, func(f *Field, token string) { b.samples[f] = append(b.samples[f], token) }
 	for _, example := range samples {
@@ -156,6 +160,7 @@ func (b *builder) variable(f *Field, fallback string) *Variable {
 		v.Name += "'"
 	}
 	b.taken[v.Name] = true
+	v.Name = cmp.Or(b.shared[v.Name], v.Name)
 	b.Variables = append(b.Variables, v)
 	return v
 }

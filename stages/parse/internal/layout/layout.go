@@ -26,7 +26,8 @@ type Layout struct {
 	// Within, unless nil, limits names to those options of a Choice.
 	Within []string
 
-	powers map[string]spec.Expr
+	powers  map[string]spec.Expr
+	rebuild func(shared map[string]string) (Layout, bool)
 }
 
 // Span is the tokens [From, To) of a sentence.
@@ -114,7 +115,7 @@ func Read(sentences []prose.Sentence, described int, story []prose.Sentence, exa
 			o.groups = slices.DeleteFunc(o.groups, func(g *group) bool { return g.at.Sentence == at.Sentence && g.unnamed() })
 		}
 		if found := arrange(o, samples); found != nil {
-			if l, ok := build(o, found, samples, sentences); ok {
+			if l, ok := build(o, found, samples, sentences, nil); ok {
 				return l
 			}
 		}

@@ -214,6 +214,6 @@ func (r *reader) keyOf(v *layout.Variable, add, remove string) []*layout.Variabl
 			return other != v && other.Line == v.Line
 		}
 		i := slices.IndexFunc(placed, func(p spec.Variable) bool { return p.Name == other.Name })
-		return other.Choice == v && slices.Contains(placed[i].Tags, add) && slices.Contains(placed[i].Tags, remove)
+		return other.Choice == v && r.Named(other.Name) == other && slices.Contains(placed[i].Tags, add) && slices.Contains(placed[i].Tags, remove)
 	})
 }
