@@ -210,6 +210,8 @@ func (s *sentence) isNarrative(at int) bool {
 func (s *sentence) restrictsInDefinition(at int) bool {
 	t, before := s.At(at), s.At(at-1)
 	switch {
+	case t.Is("form") && before.In(relatives) && !s.used[at] && s.isUnknownClass(at):
+		return true
 	case !t.In(demands) || !s.restrictsHere(at), before.Raw == "be" || before.Raw == "being", s.isRepeated(t),
 		t.Is("permutation") && !before.Is("a"), t.Is("exceed") && before.Is("to") && s.At(at-2).Is("has"):
 		return false

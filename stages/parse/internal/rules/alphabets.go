@@ -14,6 +14,8 @@ import (
 type alphabet struct {
 	// defined are said to be all of them; mentioned only have their meaning explained.
 	defined, mentioned string
+	// counted are those whose number is limited, as in "letters and at most one '*'".
+	counted string
 	// words are whole values, such as "left" and "right".
 	words []string
 	// single is set when one character was said to be all.
@@ -189,8 +191,8 @@ func (r *reader) settleAlphabets() {
 
 func (r *reader) statedAlphabet(a *alphabet, shown string) string {
 	for _, chars := range []string{a.defined, a.defined + a.mentioned} {
-		if (len(chars) > 1 || a.single) && covers(chars, shown) {
-			return chars
+		if (len(chars) > 1 || a.single) && covers(chars+a.counted, shown) {
+			return chars + a.counted
 		}
 	}
 	// The legend may describe the characters without naming the variable.

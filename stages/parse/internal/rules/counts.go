@@ -23,7 +23,9 @@ func countOf(relation string) predicate {
 		if v == nil || listed || s.formatted && (!v.IsString() || v.Repeated()) || s.mode == told && isNumeric(v) {
 			return 0
 		}
-		s.stateCount(v, text, relation, bound)
+		if s.stateCount(v, text, relation, bound); v.IsString() && v.Tags == nil && s.declares(s.ClauseAt(0)) && !same(bound, spec.Integer(0)) {
+			s.alphabetOf(v).counted += text[0]
+		}
 		// "n zeros and n ones"
 		for s.At(end).Is("and") && s.At(end+1).Quantity() != nil {
 			other, text, after := s.counted(end + 2)

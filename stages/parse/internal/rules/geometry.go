@@ -49,7 +49,7 @@ func shape(quality string) predicate {
 			}
 		}
 		for at := range s.Tokens {
-			if t := s.At(at); t.In(figureWords) || t.Kind == prose.Word && s.counter(t.Text) != nil {
+			if t := s.At(at); t.In(figureWords) || t.Kind == prose.Word && !t.In(demands) && (s.counter(t.Text) != nil || t.Plural && s.describesPoints(t, at)) {
 				s.use(at, at+1)
 			}
 		}

@@ -203,7 +203,7 @@ func (s *sentence) step(at int) int {
 	if s.mode == promised && at < s.Guarantee && !s.At(s.Guarantee-1).Is("is") {
 		return at
 	}
-	if s.isExample(s.ClauseAt(at)) {
+	if s.isExample(s.ClauseAt(at)) || s.formatted && s.isNarrative(at) {
 		return at
 	}
 	if t.Kind == prose.Relation {
