@@ -56,6 +56,8 @@ type Clause struct {
 	Force Force
 	// Guaranteed is set from "it is guaranteed that" on, and Aside within parentheses.
 	Guaranteed, Aside bool
+	// Waived is set from "it is not guaranteed that" on: what follows need not hold.
+	Waived bool
 	// Attached clauses go on about something in the clause before: "which he wrote down".
 	Attached   bool
 	Quantifier Quantifier

@@ -97,6 +97,10 @@ func (s *splitter) follow(marker Entry, m prose.Match) bool {
 		s.start(m, Demand).Condition = Span{m.From, m.To}
 	case "defines":
 		return s.turn(m, Definition, old)
+	case "waives":
+		turned := s.turn(m, Remark, old)
+		s.current().Waived = turned
+		return turned
 	case "remarks":
 		return s.turn(m, Remark, old)
 	case "apposition":
@@ -119,7 +123,8 @@ func (s *splitter) follow(marker Entry, m prose.Match) bool {
 		if old.To <= old.Subject.From {
 			return false
 		}
-		s.start(m, old.Force).Attached = true
+		c := s.start(m, old.Force)
+		c.Attached, c.Waived = true, old.Waived
 	case "and":
 		if old.Force == Supposition || !hasVerb || old.Force == Definition && marker.Argument == "" || !s.verbFollows(m.To) {
 			return false

@@ -4,11 +4,8 @@ import (
 	"slices"
 
 	"stab/stages/parse/internal/clause"
-	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
-	"stab/stages/parse/internal/notation"
 	"stab/stages/parse/internal/prose"
-	"stab/stages/spec"
 )
 
 var (
@@ -46,30 +43,63 @@ func (s *sentence) restricts() bool {
 // isUnread holds a demand to every word, and any other clause to the words that can restrict.
 func (s *sentence) isUnread(c *clause.Clause) bool {
 	switch {
-	case s.isExample(c):
+	case c.Waived, s.isExample(c):
 		return false
 	case c.Guaranteed && (!c.Aside || s.At(s.Guarantee).Aside || c.Force != clause.Definition):
-		return s.anyOwn(c, s.hasContent)
+		return s.anyOwn(c, func(at int) bool { return s.hasContent(at) && (at != c.From || !s.At(at).Is("if")) })
 	case c.Force == clause.Supposition:
 		return s.anyOwn(c, s.singlesOutDiagonal)
 	case s.anyOwn(c, s.isUnusedBound):
 		return true
 	case c.Force == clause.Definition:
-		return s.anyOwn(c, s.restrictsInDefinition)
+		return s.anyOwn(c, s.restrictsInDefinition) || s.demandsByDefining(c)
+	case c.Force == clause.Remark:
+		return c.Condition.Empty() && (c.Quantifier == clause.None && s.anyOwn(c, s.hasContent) || s.anyOwn(c, s.limitsPermission))
 	case (!c.Condition.Empty() || c.To < len(s.Tokens) && s.ClauseAt(c.To).Force == clause.Supposition) && !s.declares(c):
 		// "If a_i = 0, the jar is empty" explains a value; "if t = 1, x is even" restricts one.
-		return c.Force == clause.Demand && s.isVariable(c.Subject) &&
-			s.anyOwn(c, func(at int) bool {
-				return s.restrictsHere(at) || (s.At(at).In(numberQualities) || s.Between(at, at+1, "power", "multiple") && s.At(at+1).Is("of")) && !s.used[at]
-			})
-	case c.Force == clause.Remark:
-		return c.Quantifier == clause.None && s.anyOwn(c, s.hasContent) || s.anyOwn(c, s.limitsPermission)
+		return (s.isVariable(c.Subject) || s.isCollection(c)) && s.anyOwn(c, s.restrictsUnderCondition)
 	case s.formatted && c.Attached && !c.Aside && s.Find(demands, c.From, c.Predicate.From+2) < 0 || s.formatted && c.Attached && !c.Aside && c.Subject.To > c.Subject.From+1:
 		return s.anyOwn(c, s.restrictsInDefinition)
 	case s.mode == described && (s.isHarmless(c) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
 		return s.anyOwn(c, s.restrictsHere)
 	}
 	return s.anyOwn(c, s.hasContent)
+}
+
+func (s *sentence) restrictsUnderCondition(at int) bool {
+	t, next := s.At(at), s.At(at+1)
+	return s.restrictsHere(at) || !s.used[at] && (t.In(numberQualities) || (t.Is("power") || t.Is("multiple")) && next.Is("of") || t.Is("equal") && next.Kind == 0)
+}
+
+// isCollection reports whether a clause is about all the values of an array, a string or a list.
+func (s *sentence) isCollection(c *clause.Clause) bool {
+	noun := s.At(c.Subject.To - 1)
+	whole := noun.In(listNouns) || noun.Is("string") || noun.Is("graph") || noun.Plural && !noun.In(rowWords)
+	return !c.Subject.Empty() && whole && (s.isAboutInput(c) || noun.In(edgeNouns) || noun.Is("graph"))
+}
+
+var (
+	positions = clause.Words("position")
+	extremes  = clause.Words("extreme")
+	depicts   = prose.Compile("represent|describe|encode|correspond|define to? a")
+)
+
+// demandsByDefining recognises "a_1 is the largest" and "the array represents a heap", which only look like definitions.
+func (s *sentence) demandsByDefining(c *clause.Clause) bool {
+	if s.formatted || c.Attached || !c.Condition.Empty() {
+		return false
+	}
+	for at := c.From; at < c.To; at++ {
+		if m, ok := depicts.At(s.Prose, at); ok {
+			class := s.At(m.To)
+			return !s.used[m.To] && !class.In(fillers) && !class.In(plainClasses) && !class.In(wholes) && !class.In(edgeNouns) &&
+				s.isCollection(&clause.Clause{Subject: clause.Span{From: c.Subject.From, To: at}, Predicate: clause.Span{From: at, To: c.To}})
+		}
+	}
+	one := slices.ContainsFunc(s.Tokens[c.Subject.From:c.Subject.To], func(t prose.Token) bool {
+		return t.In(positions) || s.isInputName(t) && len(t.Expr.Args) == 1 && t.Expr.Args[0].Constant() && s.Lookup(t.Expr, s.place(0))[0].Repeated()
+	})
+	return one && s.At(c.Subject.To+2).In(extremes) && !s.Between(c.Subject.From, c.Subject.To, "number", "integer", "line")
 }
 
 func (s *sentence) isExample(c *clause.Clause) bool {
@@ -171,130 +201,4 @@ func (r *reader) inDeclarations(word string) bool {
 
 func (s *sentence) isAboutType() bool {
 	return s.Says("integer", "real", "string") && !s.Says("only", "exactly")
-}
-
-// restrictsHere recognises an unused word that restricts, or a count or a quality that nothing took.
-func (s *sentence) restrictsHere(at int) bool {
-	t, before, next := s.At(at), s.At(at-1), s.At(at+1)
-	switch {
-	case s.used[at]:
-		return false
-	case s.isStrayQuantity(at), s.isUnknownQuality(at):
-		return true
-	case t.In(turnWords) && !slices.ContainsFunc(s.Variables, isAxis): // Things in a circle are listed in some direction.
-		return false
-	case !t.In(demands), t.Is("must") && s.ClauseAt(at).Attached && next.Is("is"), s.isHedged(at), t.Is("not") && next.Is("necessarily"):
-		return false
-	case s.formatted && s.isNarrative(at):
-		return false
-	case s.Between(s.ClauseAt(at).From, at, "number") && s.Between(s.ClauseAt(at).From, at, "of") && !t.In(firmDemands) && s.formatted,
-		before.Is("of") && s.At(at-2).Is("number"):
-		return false // "the number of cells that are not free"
-	case t.Is("exactly") || t.Is("only"):
-		counts := !s.At(at+2).Is("of") && (s.used[min(at+1, len(s.used)-1)] || next.In(fillers) || s.At(at+2).Is("space"))
-		ends := t.Is("only") && (before.Is("consist") || at > 0 && s.used[at-1] && next.Kind != prose.Word && next.Quantity() == nil)
-		return !counts && !ends
-	}
-	return true
-}
-
-var narrative = clause.Table("narrative")
-
-// isNarrative reports whether a restricting word is used in another sense, as in "the price for increasing it".
-func (s *sentence) isNarrative(at int) bool {
-	_, m, ok := narrative.At(s.Prose, at-1)
-	return ok && m.To > at
-}
-
-// restrictsInDefinition allows for the narrative that a definition is full of.
-func (s *sentence) restrictsInDefinition(at int) bool {
-	t, before := s.At(at), s.At(at-1)
-	switch {
-	case t.Is("form") && before.In(relatives) && !s.used[at] && s.isUnknownClass(at):
-		return true
-	case !t.In(demands) || !s.restrictsHere(at), before.Raw == "be" || before.Raw == "being", s.isRepeated(t),
-		t.Is("permutation") && !before.Is("a"), t.Is("exceed") && before.Is("to") && s.At(at-2).Is("has"):
-		return false
-	case t.In(firmDemands), t.Is(notation.Picture) && t.Aside:
-		return true
-	}
-	return !s.formatted && (t.Is("valid") || t.Is("correct") || (t.Is("least") || t.Is("most")) && before.Is("at") && s.At(at-2).Is("has"))
-}
-
-var limiters = prose.Words("only most never")
-
-// limitsPermission recognises "may only be", and the demand before a permission: "distinct values may be negative".
-func (s *sentence) limitsPermission(at int) bool {
-	return !s.used[at] && (s.At(at).In(limiters) && (s.facts == 0 || !s.At(at).Is("only")) || at < s.ClauseAt(at).Subject.To && !s.ClauseAt(at).Predicate.Empty() && s.At(at).In(firmDemands))
-}
-
-// isRepeated reports whether a word in a description only repeats a rule of the same sentence, as in "— the favourite prime".
-func (s *sentence) isRepeated(t prose.Token) bool {
-	return slices.ContainsFunc(s.drafts, func(d draft) bool {
-		is, _ := d.Constraint.(spec.Is)
-		return d.source == s.Text && (t.Is("prime") && is.Property == spec.Prime || t.In(orderWords) && isAboutOrder(d.Constraint))
-	})
-}
-
-var orderWords = prose.Words("sorted increasing decreasing nondecreasing nonincreasing")
-
-// isUnknownQuality recognises the adjective in "n lucky integers".
-func (s *sentence) isUnknownQuality(at int) bool {
-	t, noun, before := s.At(at), s.At(at+1), s.At(at-1)
-	if !s.formatted || t.Kind != prose.Word || !noun.Is("integer") && !noun.Is("number") && !noun.Is("string") {
-		return false
-	}
-	counted := before.Quantity() != nil || before.Is("a") || before.Is("single")
-	return counted && t.Quantity() == nil && !t.In(fillers) && !t.In(demands) && !t.In(plainQualities) && s.counter(t.Text) == nil
-}
-
-// isStrayQuantity recognises a count that no rule took, as in "a string of n/2 zeros and n/2 ones".
-func (s *sentence) isStrayQuantity(at int) bool {
-	t, next := s.At(at), s.At(at+1)
-	if !s.formatted || t.Kind != prose.Math || !s.At(at-1).Is("of") {
-		return false
-	}
-	flatHalf := t.Name() != nil && len(t.Expr.Args) == 1 && t.Raw == t.Expr.Text+"2"
-	return (t.Expr.Kind == formula.Operation && !t.Expr.Constant() || flatHalf) &&
-		next.Kind != prose.Mark && next.Kind != 0 && !next.Is("line")
-}
-
-// isUnusedBound recognises a relation that was not understood and looks like a bound, or what is left of one.
-func (s *sentence) isUnusedBound(at int) bool {
-	t := s.At(at)
-	return t.Kind == prose.Relation && !s.used[at] && !s.isDefinition(at) && s.mentionsVariable(t.Chain) || s.endsFlatFraction(at) ||
-		t.Kind == prose.Mark && t.Aside && (t.Is("≤") || t.Is("<") || t.Is("≠") || s.lostFormula(at)) || t.Is("(") && s.lostFormula(at)
-}
-
-// lostFormula recognises the gap in "(1 ≤ n ≤ 5, )", where a picture of a formula was not copied.
-func (s *sentence) lostFormula(at int) bool {
-	t, next := s.At(at), s.At(at+1)
-	return (t.Is("(") || t.Is(",") || t.Is(";")) && (next.Is(")") || next.Is(",") || next.Is(";"))
-}
-
-// endsFlatFraction recognises the last 2 of "k ≤ n(n+1)2", a fraction that has lost its bar.
-func (s *sentence) endsFlatFraction(at int) bool {
-	return s.At(at).Kind == prose.Math && !s.At(at).Spaced && !s.used[at] && s.At(at-1).Kind == prose.Relation
-}
-
-// singlesOutDiagonal recognises "if i = j" in the description of a matrix, whose diagonal then has values of its own.
-func (s *sentence) singlesOutDiagonal(at int) bool {
-	c := s.At(at).Chain
-	if c == nil || !s.At(at-1).Is("if") || len(c.Relations) != 1 || c.Relations[0] != "=" && c.Relations[0] != "≠" {
-		return false
-	}
-	isMatrix := func(v *layout.Variable) bool {
-		return v.Repeated() && (v.IsString() || len(v.Loops) > 1 && !v.Loops[len(v.Loops)-2].Cases)
-	}
-	return c.Terms[0][0].String() == "i" && c.Terms[1][0].String() == "j" && slices.ContainsFunc(s.Variables, isMatrix) && !s.rulesOutRepeats()
-}
-
-func (s *sentence) mentionsVariable(c *formula.Chain) bool {
-	for _, name := range c.Names() {
-		if len(s.Lookup(name, s.place(0))) > 0 {
-			return true
-		}
-	}
-	// A bound on an unknown name may be meant for a variable that was misnamed.
-	return c.Terms[0][0].Constant()
 }

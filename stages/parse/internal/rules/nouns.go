@@ -196,7 +196,8 @@ func (s *sentence) totalSize(u *subject, nouns []prose.Token) bool {
 	area := slices.ContainsFunc(nouns, func(t prose.Token) bool {
 		return t.Is("area") || t.Is("cell") && nouns[0].Is("number") && s.counter("cell") == nil || u.length && t.In(wholes)
 	})
-	if !u.sum || !area && (!u.length || len(nouns) != 1 || !nouns[0].In(listNouns)) {
+	elements := len(nouns) == 2 && nouns[0].Is("number") && nouns[1].Is("element") && s.counter("element") == nil
+	if !u.sum || !area && !elements && (!u.length || len(nouns) != 1 || !nouns[0].In(listNouns)) {
 		return false
 	}
 	var sizes []spec.Expr
@@ -207,10 +208,8 @@ func (s *sentence) totalSize(u *subject, nouns []prose.Token) bool {
 				dimensions = append(dimensions, loop.Count)
 			}
 		}
-		if v.Length != nil {
-			if length, ok := s.Expr(v.Length, v.Declared, nil); ok {
-				dimensions = append(dimensions, length)
-			}
+		if width, ok := s.widthOf(v); ok && v.IsString() {
+			dimensions = append(dimensions, width)
 		}
 		switch {
 		case area && len(dimensions) == 2:

@@ -161,7 +161,7 @@ var additions = prose.Words("as and")
 func (s *sentence) endsSubject(at int) bool {
 	switch t := s.At(at); {
 	case t.Is("guarantee"):
-		return !s.At(at + 1).Is("to")
+		return !s.At(at+1).Is("to") && !s.At(at+2).Is("to") && !s.At(at-1).Is("same")
 	case t.Is("(") && s.At(at+1).In(additions), t.Is("that") && s.Between(at-1, at, "of", "with", "in", "on", "for"):
 		return false
 	case t.Is(")") && s.At(s.subjectFrom).Kind != 0 && !s.At(s.subjectFrom).Aside && s.subjectFrom < at:
@@ -203,7 +203,7 @@ func (s *sentence) step(at int) int {
 	if s.mode == promised && at < s.Guarantee && !s.At(s.Guarantee-1).Is("is") {
 		return at
 	}
-	if s.isExample(s.ClauseAt(at)) || s.formatted && s.isNarrative(at) {
+	if c := s.ClauseAt(at); c.Waived || s.isExample(c) || s.formatted && s.isNarrative(at) {
 		return at
 	}
 	if t.Kind == prose.Relation {

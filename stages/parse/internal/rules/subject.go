@@ -90,7 +90,22 @@ func (s *sentence) subjectBefore(at int) (subject, bool) {
 			return u, true
 		}
 	}
-	return subject{}, false
+	return s.sharedSubject(at)
+}
+
+// sharedSubject gives "... and are distinct" the subject of the clause before.
+func (s *sentence) sharedSubject(at int) (subject, bool) {
+	c := s.ClauseAt(at)
+	if c.From == 0 || !s.At(c.From).Is("and") || c.Predicate.From != c.From+1 || slices.ContainsFunc(s.Tokens[c.From:max(at, c.From)], func(t prose.Token) bool { return !t.In(subjectFillers) }) {
+		return subject{}, false
+	}
+	before := s.ClauseAt(c.From - 1)
+	if before.Force != clause.Demand || before.Attached || before.Predicate.Empty() || before.Quantifier > clause.Each || s.declares(before) {
+		return subject{}, false
+	}
+	u, ok := s.readSubject(before.Subject.From, before.Subject.To)
+	u.from = c.From
+	return u, ok
 }
 
 // accept records that the predicate took the subject.
@@ -129,7 +144,7 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			continue
 		}
 		switch {
-		case t.Kind == prose.Word && !t.In(sumWords) && !t.In(lengthWords) && !t.In(demands) && s.At(at-1).Is("the") && at+1 < to && s.At(at+1).Name() != nil && (!t.Plural || !isGeneric(t) && len(s.At(at+1).Name().Args) > 0):
+		case t.Kind == prose.Word && !t.In(sumWords) && !t.In(lengthWords) && !t.In(demands) && !t.In(positions) && s.At(at-1).Is("the") && at+1 < to && s.At(at+1).Name() != nil && (!t.Plural || !isGeneric(t) && len(s.At(at+1).Name().Args) > 0):
 			// "the count n"
 		case t.Kind == prose.Math:
 			if !s.addFormula(&u, at, to) {
