@@ -30,7 +30,7 @@ func (p *Pipeline) Saturate(ctx context.Context, reading parse.Result) ([]spec.B
 		return nil, engine.ProblemFault(fmt.Errorf("the input format is unknown: %s", strings.Join(reading.Spec.Unread, " ")))
 	}
 	boundaries, err := saturate.Saturate(ctx, reading.Spec, options)
-	for _, fault := range []error{saturate.ErrContradiction, saturate.ErrUnbounded, saturate.ErrTooLarge, saturate.ErrBudget, saturate.ErrMalformed} {
+	for _, fault := range []error{saturate.ErrContradiction, saturate.ErrTooLarge, saturate.ErrBudget, saturate.ErrMalformed} {
 		if errors.Is(err, fault) {
 			return nil, engine.ProblemFault(err)
 		}

@@ -48,7 +48,7 @@ func TestCorpusIsSolvedWithinTheBudget(t *testing.T) {
 	for _, s := range corpusSpecs(t) {
 		_, err := Saturate(t.Context(), s.Spec, Options{})
 		// A confirmed format has examples that satisfy its rules, so they cannot be contradictory.
-		excused := errors.Is(err, ErrUnbounded) || errors.Is(err, ErrContradiction) && s.Status != spec.Confirmed
+		excused := errors.Is(err, ErrContradiction) && s.Status != spec.Confirmed
 		if err != nil && !excused {
 			t.Errorf("%s: %v", s.id, err)
 		}

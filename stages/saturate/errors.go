@@ -18,8 +18,6 @@ import (
 var (
 	// ErrContradiction says that no input satisfies the rules.
 	ErrContradiction = errors.New("contradictory constraints")
-	// ErrUnbounded says that a count or a length has no upper bound.
-	ErrUnbounded = errors.New("unbounded size")
 	// ErrTooLarge says that even the smallest input may not fit Options.MaxInputBytes.
 	ErrTooLarge = errors.New("the smallest input exceeds the limit")
 	// ErrBudget says that the search gave up before it had proved an optimum.
@@ -38,25 +36,6 @@ const (
 	// maxTrials limits the search for the rules that contradict each other.
 	maxTrials = 100
 )
-
-func checkBounded(s spec.Spec, p *translate.Problem) error {
-	var names, fields []string
-	for _, q := range p.Quantities {
-		if q.Role == translate.Size && !p.Model.Range(q.Value).Hi.Finite() {
-			names, fields = append(names, q.Name), append(fields, q.Field)
-		}
-	}
-	if names == nil {
-		return nil
-	}
-	rules := slices.DeleteFunc(slices.Clone(s.Rules), func(rule spec.Rule) bool {
-		return !slices.ContainsFunc(spec.Names(rule.Constraint), func(name string) bool { return slices.Contains(fields, name) })
-	})
-	if len(rules) == 0 {
-		return fmt.Errorf("%w: no rule bounds %s", ErrUnbounded, listNames(names))
-	}
-	return fmt.Errorf("%w: %s has no upper bound in %s", ErrUnbounded, listNames(names), listRules(rules))
-}
 
 // explainContradiction drops every rule that the contradiction can do without, and names the rest.
 func explainContradiction(ctx context.Context, s spec.Spec) error {

@@ -35,7 +35,10 @@ func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, 
 	if opts.Solver == nil {
 		opts.Solver = Embedded()
 	}
-	s = s.WithDigitCounts()
+	return saturate(ctx, s.WithDigitCounts().WithPlainRules(), opts)
+}
+
+func saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, error) {
 	problem, consistent, err := translate.Translate(s, opts.MaxInputBytes, model.Budget)
 	if err != nil {
 		return nil, err
@@ -46,8 +49,12 @@ func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, 
 	if problem.Model.Spent() {
 		return nil, fmt.Errorf("%w on %s", ErrBudget, listNames(openNames(problem)))
 	}
-	if err := checkBounded(s, problem); err != nil {
-		return nil, err
+	if open := unbounded(problem); len(open) > 0 {
+		found, err := saturate(ctx, withDefault(s, problem, open[0]), opts)
+		if err != nil {
+			return nil, err
+		}
+		return withExampleSizes(slices.DeleteFunc(found, func(b spec.Boundary) bool { return b.Name == spec.AsExamples }), open), nil
 	}
 	open := openNames(problem)
 	boundaries, err := newPlanner(ctx, problem, opts).boundaries()

@@ -121,7 +121,7 @@ func FuzzSaturate(f *testing.F) {
 			return
 		}
 		_, err = Saturate(t.Context(), s, Options{})
-		known := []error{nil, ErrContradiction, ErrUnbounded, ErrTooLarge, ErrBudget, ErrMalformed}
+		known := []error{nil, ErrContradiction, ErrTooLarge, ErrBudget, ErrMalformed}
 		if !slices.ContainsFunc(known, func(reason error) bool { return errors.Is(err, reason) }) {
 			t.Errorf("an error of no known kind: %v", err)
 		}

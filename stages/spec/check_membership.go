@@ -17,7 +17,7 @@ func (c *compiler) membership(index int, k Membership) {
 	m := &membershipCheck{Membership: k, tag: c.comparable(k.Type)}
 	records, tags := m.tag.innermost, slices.Concat(k.Add, k.Remove, k.Ask)
 	switch {
-	case records == nil || c.variable(k.Type).Choice != "":
+	case records == nil || c.spec.variable(k.Type).Choice != "":
 		reject("%s is not the type of a repeated record", k.Type)
 	case len(k.Key) == 0 || k.Unordered && len(k.Key) != 2 || len(k.Initial) > 0 && len(k.Initial) != len(k.Key):
 		reject("its key has the wrong number of variables")
@@ -25,7 +25,7 @@ func (c *compiler) membership(index int, k Membership) {
 		reject("each type must add, remove or ask, and only one of these")
 	}
 	for _, name := range k.Key {
-		s, v := c.comparable(name), c.variable(name)
+		s, v := c.comparable(name), c.spec.variable(name)
 		if s.innermost != records || v.Choice != "" && v.Choice != k.Type {
 			reject("%s is not in the records of %s", name, k.Type)
 		}

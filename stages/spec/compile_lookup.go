@@ -9,16 +9,10 @@ func (c *compiler) keepElements(s *slot) {
 	if s.innermost == nil {
 		reject("%s is not repeated", s.Name)
 	}
-	if len(c.sites[s.Name]) > 1 || c.variable(s.Name).Choice != "" && !s.innermost.InLine {
+	if len(c.sites[s.Name]) > 1 || c.spec.variable(s.Name).Choice != "" && !s.innermost.InLine {
 		reject("%s is not read on every pass", s.Name)
 	}
 	s.elements = record(s, len(s.loops)-1)
-}
-
-func (c *compiler) variable(name string) Variable {
-	c.slot(name) // It must exist.
-	all := Variables(c.spec.Format)
-	return all[slices.IndexFunc(all, func(v Variable) bool { return v.Name == name })]
 }
 
 // follows reports whether exactly one run of the array is complete at the site.
@@ -61,7 +55,7 @@ func (c *compiler) attachRefs(refs []Ref, ch check) {
 	}
 	inside := c.sites[last.Name][0]
 	end := site{fieldStep: inside.fieldStep, loops: last.loops[:len(last.loops)-1], known: func(name string) bool {
-		return inside.known(name) || c.slot(name).innermost == last.innermost && c.variable(name).Choice == ""
+		return inside.known(name) || c.slot(name).innermost == last.innermost && c.spec.variable(name).Choice == ""
 	}}
 	if slices.ContainsFunc(names, func(name string) bool { return !end.known(name) }) ||
 		slices.ContainsFunc(arrays, func(name string) bool { return !end.follows(c.slots[name]) }) {

@@ -86,14 +86,14 @@ func (s Spec) Modulus(name string) *big.Int {
 
 // VertexRanges returns the bounds that a Graph or Parents rule puts on its variables.
 func VertexRanges(c Constraint) []Compare {
-	between := func(low int, name string, vertices Expr, first int) []Compare {
+	within := func(low int, name string, vertices Expr, first int) []Compare {
 		return []Compare{{Integer(int64(low)), AtMost, Ref{Name: name}}, {Ref{Name: name}, AtMost, shifted(vertices, first-1)}}
 	}
 	switch c := c.(type) {
 	case Graph:
-		return slices.Concat(between(c.First, c.From, c.Vertices, c.First), between(c.First, c.To, c.Vertices, c.First))
+		return slices.Concat(within(c.First, c.From, c.Vertices, c.First), within(c.First, c.To, c.Vertices, c.First))
 	case Parents:
-		return between(min(c.First, *cmp.Or(c.Root, &c.First)), c.Name, c.Vertices, c.First)
+		return within(min(c.First, *cmp.Or(c.Root, &c.First)), c.Name, c.Vertices, c.First)
 	}
 	return nil
 }
@@ -108,6 +108,9 @@ func (c Graph) EdgeLimits(edges Expr, ends []Gap) []Compare {
 	var most Expr = Binary{'*', n, shifted(n, -1)}
 	if !c.Directed || c.Acyclic || isOrdered(ends) {
 		most = Binary{'/', most, Integer(2)}
+	}
+	if c.Bipartite {
+		most = Call{Floor, []Expr{Binary{'/', Binary{'*', n, n}, Integer(4)}}}
 	}
 	switch {
 	case c.Acyclic && !c.Directed:
@@ -124,7 +127,7 @@ func (c Graph) EdgeLimits(edges Expr, ends []Gap) []Compare {
 
 // AllowsLoops reports whether an edge may join a vertex to itself, given the gaps between its ends.
 func (c Graph) AllowsLoops(ends []Gap) bool {
-	return !c.NoLoops && !c.Acyclic && !slices.ContainsFunc(ends, func(g Gap) bool { return g.Unequal || g.Least.Sign() > 0 })
+	return !c.NoLoops && !c.Acyclic && !c.Bipartite && !slices.ContainsFunc(ends, func(g Gap) bool { return g.Unequal || g.Least.Sign() > 0 })
 }
 
 func isOrdered(gaps []Gap) bool {
@@ -155,7 +158,7 @@ func (p Property) LengthRule(length Expr, letters int64) (Compare, bool) {
 	if p == Balanced {
 		return Compare{Binary{'%', length, Integer(2)}, Equal, Integer(0)}, true
 	}
-	return Compare{length, AtMost, Integer(letters)}, p == DistinctLetters && letters > 0
+	return Compare{length, AtMost, Integer(letters)}, p == DistinctLetters && letters > 0 || p == NoEqualNeighbours && letters == 1
 }
 
 func shifted(e Expr, by int) Expr { return Binary{'+', e, Integer(int64(by))} }

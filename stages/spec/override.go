@@ -40,7 +40,7 @@ func (s *Spec) keepFitting(old Spec) {
 	s.Unread = slices.Concat(s.Unread, old.Unread)
 	mentioned := map[string]bool{}
 	for _, rule := range old.Rules {
-		if _, err := compile(Spec{Format: s.Format, Rules: []Rule{rule}}); err != nil {
+		if _, err := compile(Spec{Format: s.Format, Rules: append(slices.Clip(s.Rules), rule)}); err != nil {
 			s.Unread = append(s.Unread, rule.Constraint.String())
 			continue
 		}

@@ -68,6 +68,8 @@ const (
 	Wide      = "wide"
 	Tall      = "tall"
 	Half      = "half"
+	// AsExamples has no values for the sizes that the statement leaves open.
+	AsExamples = "as_examples"
 )
 
 // Boundary is one way to be as large as the constraints allow.

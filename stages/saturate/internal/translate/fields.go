@@ -105,6 +105,11 @@ func (t *translator) surveyRule(c spec.Constraint) {
 			f := t.fields[name]
 			f.varies = f.varies || f.Type == spec.Int
 		}
+	case spec.Occurs:
+		for _, name := range c.Names {
+			f := t.fields[name]
+			f.varies = f.varies || f.Type == spec.Int
+		}
 	case spec.Total:
 		for _, ref := range spec.Refs(c.Of) {
 			f := t.fields[ref.Name]

@@ -61,6 +61,8 @@ func (t *translator) variable(r *reading, ref spec.Ref) model.Sum {
 		return model.Sum{}
 	case ref.Aspect == spec.Index:
 		return t.index(r, f)
+	case ref.Aspect == spec.At:
+		return t.element(ref)
 	case !r.copies(f, ref.Aspect):
 		return t.variable(&t.main, ref)
 	}

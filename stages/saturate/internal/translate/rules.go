@@ -24,6 +24,10 @@ func (t *translator) apply(rule int) {
 		t.applyDistinct(c)
 	case spec.Graph:
 		t.applyGraph(c)
+	case spec.Occurs:
+		t.applyOccurs(c)
+	case spec.Exists:
+		t.applyExists(rule, c)
 	case spec.Parents:
 		t.vertices = append(t.vertices, t.integer(&t.main, c.Vertices))
 	}
@@ -56,7 +60,7 @@ func (t *translator) integral(exprs ...spec.Expr) bool {
 	return !slices.ContainsFunc(spec.Refs(exprs...), func(ref spec.Ref) bool {
 		f := t.fields[ref.Name]
 		return ref.Aspect == spec.Prev || ref.Aspect == spec.Decimals ||
-			ref.Aspect == spec.Value && f.Type != spec.Int || ref.Aspect == spec.Len && !f.measured
+			(ref.Aspect == spec.Value || ref.Aspect == spec.At) && f.Type != spec.Int || ref.Aspect == spec.Len && !f.measured
 	})
 }
 
@@ -114,6 +118,11 @@ func (t *translator) applyProperty(r *reading, c spec.Is) {
 	switch {
 	case c.Property == spec.Prime && f.Type == spec.Int:
 		m.RequirePrime(t.variable(r, valueOf(c.Name)))
+	case c.Property == spec.OneOrPrime && f.Type == spec.Int:
+		m.RequireOrder(model.Number(1), t.variable(r, valueOf(c.Name)))
+		m.RequirePrime(m.Apply(model.Max, t.variable(r, valueOf(c.Name)), model.Number(2)))
+	case c.Property == spec.Composite && f.Type == spec.Int:
+		t.requireComposite(t.variable(r, valueOf(c.Name)))
 	case c.Property == spec.PowerOfTwo && f.Type == spec.Int:
 		power := m.Apply(model.Pow, model.Number(2), m.NewVar(interval.All))
 		t.require(spec.Equal, power.Minus(t.variable(r, valueOf(c.Name))))

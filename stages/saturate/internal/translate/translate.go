@@ -95,6 +95,9 @@ func Translate(s spec.Spec, maxBytes int64, work int) (*Problem, bool, error) {
 			return nil, false, fmt.Errorf("%s: %w", rule.Constraint, t.err)
 		}
 	}
+	for _, bound := range s.BoundsOverTypes() {
+		t.applyImplied(&t.main, bound)
+	}
 	t.applyChoices()
 	if t.err != nil {
 		return nil, false, t.err
@@ -102,6 +105,7 @@ func Translate(s spec.Spec, maxBytes int64, work int) (*Problem, bool, error) {
 	if !t.Model.Tighten() {
 		return nil, false, nil
 	}
+	t.limitPoints()
 	t.preferFilled()
 	t.linkDigits()
 	t.findTotals()
