@@ -168,3 +168,16 @@ def primes_within(rng: random.Random, low: int, high: int, count: int) -> list[i
             sieve[start::p] = bytes(len(range(start, len(sieve), p)))
         return list(itertools.compress(range(low, high + 1), sieve))
     return sorted(itertools.islice(filter(passes_as_prime, unrepeated_stream(rng, low, high)), count))
+
+
+def composites_within(rng: random.Random, low: int, high: int, count: int) -> list[int]:
+    """Returns, in order, up to count composites of a range. Up to half are products of two primes near its root."""
+    root = math.isqrt(high)
+    factors = list(itertools.islice(filter(passes_as_prime, range(root, 1, -1)), math.isqrt(count // 2)))
+    found = {p * q for p in factors for q in factors if p * q >= low}
+    for value in unrepeated_stream(rng, max(low, 4), high):
+        if len(found) >= count:
+            break
+        if not passes_as_prime(value):
+            found.add(value)
+    return sorted(found)

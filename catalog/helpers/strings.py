@@ -121,3 +121,28 @@ def mirrored_rows(rows: list[str]) -> list[str]:
 
 def spaced(*values: object) -> str:
     return " ".join(map(str, values))
+
+
+def without_equal_neighbours(rng: random.Random, text: str, alphabet: str) -> str:
+    letters = list(text)
+    for i in range(1, len(letters)):
+        if letters[i] == letters[i - 1]:
+            letters[i] = rng.choice(alphabet.replace(letters[i], ""))
+    return "".join(letters)
+
+
+def with_cells(rows: list[str], cells: list[tuple[int, int, str]], counted: str) -> list[str]:
+    """Gives each (row, column), from 1, one of its characters: by a swap if that would change a count."""
+    grid = [list(row) for row in rows]
+    given = {(i - 1, j - 1): allowed for i, j, allowed in cells}
+    for (i, j), allowed in given.items():
+        old = grid[i][j]
+        if old in allowed:
+            continue
+        grid[i][j] = allowed[0]
+        if old in counted or allowed[0] in counted:
+            places = ((r, c) for r, row in enumerate(grid) for c, new in enumerate(row) if new == allowed[0])
+            r, c = next((place for place in places if place not in given), (-1, -1))
+            if r >= 0:
+                grid[r][c] = old
+    return ["".join(row) for row in grid]

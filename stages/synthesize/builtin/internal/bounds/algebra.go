@@ -68,7 +68,7 @@ func anyRef(matches func(spec.Ref) bool, exprs ...spec.Expr) bool {
 		found := false
 		switch e := e.(type) {
 		case spec.Ref:
-			found = matches(e)
+			found = matches(e) || e.Aspect == spec.At && matches(spec.Ref{Name: e.Text})
 		case spec.Binary:
 			found = anyRef(matches, e.Left, e.Right)
 		case spec.Call:

@@ -52,8 +52,8 @@ func (k Known) Range(e spec.Expr) Interval {
 	case spec.Num:
 		return Interval{e.Value, e.Value}
 	case spec.Ref:
-		if e.Aspect == spec.Prev {
-			e.Aspect = spec.Value
+		if e.Aspect == spec.Prev || e.Aspect == spec.At {
+			e = spec.Ref{Name: e.Name}
 		}
 		return k[e]
 	case spec.Binary:

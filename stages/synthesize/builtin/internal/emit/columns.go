@@ -42,7 +42,7 @@ func (e *emitter) asColumn(ref spec.Ref) (column, bool) {
 	col.Lows, col.Highs = takeOrder(col.Lows, 1), takeOrder(col.Highs, -1)
 	p, t := e.PoolOf(v), v.Loop.Table
 	return col, len(col.Checks) == 0 && !e.Varies(t, col.Refs()) && !slices.Contains(t.Conditioned(), ref) &&
-		(p == nil || v.IsString || p.IsOwn() || e.isStream(p)) && (col.Residue == nil || v.Candidates == nil && !v.Is[spec.Prime])
+		(p == nil || v.IsString || p.IsOwn() || e.isStream(p)) && (col.Residue == nil || v.Candidates == nil && !v.IsSieved())
 }
 
 func (e *emitter) isColumn(ref spec.Ref) bool {
@@ -94,12 +94,16 @@ func (e *emitter) allowedValues(ref spec.Ref, col column) string {
 	case ref.Aspect == spec.Value && v.Candidates != nil:
 		span = int64(len(v.Candidates)) - 1
 		e.file.Line("pool = [value for value in %s if %s <= value <= %s]", candidateList(v), low, high)
-	case ref.Aspect == spec.Value && v.Is[spec.Prime]:
+	case ref.Aspect == spec.Value && v.IsSieved():
 		if !distinct {
 			rows = fmt.Sprintf("min(%s, %d)", rows, maxDrawnPrimes)
 		}
 		span = min(span/20, maxDrawnPrimes)
-		e.file.Line("pool = primes_within(rng, %s, %s, %s)", low, high, rows)
+		function := "primes_within"
+		if v.Is[spec.Composite] {
+			function = "composites_within"
+		}
+		e.file.Line("pool = %s(rng, %s, %s, %s)", function, low, high, rows)
 	case col.Residue != nil:
 		first, last := ranks(&col.Domain)
 		return e.unranked(col.Residue, e.values(ref, e.expr(first), e.expr(last), e.Most(bounds.Minus(last, first)), distinct))
@@ -161,7 +165,7 @@ func (e *emitter) values(ref spec.Ref, low, high string, span int64, distinct bo
 		return e.tags(v, low, high)
 	case isArray && !e.Strategy.Uniform && (distinct || len(e.group(t, e.unknownsFrom(ref))) == 1):
 		part := constructions.Part{Shape: catalog.Array, Size: count, Range: span, Distinct: distinct, Sorted: col.direction != 0}
-		if v.Candidates == nil && col.Residue == nil && !v.Is[spec.Prime] { // else the values are ranks
+		if v.Candidates == nil && col.Residue == nil && !v.IsSieved() { // else the values are ranks
 			part.High = tables.Clamp(e.Known[ref].High)
 		}
 		return python.Call(e.choose(part, random, ref), "rng", rows, low, high)
@@ -234,7 +238,7 @@ func (e *emitter) quotaList(limits []tables.Limit, items spec.Expr, write func(k
 
 func (e *emitter) adjustCounts(v *tables.Variable, low, high string) {
 	choices := []string{fmt.Sprintf("*range(%s, %s)[:8]", low, high), high}
-	if v.Candidates != nil || v.Is[spec.Prime] {
+	if v.Candidates != nil || v.IsSieved() {
 		choices = []string{"*pool[:8]"}
 	}
 	quotas := e.quotaList(v.Quotas, v.Loop.Table.Rows, func(token string) string {

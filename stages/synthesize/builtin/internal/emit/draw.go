@@ -54,13 +54,18 @@ func (e *emitter) drawTable(t *tables.Table) {
 		}
 		e.writeCells(v)
 	}
+	for _, k := range e.Sets {
+		if e.Variables[k.Type].Loop.Table == t {
+			e.makeLegal(k)
+		}
+	}
 }
 
 // drawNext draws the first of the columns that are left, and any that go with it. It returns them all.
 func (e *emitter) drawNext(t *tables.Table, left []spec.Ref) []spec.Ref {
 	first, group := left[0], e.group(t, left)
 	for _, draw := range []func(*tables.Table, []spec.Ref, []spec.Ref) []spec.Ref{
-		e.drawGraph, e.drawParents, e.drawPlainGraph, e.drawRanges, e.drawTuples,
+		e.drawGraph, e.drawParents, e.drawPoints, e.drawChildren, e.drawOccurrences, e.drawCopy, e.drawPlainGraph, e.drawRanges, e.drawTuples,
 	} {
 		if drawn := draw(t, group, left); drawn != nil {
 			return drawn
@@ -114,7 +119,7 @@ func (e *emitter) group(t *tables.Table, left []spec.Ref) []spec.Ref {
 func (e *emitter) rejects(t *tables.Table, group []spec.Ref) bool {
 	return slices.ContainsFunc(group, func(ref spec.Ref) bool {
 		v, d := e.Variables[ref.Name], e.Domains[ref]
-		special := ref.Aspect == spec.Value && (v.Candidates != nil || v.Is[spec.Prime] || e.PoolOf(v) != nil)
+		special := ref.Aspect == spec.Value && (v.Candidates != nil || v.IsSieved() || e.PoolOf(v) != nil)
 		return !e.isColumn(ref) && (special || len(d.Checks) > 0 || d.Residue != nil || slices.Contains(t.Conditioned(), ref) ||
 			slices.ContainsFunc(d.Refs(), func(r spec.Ref) bool { return r.Aspect == spec.Prev }))
 	})

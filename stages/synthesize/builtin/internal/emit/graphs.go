@@ -26,6 +26,7 @@ func (e *emitter) drawGraph(t *tables.Table, _, left []spec.Ref) []spec.Ref {
 	for _, other := range e.Graphs[i+1:] {
 		if other.From == g.From && other.To == g.To {
 			g.Connected, g.Acyclic = g.Connected || other.Connected, g.Acyclic || other.Acyclic
+			g.Bipartite = g.Bipartite || other.Bipartite
 			g.NoLoops, g.NoMultiEdges = g.NoLoops || other.NoLoops, g.NoMultiEdges || other.NoMultiEdges
 		}
 	}
@@ -73,17 +74,25 @@ func (e *emitter) drawEdges(t *tables.Table, g spec.Graph, left []spec.Ref) []sp
 	if touched := 2*e.Most(t.Rows) + 2; !g.Connected && e.Most(g.Vertices) > max(touched, mostListedVertices) {
 		g.Vertices = spec.Integer(touched)
 	}
-	if g.Acyclic && !g.Directed {
+	switch {
+	case g.IsTree() || g.Acyclic && !g.Directed && e.OccurrenceOf(g.From, g.To).Least == nil:
 		e.treeEdges(t, g)
-	} else if w, ok := e.simpleEdges(t, g, e.weightOf(t, drawn, left), order != 0); ok {
-		drawn = append(drawn, w)
+	case e.ruledEdges(t, g, order != 0):
+	default:
+		if w, ok := e.simpleEdges(t, g, e.weightOf(t, drawn, left), order != 0); ok {
+			drawn = append(drawn, w)
+		}
 	}
-	ends, keepsLabels := "labels[a], labels[b]", e.Strategy.KeepLabels || order != 0 && g.Directed && g.Acyclic
+	// Where a rule counts one end, or follows the edges, relabelling must not turn them round.
+	_, reaches := e.reachOf(g)
+	oriented := reaches && g.Directed || e.OccurrenceOf(g.From).Members != nil || e.OccurrenceOf(g.To).Members != nil
+	ends, keepsLabels := "labels[a], labels[b]", e.Strategy.KeepLabels || order != 0 && (g.Directed && g.Acyclic || oriented)
 	if keepsLabels {
 		e.file.Line("labels = range(%d, %s)", g.First, e.expr(bounds.Shift(g.Vertices, int64(g.First))))
 	} else {
 		e.file.Line("labels = %s", e.labels(g))
 	}
+	e.labelEnds(t, g)
 	switch {
 	case order > 0:
 		ends = fmt.Sprintf("min(%[1]s), max(%[1]s)", ends)
@@ -91,7 +100,7 @@ func (e *emitter) drawEdges(t *tables.Table, g spec.Graph, left []spec.Ref) []sp
 		ends = fmt.Sprintf("max(%[1]s), min(%[1]s)", ends)
 	case g.Directed && g.Acyclic:
 		ends = "labels[min(a, b)], labels[max(a, b)]"
-	case !keepsLabels && !g.Directed && g.Acyclic:
+	case !keepsLabels && !g.Directed && g.Acyclic && !oriented:
 		e.noteRandom(e.Most(t.Rows), 1)
 		e.file.Line("edges = either_way(rng, edges)")
 	}
@@ -139,9 +148,12 @@ func (e *emitter) weightOf(t *tables.Table, ends, left []spec.Ref) []spec.Ref {
 }
 
 func (e *emitter) treeEdges(t *tables.Table, g spec.Graph) {
-	part := constructions.Part{Shape: catalog.Tree, Size: e.Most(g.Vertices), Range: e.Most(g.Vertices)}
-	function := e.choose(part, "uniform_tree", spec.Ref{Name: g.From}, spec.Ref{Name: g.To})
-	e.file.Line("edges = tree_edges(%s(rng, %s))", function, e.expr(g.Vertices))
+	vertices := g.Vertices
+	if _, reaches := e.reachOf(g); reaches && !g.Connected {
+		vertices = touchedBy(t, g)
+	}
+	parents := python.Call(e.tree(g.Vertices, "uniform_tree", refsTo(g.From, g.To)...), "rng", e.expr(vertices))
+	e.file.Line("edges = tree_edges(%s)", e.withFewChildren(e.withFewChildren(parents, g.From), g.From, g.To))
 	if !e.Strategy.KeepLabels {
 		e.file.Line("rng.shuffle(edges)")
 	}
@@ -198,7 +210,7 @@ func (e *emitter) drawParents(t *tables.Table, group, left []spec.Ref) []spec.Re
 	var rule spec.Parents
 	if i := slices.IndexFunc(e.Parents, func(p spec.Parents) bool { return p.Name == ref.Name }); i >= 0 {
 		rule = e.Parents[i]
-	} else if first, ok := e.Known.Value(d.Low()); ok && first.IsInt64() && inOrder && len(group) == 1 && e.IsBare(ref) &&
+	} else if first, ok := e.Known.Value(d.Low()); ok && first.IsInt64() && inOrder && len(group) == 1 && e.IsBareButForCounts(ref) &&
 		e.PoolOf(e.Variables[ref.Name]) == nil && bounds.Same(d.High(), bounds.Shift(t.Index, first.Int64()-1)) {
 		rule = spec.Parents{Vertices: bounds.Shift(t.Rows, 1), First: int(first.Int64())}
 	} else {
@@ -209,8 +221,7 @@ func (e *emitter) drawParents(t *tables.Table, group, left []spec.Ref) []spec.Re
 		random = "earlier_parents"
 	}
 	n := e.expr(rule.Vertices)
-	part := constructions.Part{Shape: catalog.Tree, Size: e.Most(rule.Vertices), Range: e.Most(rule.Vertices)}
-	e.file.Line("parents = %s(rng, %s)", e.choose(part, random, ref), n)
+	e.file.Line("parents = %s", e.withFewChildren(python.Call(e.tree(rule.Vertices, random, ref), "rng", n), ref.Name))
 	value := fmt.Sprintf("[parent + %d for parent in parents]", rule.First)
 	if !inOrder && !e.Strategy.KeepLabels {
 		value = fmt.Sprintf("relabelled_parents(parents, shuffled_labels(rng, %s, %d, 1))", n, rule.First)

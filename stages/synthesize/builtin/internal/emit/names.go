@@ -19,6 +19,8 @@ type naming struct {
 	all     map[spec.Ref]string
 	spelled map[*tables.Variable]string
 	streams map[*tables.Variable]string
+	// filled holds the columns that were drawn with those of an earlier table.
+	filled map[spec.Ref]bool
 	// stores name what each pool has handed out or has seen, once that is declared.
 	stores map[*tables.Pool]string
 }
@@ -26,7 +28,7 @@ type naming struct {
 // declare names everything, and states the constants.
 func (e *emitter) declare(reserved []string) {
 	e.naming = naming{
-		names: python.NewNames(reserved), one: map[spec.Ref]string{}, all: map[spec.Ref]string{},
+		names: python.NewNames(reserved), filled: map[spec.Ref]bool{}, one: map[spec.Ref]string{}, all: map[spec.Ref]string{},
 		spelled: map[*tables.Variable]string{}, streams: map[*tables.Variable]string{}, stores: map[*tables.Pool]string{},
 	}
 	if slices.ContainsFunc(e.Order, func(v *tables.Variable) bool {
@@ -75,6 +77,10 @@ func (e *emitter) name(ref spec.Ref) string {
 		return e.one[tables.Present(ref)]
 	case ref.Aspect == spec.Prev:
 		return e.all[tables.Present(ref)] + "[-1]"
+	case ref.Aspect == spec.At && e.Constants[spec.Ref{Name: ref.Name}]:
+		return e.one[spec.Ref{Name: ref.Name}]
+	case ref.Aspect == spec.At:
+		return e.all[spec.Ref{Name: ref.Name}] + "[" + e.one[spec.Ref{Name: ref.Text}] + " - 1]"
 	case ref.Aspect == spec.Index && e.one[ref] == "":
 		e.one[ref] = e.names.New(string(rune('i' + (e.TableOf(ref).Depth()+2)%3)))
 	}
@@ -88,7 +94,7 @@ func (e *emitter) operand(x spec.Expr) string { return python.Namer(e.name).Oper
 func (e *emitter) forEachRow(t *tables.Table, rows spec.Expr, refs []spec.Ref) string {
 	var names, columns []string
 	for _, ref := range refs {
-		if ref.Aspect == spec.Prev || !e.Varies(t, []spec.Ref{ref}) || slices.Contains(names, e.name(ref)) {
+		if ref.Aspect == spec.Prev || ref.Aspect == spec.At || !e.Varies(t, []spec.Ref{ref}) || slices.Contains(names, e.name(ref)) {
 			continue
 		}
 		column := e.all[ref]

@@ -187,7 +187,7 @@ func (e *emitter) drawBranches(t *tables.Table, group []spec.Ref, branches []bra
 func (e *emitter) mayFail(ref spec.Ref, d *bounds.Domain) bool {
 	v := e.Variables[ref.Name]
 	return len(d.Checks) > 0 || d.Residue != nil || bounds.LooksBack(slices.Concat(d.Lows, d.Highs)...) ||
-		ref.Aspect == spec.Value && (v.Candidates != nil || v.Is[spec.Prime])
+		ref.Aspect == spec.Value && (v.Candidates != nil || v.IsSieved())
 }
 
 func (e *emitter) drawCell(t *tables.Table, ref spec.Ref, b branch, retries bool) {
@@ -234,6 +234,9 @@ func (e *emitter) drawCell(t *tables.Table, ref spec.Ref, b branch, retries bool
 	}
 	if ref.Aspect == spec.Value && v.Is[spec.Prime] {
 		checks = append(checks, python.Call("passes_as_prime", name))
+	}
+	if ref.Aspect == spec.Value && v.Is[spec.Composite] {
+		checks = append(checks, "not "+python.Call("passes_as_prime", name))
 	}
 	e.unless(checks)
 }

@@ -25,6 +25,10 @@ func (e *emitter) drawStrings(v *tables.Variable) {
 		return
 	}
 	name := e.all[v.Ref()]
+	if v.Copies != nil && !slices.Contains(v.Loop.Path(), v.Copies.Loop) {
+		e.file.Line("%s = %s", name, e.copyOf(e.all[v.Copies.Ref()], v))
+		return
+	}
 	if !e.drawGrid(v) {
 		text, refs := e.oneString(v)
 		e.file.Line("%s = %s", name, e.column(t, text, refs))
@@ -36,6 +40,7 @@ func (e *emitter) drawStrings(v *tables.Variable) {
 		cells := spec.Integer(e.Most(bounds.Times(t.Rows, v.Length)))
 		e.file.Line("%s = rows_with_counts(rng, %s, %s, %s)", name, name, alphabet, e.quotaList(v.Quotas, cells, python.Quote))
 	}
+	e.writeGridCells(v)
 	if v.Is[spec.ZeroDiagonal] {
 		e.file.Line("%s = zeroed_diagonal(%s)", name, name)
 	}
@@ -44,6 +49,20 @@ func (e *emitter) drawStrings(v *tables.Variable) {
 	}
 	if p != nil {
 		e.file.Line("%s = unrepeated_strings(rng, %s, %s, %s)", name, name, freeAlphabet(v), e.memory(p))
+	}
+}
+
+func (e *emitter) writeGridCells(v *tables.Variable) {
+	var cells []string
+	for _, k := range v.GridCells {
+		cells = append(cells, fmt.Sprintf("(%s, %s, %s)", e.expr(k.Row), e.expr(k.Column), python.Quote(k.Chars)))
+	}
+	var counted strings.Builder
+	for _, l := range v.Quotas {
+		counted.WriteString(l.Kinds)
+	}
+	if name := e.all[v.Ref()]; cells != nil {
+		e.file.Line("%s = with_cells(%s, %s, %s)", name, name, python.List(cells...), python.Quote(counted.String()))
 	}
 }
 
@@ -57,6 +76,9 @@ func freeAlphabet(v *tables.Variable) string {
 
 // oneString writes the string of one row, and lists what it depends on.
 func (e *emitter) oneString(v *tables.Variable) (string, []spec.Ref) {
+	if v.Copies != nil {
+		return python.Call(`"".join`, e.copyOf(e.name(v.Copies.Ref()), v)), []spec.Ref{v.Copies.Ref()}
+	}
 	length, alphabet := e.expr(v.Length), python.Quote(v.Alphabet)
 	if v.Is[spec.Palindrome] {
 		length, alphabet = e.expr(bounds.Floor(bounds.Over(bounds.Shift(v.Length, 1), spec.Integer(2)))), freeAlphabet(v)
@@ -77,6 +99,9 @@ func (e *emitter) oneString(v *tables.Variable) (string, []spec.Ref) {
 			e.noteRandom(cells, part.Range)
 		}
 		text = python.Call(function, "rng", length, alphabet)
+	}
+	if v.Is[spec.NoEqualNeighbours] {
+		text = python.Call("without_equal_neighbours", "rng", text, alphabet)
 	}
 	if len(v.Tallies) > 0 && !v.Is[spec.Balanced] {
 		var limits []tables.Limit
@@ -122,7 +147,7 @@ func (e *emitter) brackets(v *tables.Variable) string {
 func (e *emitter) drawGrid(v *tables.Variable) bool {
 	const mostLetters = 6
 	t := v.Loop.Table
-	if !t.Flat || len(t.Variables) > 1 || e.HoldsCases(t) || bounds.Same(v.Length, v.LenRef()) && !e.Constants[v.LenRef()] ||
+	if !t.Flat || len(t.Variables) > 1 || v.Copies != nil || e.HoldsCases(t) || bounds.Same(v.Length, v.LenRef()) && !e.Constants[v.LenRef()] ||
 		e.Varies(t, spec.Refs(v.Length)) || len(v.Tallies) > 0 || len(v.Is) > 0 || e.PoolOf(v) != nil || v.Letters() > mostLetters {
 		return false
 	}

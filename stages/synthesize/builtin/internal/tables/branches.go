@@ -127,7 +127,7 @@ func (m *Model) mixes(t *Table, own []spec.Ref, alternatives [][]spec.Compare) b
 	}
 	for _, ref := range own {
 		v := m.Variables[ref.Name]
-		if m.PoolOf(v) != nil || m.inGraph(v) || v.IsMatrix() || len(v.Sums)+len(v.Quotas) > 0 ||
+		if m.PoolOf(v) != nil || m.isShaped(v) || v.IsMatrix() || len(v.Sums)+len(v.Quotas) > 0 ||
 			slices.Contains(refsOf(m.compares), spec.Ref{Name: v.Name, Aspect: spec.Prev}) {
 			return false
 		}

@@ -41,8 +41,12 @@ func (m *Model) keepCell(t *Table, k cell) {
 		m.makeExtreme(v, k.row, value)
 		return
 	}
-	distance := spec.Call{Func: spec.Abs, Args: []spec.Expr{bounds.Minus(t.Index, k.row)}}
-	for _, then := range k.then {
+	m.requireWhere(k.then, spec.Call{Func: spec.Abs, Args: []spec.Expr{bounds.Minus(t.Index, k.row)}})
+}
+
+// requireWhere demands comparisons in the rows where a distance is 0, and leaves them slack where it is more.
+func (m *Model) requireWhere(compares []spec.Compare, distance spec.Expr) {
+	for _, then := range compares {
 		gap := m.Known.Range(bounds.Minus(then.Left, then.Right))
 		slack := bounds.Times(bounds.Shift(bounds.Ceil(spec.Num{Value: largestSize(gap)}), 1), distance)
 		switch then.Relation {
@@ -77,7 +81,7 @@ func (m *Model) givenValue(t *Table, k cell) (*Variable, spec.Expr, bool) {
 			return slices.Contains(refs, v.Ref()) && (other.Relation != spec.AtMost ||
 				m.Varies(t, slices.DeleteFunc(refs, func(r spec.Ref) bool { return r.Name == v.Name })))
 		})
-		if ok && !linked && !m.Varies(t, spec.Refs(value)) && m.Known[v.Ref()].Bounded() && len(v.Sums)+len(v.Quotas) == 0 && !m.inGraph(v) {
+		if ok && !linked && !m.Varies(t, spec.Refs(value)) && m.Known[v.Ref()].Bounded() && len(v.Sums)+len(v.Quotas) == 0 && !m.isShaped(v) {
 			return v, value, true
 		}
 	}

@@ -32,6 +32,8 @@ func (m *Model) addImplied() {
 			}
 		case v.Is[spec.Prime]:
 			m.require(bounds.AtMost(spec.Integer(2), v.Ref()))
+		case v.Is[spec.Composite]:
+			m.require(bounds.AtMost(spec.Integer(4), v.Ref()))
 		case v.Is[spec.PowerOfTwo]:
 			m.require(bounds.AtMost(spec.Integer(1), v.Ref()))
 		}

@@ -68,15 +68,23 @@ type Variable struct {
 	Sums       []Limit
 	Quotas     []Limit
 	Cells      []givenCell
+	// shaped is set when one helper fills its column together with others.
+	shaped bool
+	// Copies is the variable whose elements or characters it has, if any.
+	Copies *Variable
 
-	IsString bool
-	Alphabet string
-	Length   spec.Expr
-	Tallies  []spec.Ref
+	IsString  bool
+	Alphabet  string
+	Length    spec.Expr
+	Tallies   []spec.Ref
+	GridCells []spec.Cell
 }
 
 func (v *Variable) Ref() spec.Ref    { return spec.Ref{Name: v.Name} }
 func (v *Variable) LenRef() spec.Ref { return spec.Ref{Name: v.Name, Aspect: spec.Len} }
+
+// IsSieved reports whether the variable must be prime, or must not.
+func (v *Variable) IsSieved() bool { return v.Is[spec.Prime] || v.Is[spec.Composite] }
 
 // Unknowns lists the integers that must be drawn for the variable.
 func (v *Variable) Unknowns() []spec.Ref {
@@ -155,6 +163,9 @@ func (l *layout) field(f spec.Field, in *Loop) *Variable {
 func (l *layout) TableOf(ref spec.Ref) *Table {
 	if ref.Aspect == spec.Index {
 		return l.Tables[slices.IndexFunc(l.Tables, func(t *Table) bool { return t.Index == ref })]
+	}
+	if ref.Aspect == spec.At { // It changes as its position does.
+		ref.Name = ref.Text
 	}
 	return l.Variables[ref.Name].Loop.Table
 }

@@ -32,6 +32,7 @@ type Model struct {
 
 	layout
 	rules
+	structures
 	Known   bounds.Known
 	Domains map[spec.Ref]*bounds.Domain
 	// Constants are the unknowns that have one value throughout the input.
@@ -56,7 +57,7 @@ func newModel(p Problem, r recipe.Recipe) *Model {
 		Known: bounds.Known{}, Domains: map[spec.Ref]*bounds.Domain{}, Constants: map[spec.Ref]bool{},
 	}
 	m.layOut(p.Spec.Format)
-	m.readRules(p.Spec.WithDigitCounts().Rules)
+	m.readRules(m.restated(p.Spec))
 	return m
 }
 

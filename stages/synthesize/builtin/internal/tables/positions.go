@@ -39,7 +39,7 @@ func (m *Model) PositionOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) re
 		return recipe.NearTop
 	case m.Strategy.Uniform && t == m.Root.Table && !isStart && !isParameter && ref.Aspect == spec.Value:
 		return recipe.Top // a lone number with a bound of its own is the boundary
-	case m.Strategy.Uniform || ref.Aspect == spec.Count || !scalar && m.mustDiffer(ref, domains):
+	case m.Strategy.Uniform || ref.Aspect == spec.Count || m.isKey(ref) || !scalar && m.mustDiffer(ref, domains):
 		return recipe.Anywhere
 	case isStart:
 		return m.Strategy.Start

@@ -15,9 +15,14 @@ func (m *Model) IsFree(ref spec.Ref) bool {
 
 // IsBare reports whether an integer has no rule but bounds and distinctness.
 func (m *Model) IsBare(ref spec.Ref) bool {
+	return m.IsBareButForCounts(ref) && !m.isShaped(m.Variables[ref.Name])
+}
+
+// IsBareButForCounts is IsBare for a caller that keeps the rule on the column's shape or occurrences itself.
+func (m *Model) IsBareButForCounts(ref spec.Ref) bool {
 	v, d := m.Variables[ref.Name], m.Domains[ref]
 	return ref.Aspect == spec.Value && len(d.Checks) == 0 && d.Residue == nil && v.Tokens == nil && v.Candidates == nil &&
-		len(v.Is)+len(v.Sums)+len(v.Quotas)+len(v.Cells) == 0 && !m.inGraph(v) && !slices.Contains(v.Loop.Table.Conditioned(), ref) &&
+		len(v.Is)+len(v.Sums)+len(v.Quotas)+len(v.Cells) == 0 && v.Copies == nil && !slices.Contains(v.Loop.Table.Conditioned(), ref) &&
 		!bounds.LooksBack(slices.Concat(d.Lows, d.Highs)...)
 }
 
@@ -69,7 +74,8 @@ func (m *Model) PoolOf(v *Variable) *Pool {
 	return found
 }
 
-func (m *Model) inGraph(v *Variable) bool {
-	return slices.ContainsFunc(m.Graphs, func(g spec.Graph) bool { return g.From == v.Name || g.To == v.Name }) ||
+// isShaped reports whether a helper fills the variable's column as a part of a graph, a polygon or the like.
+func (m *Model) isShaped(v *Variable) bool {
+	return v.shaped || slices.ContainsFunc(m.Graphs, func(g spec.Graph) bool { return g.From == v.Name || g.To == v.Name }) ||
 		slices.ContainsFunc(m.Parents, func(p spec.Parents) bool { return p.Name == v.Name })
 }

@@ -11,10 +11,14 @@ import (
 type rules struct {
 	compares     []spec.Compare
 	alternatives [][][]spec.Compare
-	totals       []spec.Total
-	Pools        []*Pool
-	Graphs       []spec.Graph
-	Parents      []spec.Parents
+	// lookups are kept as rules on one row, and so only narrow the ranges of what they bound.
+	lookups []spec.Compare
+	// witnesses are the tests that some row must pass.
+	witnesses [][]spec.Compare
+	totals    []spec.Total
+	Pools     []*Pool
+	Graphs    []spec.Graph
+	Parents   []spec.Parents
 	// budgeted are the unknowns whose rows each got a share of a bound on their sum.
 	budgeted []spec.Ref
 }
@@ -26,17 +30,11 @@ type Pool struct {
 	Scope   *Loop
 }
 
-func (m *Model) readRules(all []spec.Rule) {
-	constraints := make([]spec.Constraint, len(all))
-	for i, rule := range all {
-		constraints[i] = rule.Constraint
-	}
+func (m *Model) readRules(constraints []spec.Constraint) {
 	m.describe(constraints)
 	m.countOpenLoops(constraints)
 	for _, constraint := range constraints {
-		if d, isDistinct := constraint.(spec.Distinct); !isDistinct || d.Tuples {
-			m.pairUp(spec.Names(constraint))
-		}
+		m.pairUp(pairedBy(constraint))
 	}
 	for _, constraint := range constraints {
 		m.deriveLength(constraint)
@@ -58,6 +56,27 @@ func (m *Model) readRules(all []spec.Rule) {
 		m.read(constraint)
 	}
 	m.addImplied()
+}
+
+// pairedBy lists the variables whose rows a rule takes side by side.
+func pairedBy(constraint spec.Constraint) []string {
+	switch k := constraint.(type) {
+	case spec.Distinct:
+		if !k.Tuples {
+			return nil
+		}
+	case spec.Membership:
+		return k.Initial
+	case spec.Compare:
+		var names []string
+		for _, ref := range spec.Refs(k.Left, k.Right) {
+			if ref.Aspect != spec.At {
+				names = append(names, ref.Name)
+			}
+		}
+		return names
+	}
+	return spec.Names(constraint)
 }
 
 // countOpenLoops gives a count to each loop that ends at a sentinel or at the end of the input.
@@ -126,7 +145,7 @@ func (m *Model) rewrite(e spec.Expr) spec.Expr {
 			return m.rewrite(v.Length)
 		case ref.Aspect == spec.Count && !v.IsString:
 			return v.indicator(ref.Text)
-		case v.Places != 0 && (ref.Aspect == spec.Value || ref.Aspect == spec.Prev):
+		case v.Places != 0 && (ref.Aspect == spec.Value || ref.Aspect == spec.Prev || ref.Aspect == spec.At):
 			return bounds.Over(ref, powerOfTen(spec.Integer(v.Places)))
 		}
 		return ref
@@ -153,9 +172,7 @@ func (m *Model) read(constraint spec.Constraint) {
 	case spec.AnyOf:
 		alternatives := make([][]spec.Compare, len(k.Alternatives))
 		for i, alternative := range k.Alternatives {
-			for _, compare := range alternative {
-				alternatives[i] = append(alternatives[i], m.translate(compare)...)
-			}
+			alternatives[i] = m.translateAll(alternative)
 		}
 		m.alternatives = append(m.alternatives, alternatives)
 	case spec.When:
@@ -170,6 +187,8 @@ func (m *Model) read(constraint spec.Constraint) {
 	case spec.Parents:
 		k.Vertices = m.size(k.Vertices)
 		m.Parents = append(m.Parents, k)
+	default:
+		m.readStructure(constraint)
 	}
 }
 

@@ -114,7 +114,7 @@ func (m *Model) nearest(known bounds.Known, ref spec.Ref, low, wanted, high *big
 }
 
 func (m *Model) allows(known bounds.Known, ref spec.Ref, value *big.Int) bool {
-	if ref.Aspect == spec.Value && m.Variables[ref.Name].Is[spec.Prime] && !value.ProbablyPrime(0) {
+	if v := m.Variables[ref.Name]; ref.Aspect == spec.Value && v.IsSieved() && value.ProbablyPrime(0) != v.Is[spec.Prime] {
 		return false
 	}
 	known[ref] = bounds.Point(value)

@@ -27,6 +27,9 @@ func (m *Model) Sizes() []spec.Ref {
 	for _, p := range m.Parents {
 		exprs = append(exprs, p.Vertices)
 	}
+	for _, o := range m.Occurrences { // The boundary has weighed these against the counts.
+		exprs = append(exprs, o.Least, o.Most, o.From, o.To)
+	}
 	refs := spec.Refs(exprs...)
 	return slices.DeleteFunc(m.Unknowns(m.Order), func(r spec.Ref) bool { return !slices.Contains(refs, r) })
 }
@@ -43,7 +46,7 @@ func (m *Model) pinSizes() {
 		smaller := new(big.Int).Sub(pinned[last].Low.Num(), big.NewInt(int64(m.Parameters.Slack)))
 		if pinned[last] = bounds.Point(smaller); !m.holds(pinned) || slices.ContainsFunc(m.totals, func(k spec.Total) bool {
 			return k.AtLeast || k.Relation == spec.Equal
-		}) {
+		}) || len(m.Occurrences) > 0 {
 			m.Fail("%s cannot be %s", last, smaller)
 		}
 	}
@@ -56,7 +59,7 @@ func (m *Model) pinSizes() {
 // mustVary reports whether the rows of a variable cannot all be the same.
 func (m *Model) mustVary(ref spec.Ref) bool {
 	t := m.TableOf(ref)
-	return ref.Aspect == spec.Value && m.PoolOf(m.Variables[ref.Name]) != nil ||
+	return ref.Aspect == spec.Value && (m.PoolOf(m.Variables[ref.Name]) != nil || m.Variables[ref.Name].shaped) ||
 		slices.ContainsFunc(m.compares, func(k spec.Compare) bool {
 			return k.Relation == spec.Equal && bounds.Mentions(ref, k.Left, k.Right) && bounds.Mentions(t.Index, k.Left, k.Right)
 		})
@@ -87,13 +90,14 @@ func (m *Model) boundIndices() {
 func (m *Model) narrow() {
 	m.compares = slices.DeleteFunc(m.compares, func(k spec.Compare) bool { return m.NeverRuns(m.deepest(spec.Refs(k.Left, k.Right))) })
 	unknowns := m.Unknowns(m.Order)
-	m.Known.Narrow(unknowns, m.compares)
+	m.Known.Narrow(unknowns, slices.Concat(m.compares, m.translateAll(m.lookups)))
 	for _, v := range m.Order {
 		m.implyLimits(v)
 	}
 	for _, alternatives := range m.alternatives {
 		m.decideBetween(alternatives)
 	}
+	m.placeWitnesses()
 	m.alternatives, unknowns = nil, m.Unknowns(m.Order)
 	m.Known.Narrow(unknowns, m.compares)
 	for _, t := range m.Tables {
@@ -200,7 +204,7 @@ func (m *Model) solve() {
 
 // DrawOrder lists a table's unknowns with those first that others cannot restrict.
 func (m *Model) DrawOrder(t *Table) []spec.Ref {
-	first := slices.DeleteFunc(slices.Clone(t.Variables), func(v *Variable) bool { return v != t.Tag && !m.inGraph(v) })
+	first := slices.DeleteFunc(slices.Clone(t.Variables), func(v *Variable) bool { return v != t.Tag && !m.isShaped(v) })
 	rest := slices.DeleteFunc(slices.Clone(t.Variables), func(v *Variable) bool { return slices.Contains(first, v) })
 	return m.Unknowns(append(first, rest...))
 }

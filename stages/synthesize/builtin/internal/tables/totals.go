@@ -118,7 +118,7 @@ func (m *Model) mostPasses(p, around *Loop) spec.Expr {
 // isPlain reports whether an integer has no rule but bounds from outside its table, and order.
 func (m *Model) isPlain(v *Variable) bool {
 	t := v.Loop.Table
-	if v.IsString || v.Candidates != nil || v.Is[spec.Prime] || v.Is[spec.PowerOfTwo] || v.IsMatrix() || m.PoolOf(v) != nil ||
+	if v.IsString || v.Candidates != nil || v.IsSieved() || v.Is[spec.PowerOfTwo] || v.IsMatrix() || m.PoolOf(v) != nil ||
 		slices.Contains(t.Conditioned(), v.Ref()) {
 		return false
 	}
@@ -142,7 +142,7 @@ func (m *Model) canSpread(t *Table, host *Loop) bool {
 		return false
 	}
 	for _, v := range t.Variables {
-		if m.PoolOf(v) != nil || v.IsMatrix() || m.inGraph(v) || len(v.Sums)+len(v.Quotas) > 0 && t.Host != host ||
+		if m.PoolOf(v) != nil || v.IsMatrix() || m.isShaped(v) || len(v.Sums)+len(v.Quotas) > 0 && t.Host != host ||
 			slices.ContainsFunc(spec.Refs(v.Length), inside) {
 			return false
 		}

@@ -27,6 +27,9 @@ func (m *Model) describe(constraints []spec.Constraint) {
 			v := m.Variables[k.Name]
 			v.Alphabet = string(intersect([]rune(v.Alphabet), []rune(k.Chars)))
 		case spec.Is:
+			if k.Property == spec.OneOrPrime {
+				k.Property = spec.Prime
+			}
 			m.Variables[k.Name].Is[k.Property] = true
 		}
 	}
@@ -155,7 +158,7 @@ func (v *Variable) countedLetters(constraints []spec.Constraint) string {
 		compare, _ := constraint.(spec.Compare)
 		total, _ := constraint.(spec.Total)
 		for _, ref := range spec.Refs(compare.Left, compare.Right, total.Of) {
-			if ref.Name == v.Name {
+			if ref.Name == v.Name && ref.Aspect == spec.Count {
 				letters.WriteString(ref.Text)
 			}
 		}
