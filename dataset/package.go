@@ -73,6 +73,9 @@ func readPackage(location string, parts Columns) record {
 			r.readICPC()
 		}
 	}
+	if strings.TrimSpace(r.Statement) == "" {
+		r.fail("its statement is empty")
+	}
 	if r.err != nil {
 		bare.Faults = []string{"the package cannot be used: " + r.err.Error()}
 		bare.stored = []string{bare.ID, bare.Faults[0]}

@@ -126,8 +126,8 @@ func (p *Pipeline) replaceRefused(ctx context.Context, tryOne synthesize.Try, pr
 	for i := range tests {
 		tests[i].TestID = fmt.Sprintf("t%02d", i+1)
 	}
-	result.Generators = append(tests, slices.DeleteFunc(controls, func(c synthesize.Generator) bool {
+	result.Generators = slices.Concat(tests, slices.DeleteFunc(controls, func(c synthesize.Generator) bool {
 		return c.Boundary != 0 && !slices.ContainsFunc(tests, func(t synthesize.Generator) bool { return t.Boundary == c.Boundary })
-	})...)
+	}))
 	return err
 }

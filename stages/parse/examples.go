@@ -19,6 +19,9 @@ func restored(examples []spec.Example, description string) []spec.Example {
 	for i := range examples {
 		input := &examples[i].Input
 		*input = entities.Replace(*input)
+		if !strings.Contains(*input, "\n") { // Its lines may end as on old Macs.
+			*input = strings.ReplaceAll(*input, "\r", "\n")
+		}
 		if doubled, longer := spacing(*input); doubled && (longer || !blankLines.MatchString(description)) {
 			*input = strings.ReplaceAll(strings.ReplaceAll(*input, "\n\n\n\n", "\n\n\n"), "\n\n", "\n")
 		}

@@ -57,12 +57,12 @@ func Open(ctx context.Context, tools *toolchains.Toolchains, all []dataset.Valid
 	}
 	for _, v := range all {
 		ready := validator{Validator: v}
-		fault, err := set.try(ctx, &ready, examples)
-		if err != nil {
+		switch fault, err := set.try(ctx, &ready, examples); {
+		case err != nil:
 			return nil, fmt.Errorf("the validator %s: %w", v.Name, err)
-		} else if fault != "" {
+		case fault != "":
 			set.Unusable = append(set.Unusable, fmt.Sprintf("the validator %s %s", v.Name, fault))
-		} else {
+		default:
 			set.usable = append(set.usable, ready)
 		}
 	}

@@ -104,11 +104,12 @@ func (s *splitter) follow(marker Entry, m prose.Match) bool {
 	case "remarks":
 		return s.turn(m, Remark, old)
 	case "apposition":
-		if s.verbFollows(m.To) && !old.Attached {
+		switch {
+		case s.verbFollows(m.To) && !old.Attached:
 			s.start(prose.Match{From: m.From, To: m.From + 1}, Demand).Attached = true
-		} else if !s.At(m.To-1).Is("the") || old.Force == Supposition {
+		case !s.At(m.To-1).Is("the") || old.Force == Supposition:
 			return false
-		} else {
+		default:
 			s.start(m, Definition).Attached = true
 		}
 	case "explains":

@@ -75,11 +75,13 @@ func (s *sentence) counted(at int) (v *layout.Variable, texts []string, end int)
 	}
 	t, strs := s.At(at), s.latest(at, (*layout.Variable).IsString)
 	text, end := countedNames[t.Text], at+1
-	if t.Kind == prose.Quote {
+	switch {
+	case t.Kind == prose.Quote:
 		text = t.Text
-	} else if t.Kind == prose.Math && len(t.Raw) == 1 && t.Expr.Constant() && s.At(at-1).Is("one") { // "at least one 1"
+	case t.Kind == prose.Math && len(t.Raw) == 1 && t.Expr.Constant() && s.At(at-1).Is("one"), // "at least one 1"
+		len(t.Raw) == 1 && s.At(at-2).Is("occurrence"):
 		text = t.Raw
-	} else if t.Is("one") && !t.Plural || t.Kind != prose.Word {
+	case t.Is("one") && !t.Plural || t.Kind != prose.Word:
 		return nil, nil, 0
 	}
 	for s.At(end).Is("bracket") || s.At(end).Is("parenthesis") || s.At(end).Is("character") {

@@ -38,7 +38,7 @@ func (s *sentence) readPreconditions() {
 	var found []precondition
 	for from := s.Guarantee; from < end; {
 		to := from + 1
-		for to < end && !(s.At(to).In(glossBreaks) && s.presenceIn(from, to) != "" && s.presenceIn(to, end) != "" && s.tagIn(v, to, end) != "") {
+		for to < end && (!s.At(to).In(glossBreaks) || s.presenceIn(from, to) == "" || s.presenceIn(to, end) == "" || s.tagIn(v, to, end) == "") {
 			to++
 		}
 		state, tag := s.presenceIn(from, to), s.tagIn(v, from, to)
