@@ -10,6 +10,7 @@ from pathlib import Path
 import bench_ablation
 import bench_apps
 import bench_dedup
+import bench_judges
 import bench_reading
 import bench_scale
 import bench_statements
@@ -115,7 +116,7 @@ def caps() -> None:
 
 STANDALONE = {"go": go_benchmarks, "demo": demo} | bench_reading.PARTS
 ON_CORPUS = {"quality": quality, "valid": valid, "java": java, "caps": caps}
-for module in (bench_ablation, bench_apps, bench_dedup, bench_scale, bench_statements):
+for module in (bench_ablation, bench_apps, bench_dedup, bench_judges, bench_scale, bench_statements):
     ON_CORPUS |= module.PARTS
 
 

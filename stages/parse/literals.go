@@ -31,7 +31,7 @@ func quoteLiterals(sentences []prose.Sentence, l *layout.Layout) {
 				continue
 			}
 			letter := t.Name() != nil && !isNamed(sentences, t.Raw) && len(l.Lookup(t.Name(), layout.Span{})) == 0
-			if letter || t.Kind == prose.Mark && !strings.Contains(",()", t.Raw) {
+			if letter || t.Kind == prose.Mark && !strings.ContainsAny(t.Raw, ",()") {
 				s.Tokens[at] = prose.Quoted(t)
 			}
 		}

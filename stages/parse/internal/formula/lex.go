@@ -135,9 +135,10 @@ func (l *lexer) word() {
 			return
 		}
 	}
-	if word := l.text[l.at:end]; l.peek(end) == '.' && l.peek(end+1) == ' ' {
+	if word := l.text[l.at:end]; l.peek(end) == '.' && (l.peek(end+1) == ' ' || l.peek(end+1) == '\n') {
 		if abbreviations[word] {
 			l.emit(Word, word, end+1)
+			l.at, l.spaced = l.at+1, true
 			return
 		}
 		if strings.EqualFold(word, "no") && strings.HasPrefix(l.text[end:], ". of") {

@@ -73,6 +73,8 @@ func (v *Vocabulary) learnList(lexemes []Lexeme, from, step int) {
 			if inProse {
 				return
 			}
+		case l.Is(",") && step < 0 && lexemes[i+1].Class == Numeral: // "in type 3 queries, 1 ≤ x"
+			return
 		case l.Class == Numeral, l.Class == Symbol && listSymbols[l.Text]:
 		default:
 			return

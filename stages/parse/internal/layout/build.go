@@ -27,6 +27,7 @@ type builder struct {
 func build(o outline, found *arrangement, samples []sample, sentences []prose.Sentence, shared map[string]string) (Layout, bool) {
 	b := builder{shared: shared, samples: map[*Field][]string{}, taken: map[string]bool{"until": true, "input": true}, stated: boundedLabels(sentences)}
 	b.Spans, b.Aliases, b.powers = o.spans, map[string]spec.Expr{}, map[string]spec.Expr{}
+	b.described = o.described
 	b.rebuild = func(names map[string]string) (Layout, bool) { return build(o, found, samples, sentences, names) }
 	r := newReplay(samples)
 	r.rows, r.see = found.rows, func(f *Field, token string) { b.samples[f] = append(b.samples[f], token) }

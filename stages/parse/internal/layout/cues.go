@@ -56,6 +56,9 @@ var (
 func headNoun(s *prose.Sentence, at int) (noun string, end int) {
 	const longest = 4
 	for end = at; end < at+longest && s.At(end).Kind == prose.Word && !s.At(end).In(nounStops); end++ {
+		if next := s.At(end + 1); noun != "" && s.At(end).Plural && s.At(at-2).Is("of") && (next.Quantity() != nil || next.In(determiners)) {
+			return noun, end // It is a verb, as in "the line of the record lists n integers".
+		}
 		noun = s.At(end).Text
 		if s.At(end).Plural && !s.At(end+1).In(caseNouns) {
 			return noun, end + 1

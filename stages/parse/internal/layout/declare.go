@@ -12,7 +12,7 @@ var valueNouns = map[string]spec.Type{
 	"number": "", "value": "", "element": "", "coordinate": "", "token": "", "parameter": "",
 	"real": spec.Real, "float": spec.Real,
 	"string": spec.Word, "word": spec.Word, "name": spec.Word, "text": spec.Word,
-	"bitstring": spec.Word, "password": spec.Word, "pattern": spec.Word,
+	"bitstring": spec.Word, "password": spec.Word, "pattern": spec.Word, "title": spec.Word, "sentence": spec.Word, "phrase": spec.Word,
 	"character": spec.Word, "letter": spec.Word, "digit": spec.Word, "bracket": spec.Word, "bit": spec.Word,
 }
 
@@ -54,7 +54,7 @@ func readDeclaration(s *prose.Sentence, from int) (declaration, bool) {
 	noun := s.At(at)
 	kind, isValue := valueNouns[noun.Text]
 	switch {
-	case noun.Kind != prose.Word:
+	case noun.Kind != prose.Word, noun.Raw == "lists" && at == from: // That is a verb.
 		return d, false
 	case noun.In(containers) || tupleSizes[noun.Text] > 0:
 		return d.container(s, at), true
@@ -70,6 +70,13 @@ func readDeclaration(s *prose.Sentence, from int) (declaration, bool) {
 		d.readLateName(s)
 	}
 	return d, true
+}
+
+// limitsCharacters recognises "at most 20 letters" and "between 1 and 20 letters", which make one string.
+func (d declaration) limitsCharacters(s *prose.Sentence) bool {
+	before := s.At(d.from - 1)
+	return (d.noun == "letter" || d.noun == "character") && d.plural && d.quantity != nil && len(d.names) == 0 &&
+		(before.Is("most") || before.Is("than") || (before.Is("and") || before.Is("to")) && s.Between(d.from-3, d.from-1, "between", "from", "up"))
 }
 
 // describesRatherThanNames recognises "the number of rows" and "the coordinates of the point".

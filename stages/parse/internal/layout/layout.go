@@ -26,8 +26,10 @@ type Layout struct {
 	// Within, unless nil, limits names to those options of a Choice.
 	Within []string
 
-	powers  map[string]spec.Expr
-	rebuild func(shared map[string]string) (Layout, bool)
+	powers map[string]spec.Expr
+	// described is how many sentences the input section has.
+	described int
+	rebuild   func(shared map[string]string) (Layout, bool)
 }
 
 // Span is the tokens [From, To) of a sentence.
@@ -108,6 +110,7 @@ func Read(sentences []prose.Sentence, described int, story []prose.Sentence, exa
 		if size := o.size(); len(o.groups) == 0 || size > mostFields {
 			continue
 		}
+		o.described = described
 		o.takeMenu(story)
 		if ending, at := findEnding(sentences[:described], samples); ending != nil {
 			o.ending, o.spans = ending, append(o.spans, at)
@@ -125,8 +128,9 @@ func Read(sentences []prose.Sentence, described int, story []prose.Sentence, exa
 
 // outline is what the text declares, before the examples have their say.
 type outline struct {
-	groups []*group
-	spans  []Span
+	groups    []*group
+	spans     []Span
+	described int
 	// ending is set when cases run until a sentinel or the end of the input.
 	ending *block
 }

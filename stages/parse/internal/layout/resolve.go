@@ -27,7 +27,9 @@ func (l *Layout) Lookup(name *formula.Node, at Span) []*Variable {
 			return s.Running() == name.Running() && strings.EqualFold(s.Label(), label) && label != "i"
 		},
 	} {
-		if found := l.matching(test); len(found) > 0 {
+		if found := l.matching(test); len(found) > 1 && l.described <= at.Sentence && at.Sentence != Anywhere {
+			return found // A list of constraints speaks of every value with the name.
+		} else if len(found) > 0 {
 			return nearest(found, at)
 		}
 	}

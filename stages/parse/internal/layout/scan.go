@@ -5,6 +5,7 @@ import (
 
 	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
 )
 
 // mostGroups bounds the work on a text that declares without end.
@@ -110,7 +111,13 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 	if sc.menu.covers(sc.here(at, at)) && !sc.advanced {
 		return at
 	}
-	if d, ok := readDeclaration(s, at); ok && sc.accepts(s, d) {
+	if d, ok := readDeclaration(s, at); ok && sc.expecting && sc.advanced && d.limitsCharacters(s) {
+		from := at - 2
+		if !s.Between(from, at, "most", "up") {
+			from--
+		}
+		return sc.declare(declaration{noun: "string", kind: spec.Word, from: max(from, 0), to: d.to})
+	} else if ok && sc.accepts(s, d) {
 		return sc.declare(d)
 	}
 	if end := sc.countedThings(s, at); end > at {
@@ -119,6 +126,11 @@ func (sc *scanner) step(s *prose.Sentence, at int) int {
 	if name := s.At(at).Name(); name != nil && sc.describing && boundsFollow(s, at) {
 		if end := sc.lateName(s, at); end > at {
 			return end
+		}
+	}
+	if t := s.At(at); t.Kind == prose.Quote && sc.expecting && sc.advanced { // a line of the form "a b c"
+		if names := quotedNames(t.Text); slices.ContainsFunc(names, func(n *formula.Node) bool { return sc.bounded[n.Label()] }) {
+			return sc.declare(declaration{names: names, from: at, to: at + 1})
 		}
 	}
 	afterCue := sc.next.at.Sentence == sc.sentence && sc.next.at.To > 0 && (at == sc.next.at.To || at == sc.next.at.To+1 && s.At(at-1).Is(","))

@@ -84,10 +84,11 @@ func (l *latex) command() {
 
 // labelled writes the label of an item in a description.
 func (l *latex) labelled(label string) {
-	inner := latex{rest: strings.ReplaceAll(label, `\item`, "")}
-	for inner.rest != "" {
+	inner := latex{rest: strings.ReplaceAll(label, `\item`, `\relax`)}
+	for inner.rest != "" && len(inner.closers) <= MostNesting {
 		inner.step()
 	}
+	l.closers = append(l.closers, inner.closers...)
 	l.flow(strings.TrimRight(inner.String(), ": ") + ": ")
 }
 
@@ -111,13 +112,13 @@ func (l *latex) escape() {
 	}
 	c := l.rest[:1]
 	switch l.rest = l.rest[1:]; {
-	case strings.Contains(",;: \n", c):
+	case strings.ContainsAny(c, ",;: \n"):
 		l.flow(" ")
-	case strings.Contains("#%&_", c), l.quotes > 0 && strings.Contains("${}^~", c):
+	case strings.ContainsAny(c, "#%&_"), l.quotes > 0 && strings.ContainsAny(c, "${}^~"):
 		l.raw(c)
-	case strings.Contains("${}", c):
+	case strings.ContainsAny(c, "${}"):
 		l.raw(`\` + c)
-	case !strings.Contains("\"'`^~=.-/@!", c): // Those are accents and hints on spacing.
+	case !strings.ContainsAny(c, "\"'`^~=.-/@!"): // Those are accents and hints on spacing.
 		l.raw(c)
 	}
 }

@@ -34,8 +34,12 @@ func fromLaTeX(text string) (string, error) {
 // withoutComments drops each % and the rest of its line, except in verbatim text.
 func withoutComments(text string) string {
 	var out strings.Builder
-	verbatim := false
+	verbatim, cut := false, false
 	for line := range strings.Lines(text) {
+		if cut && strings.TrimSpace(line) == "" {
+			out.WriteByte('\n') // The comment took the first of the two line ends that close a paragraph.
+		}
+		cut = false
 		verbatim = (verbatim || containsAny(line, `\begin{verbatim}`, `\begin{lstlisting}`)) && !containsAny(line, `\end{verbatim}`, `\end{lstlisting}`)
 		for i := 0; i < len(line) && !verbatim; i++ {
 			switch {
@@ -44,7 +48,7 @@ func withoutComments(text string) string {
 			case line[i] == '\\':
 				i++
 			case line[i] == '%':
-				line = line[:i]
+				line, cut = line[:i], true
 			}
 		}
 		out.WriteString(line)

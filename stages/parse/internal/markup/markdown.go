@@ -25,7 +25,7 @@ func fromMarkdown(source string) (string, error) {
 	for line := range strings.Lines(source) {
 		marks := line[:len(line)-len(strings.TrimLeft(line, ">-+*.) \t0123456789"))]
 		if strings.Count(marks, ">")+strings.Count(marks, "- ")+strings.Count(marks, "* ")+strings.Count(marks, "+ ")+
-			strings.Count(marks, ". ")+strings.Count(marks, ") ") > MostNesting && len(marks) < len(line)-1 {
+			strings.Count(marks, ". ")+strings.Count(marks, ") ") > MostNesting {
 			return "", errNesting
 		}
 	}

@@ -83,7 +83,7 @@ func (s *sentence) alphabet(at int) int {
 	defining := s.condition(at) < 0 && !s.At(end).In(explainers) && !s.At(end).Is("is") && !s.At(end).Is("for") ||
 		set.classes != "" && s.condition(at) < 0 || len(set.listed) > 1
 	for _, v := range targets {
-		if s.At(at-1).Is("a") && s.At(at-2).Is("is") && s.At(at-3).Name() != nil && s.mode == listed && s.At(end-1).In(characterNouns) && v.Length == nil &&
+		if s.At(at-1).Is("a") && s.At(at-2).Is("is") && s.At(at-3).Name() != nil && !s.Between(at-4, at-3, "of", "in") && s.mode == listed && s.At(end-1).In(characterNouns) && v.Length == nil &&
 			s.At(at-3).Name().Running() == v.Repeated() { // "c is a lowercase letter"
 			s.state(compare(lengthOf(v), spec.Equal, spec.Integer(1)))
 		}

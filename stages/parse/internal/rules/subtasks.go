@@ -26,8 +26,9 @@ func (r *reader) readSubtasks() {
 		trial := reader{Statement: r.Statement, Layout: r.Layout, drafts: slices.Clone(r.drafts), alphabets: map[*layout.Variable]*alphabet{}}
 		trial.readListed(sentences)
 		e := trial.extent()
+		e.unread = len(trial.unread)
 		allSum = allSum && e.sums > general.sums
-		if cmp.Or(cmp.Compare(e.bounded, most.bounded), cmp.Compare(e.digits, most.digits)) >= 0 {
+		if cmp.Or(cmp.Compare(e.bounded, most.bounded), cmp.Compare(e.digits, most.digits), cmp.Compare(most.unread, e.unread)) >= 0 {
 			largest, most = sentences, e
 		}
 	}
@@ -49,6 +50,7 @@ type extent struct {
 	bounded, sums int
 	// digits adds up the logarithms of the least constant that limits each thing.
 	digits float64
+	unread int
 }
 
 func (r *reader) extent() (e extent) {

@@ -105,11 +105,11 @@ func (r *reader) supplyMostCases() {
 	for _, d := range r.drafts {
 		sum, ok := d.Constraint.(spec.Total)
 		size, isRef := sum.Of.(spec.Ref)
-		if _, constant := sum.Bound.(spec.Num); !ok || !isRef || !constant || sum.AtLeast || size.Aspect != spec.Value {
+		if _, constant := sum.Bound.(spec.Num); !ok || !isRef || !constant || sum.AtLeast || size.Aspect != spec.Value && size.Aspect != spec.Len {
 			continue
 		}
 		v := r.Named(size.Name)
-		if len(v.Loops) != 1 || v.Type != spec.Int || r.lowest(v) < 1 {
+		if len(v.Loops) != 1 || v.Type != spec.Word && (v.Type != spec.Int || r.lowest(v) < 1 || size.Aspect == spec.Len) {
 			continue
 		}
 		if count, ok := v.Loops[0].Count.(spec.Ref); ok && r.highest(r.Named(count.Name)) == nil {

@@ -17,7 +17,9 @@ var (
 	everyTest    = regexp.MustCompile(`(?i)^[-*•$\s]*(?:for|in) (?:all|every|each) (?:the |of the )?(?:sub-?tasks?|test ?cases?|tests?|(?:test )?groups?|inputs?)\b[\s:,]*(?:it holds that)?`)
 	unrestricted = regexp.MustCompile(`(?i)\b(?:original|no (?:additional|further|other|extra|special|more)) (?:constraint|restriction|limit)|^\W*(?:none|no constraints|no restrictions)?\W*$`)
 	points       = regexp.MustCompile(`[\s:(—–-]+\d+ (?:points|pts)[).]*$`)
-	figuresOnly  = regexp.MustCompile(`^[\s$\d,%\\—–-]*$`)
+	// pointsFor matches the limits in "one point for $n \le 100$, another for $n \le 5000$."
+	pointsFor   = regexp.MustCompile(`(?:points?|another) for (\$[^$]+\$)[,.]`)
+	figuresOnly = regexp.MustCompile(`^[\s$\d,%\\—–-]*$`)
 )
 
 // subtasks collects the limits that hold for only some of the tests.
@@ -54,6 +56,10 @@ func (s *subtasks) take(text string, onScoring bool) (rest string) {
 			general.WriteString(line)
 		case strings.HasPrefix(line, "- "), unrestricted.MatchString(line) && strings.ContainsAny(line, "oO"):
 			s.texts = append(s.texts, line)
+		default:
+			for _, m := range pointsFor.FindAllStringSubmatch(line, -1) {
+				s.texts = append(s.texts, m[1])
+			}
 		}
 	}
 	return general.String()
