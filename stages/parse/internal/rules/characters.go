@@ -112,6 +112,9 @@ func bareCharacter(t prose.Token) string {
 	if len(t.Raw) == 1 && (t.Kind == prose.Math || t.Kind == prose.Mark && strings.ContainsAny(t.Raw, "#.*?+_@")) {
 		return t.Raw
 	}
+	if t.Raw == "0s" || t.Raw == "1s" {
+		return t.Raw[:1]
+	}
 	return ""
 }
 

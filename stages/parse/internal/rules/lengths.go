@@ -80,7 +80,7 @@ func equalLengths(s *sentence, m prose.Match) int {
 		from--
 	}
 	u, ok := s.subjectBefore(from)
-	if !ok || len(u.variables) != 2 {
+	if !ok || len(u.variables) != 2 || s.At(m.From).Is("is") && (!u.length || u.sum || s.At(m.To).Kind != 0) {
 		return 0
 	}
 	s.state(compare(lengthOf(u.variables[0]), spec.Equal, lengthOf(u.variables[1])))

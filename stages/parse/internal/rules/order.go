@@ -33,18 +33,22 @@ func ordered(relation string) predicate {
 			u.variables, end = s.sortKey(end)
 			ok = true
 		}
-		if !ok || len(u.variables) != 1 || !u.variables[0].Repeated() || !isNumeric(u.variables[0]) {
+		// Several arrays may each be in order, but the columns of a list of records may not.
+		if !ok || len(u.variables) == 0 || slices.ContainsFunc(u.variables, func(v *layout.Variable) bool {
+			return !v.Repeated() || !isNumeric(v) || len(u.variables) > 1 && (!v.Innermost().InLine || u.tuple)
+		}) {
 			return 0
 		}
-		v, strict := u.variables[0], s.Between(from, end, "strictly", "strict")
-		hasTies := len(slices.Compact(slices.Clone(v.Samples))) < len(v.Samples)
-		relation := relation
-		if !strict && (hasTies || s.Between(from, m.From, "sorted")) {
-			relation = loosened(relation)
-		}
-		order := relate(spec.Ref{Name: v.Name, Aspect: spec.Prev}, relation, valueOf(v))
-		if s.state(order); !strict && order.Relation == spec.Less {
-			s.unsure = append(s.unsure, order)
+		for _, v := range u.variables {
+			relation, strict := relation, s.Between(from, end, "strictly", "strict")
+			hasTies := len(slices.Compact(slices.Clone(v.Samples))) < len(v.Samples)
+			if !strict && (hasTies || s.Between(from, m.From, "sorted")) {
+				relation = loosened(relation)
+			}
+			order := relate(spec.Ref{Name: v.Name, Aspect: spec.Prev}, relation, valueOf(v))
+			if s.state(order); !strict && order.Relation == spec.Less {
+				s.unsure = append(s.unsure, order)
+			}
 		}
 		s.accept(u, m.From)
 		return end

@@ -192,7 +192,7 @@ func (b *binding) compare(left *formula.Node, relation string, right *formula.No
 		kind := b.element(name, v)
 		if kind == wholeArray && len(name.Args) == 1 && name.Running() {
 			// a_i ≤ b_j speaks of all pairs, which no rule can.
-			b.failed = b.failed || subscript != "" && subscript != lastSubscript(name) && v.Innermost() == b.array.Innermost()
+			b.failed = b.failed || subscript != "" && subscript != lastSubscript(name) && len(v.Loops) == len(b.array.Loops)
 			subscript = lastSubscript(name)
 		}
 		b.array, b.shifted = v, b.shifted || kind == nextElement

@@ -25,6 +25,9 @@ func (s *sentence) relation(at int) int {
 	if s.isDefinition(at) || s.mode == told && !s.Has(givenWords) {
 		return at
 	}
+	if c := s.ClauseAt(at); c.Attached && !c.Aside && c.From > 0 && s.Between(c.From, at, "such") && s.ClauseAt(c.From-1).Quantifier == clause.Some {
+		return at // "There is an i such that a_i = 1" says nothing of the others.
+	}
 	stated, complete := s.chain(at)
 	if governor := s.condition(at); governor >= 0 && !s.inOption() && !s.boundsLength(at) {
 		if stated, complete = s.conditional(governor, stated, complete); !complete {

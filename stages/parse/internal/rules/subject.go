@@ -217,18 +217,19 @@ func (s *sentence) numberOf(at, to int) (*layout.Variable, int) {
 
 func (s *sentence) addFormula(u *subject, at, to int) bool {
 	n := s.At(at).Expr
-	parts := []*formula.Node{n}
+	parts, series := []*formula.Node{n}, slices.ContainsFunc(s.Tokens[u.from:to], prose.Token.IsDots)
 	switch {
 	case n.Kind == formula.Dots:
 		return true
 	case at+1 < to && s.At(at+1).Plural && !s.sumsOverCases(u, at): // "the n values"
 		return true
+	case n.Kind == formula.Tuple && slices.ContainsFunc(n.Args, func(part *formula.Node) bool { return part.Kind == formula.Dots }): // (p_1, ..., p_n)
+		parts, series = n.Args[:1], true
 	case n.Kind == formula.Tuple:
 		u.tuple, parts = true, n.Args
 	case n.Kind == formula.Function && n.Text == "sum":
 		u.sum, parts = true, n.Args
 	}
-	series := slices.ContainsFunc(s.Tokens[u.from:to], prose.Token.IsDots)
 	for _, part := range parts {
 		if part.Kind != formula.Name {
 			e, ok := s.Expr(part, s.place(at), nil)
