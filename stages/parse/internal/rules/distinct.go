@@ -182,6 +182,9 @@ func rearranges(s *sentence, m prose.Match) int {
 		slices.Reverse(pair)
 	}
 	s.state(spec.Rearranges{Name: pair[1].Name, Of: pair[0].Name})
+	for s.At(m.To).Is(",") && s.At(m.To+1).Kind == prose.Math { // a_1, ..., a_n
+		m.To += 2
+	}
 	s.accept(u, m.From)
 	return m.To
 }

@@ -16,6 +16,9 @@ var (
 
 // asserts reports whether a sentence of the legend says something of the given values that no rule holds.
 func (s *sentence) asserts() bool {
+	if s.At(len(s.Tokens) - 1).Is("?") {
+		return false
+	}
 	if s.restrictsGiven() || s.generalizes() || s.relatesByDivision() || s.describesGiven() || s.breaksOffList() {
 		return true
 	}
