@@ -1,6 +1,6 @@
 """Draws graphs and trees with bounded degrees, two sides, or a source."""
 
-import heapq
+import bisect
 import itertools
 import math
 import random
@@ -15,30 +15,24 @@ def edges_of_degrees(rng: random.Random, degrees: list[int]) -> list[tuple[int, 
 
     Joining the lowest degree to the highest ones (Havel and Hakimi) connects the graph if anything can.
     """
-    left = list(degrees)
-    lowest = [(degree, rng.random(), v) for v, degree in enumerate(left) if degree]
-    highest = [(-degree, rng.random(), v) for degree, _, v in lowest]
-    heapq.heapify(lowest)
-    heapq.heapify(highest)
+    vertices = sorted(range(len(degrees)), key=lambda v: -degrees[v])
+    lacking = [-degrees[v] for v in vertices]
     edges = []
-    while lowest:
-        degree, _, u = heapq.heappop(lowest)
-        if degree != left[u]:
+    while vertices:
+        u, degree = vertices.pop(), -lacking.pop()
+        if not degree:
             continue
-        left[u] = 0
-        others: list[int] = []
-        while len(others) < degree:
-            if not highest:
-                return []
-            rank, _, v = heapq.heappop(highest)
-            if -rank == left[v]:
-                others.append(v)
-        for v in others:
-            edges.append((u, v, 0))
-            left[v] -= 1
-            if left[v]:
-                heapq.heappush(lowest, (left[v], rng.random(), v))
-                heapq.heappush(highest, (-left[v], rng.random(), v))
+        if degree > len(vertices):
+            return []
+        # Of the vertices that tie, random ones move to the end and are taken, so the list stays sorted.
+        start, end = bisect.bisect_left(lacking, lacking[degree - 1]), bisect.bisect_right(lacking, lacking[degree - 1])
+        tied = range(end - 1, end - 1 - degree + start, -1)
+        for i in tied:
+            j = start + int(rng.random() * (i - start + 1))
+            vertices[i], vertices[j] = vertices[j], vertices[i]
+        for i in (*range(start), *tied):
+            edges.append((u, vertices[i], 0))
+            lacking[i] += 1
     return edges
 
 

@@ -61,7 +61,7 @@ func (e *emitter) drawPoints(t *tables.Table, _, left []spec.Ref) []spec.Ref {
 	if polygon.Orientation == spec.Clockwise {
 		points += "[::-1]"
 	}
-	e.noteRandom(e.Most(t.Rows), 2)
+	e.noteRandom(e.Most(t.Rows), tables.Width(e.Known[axes[0]]))
 	e.file.Line("%s = as_columns(%s, 2)", e.columnNames(axes), points)
 	return axes
 }
