@@ -119,3 +119,14 @@ def legal_records(
                 taken.discard(identity(key))
         for column, part in zip(columns, key):
             column[i] = part
+
+
+def refit_records(rng: random.Random, before: list[int], after: list[int], columns: list[list[int]]) -> None:
+    """Gives each record whose type has changed the values of one that was drawn for the new type."""
+    drawn = collections.defaultdict(list)
+    for kind, row in zip(before, zip(*columns)):
+        drawn[kind].append(row)
+    for i, kind in enumerate(after):
+        if kind != before[i] and drawn[kind]:
+            for column, value in zip(columns, rng.choice(drawn[kind])):
+                column[i] = value

@@ -46,13 +46,18 @@ func (e *emitter) drawTable(t *tables.Table) {
 	}
 	for len(left) > 0 && e.Err == nil {
 		drawn := e.drawNext(t, left)
+		if t.Tag != nil && slices.Contains(drawn, t.Tag.Ref()) { // The other columns depend on it.
+			e.writeCells(t.Tag)
+		}
 		left = slices.DeleteFunc(left, func(r spec.Ref) bool { return slices.Contains(drawn, r) })
 	}
 	for _, v := range t.Variables {
 		if v.IsString {
 			e.drawStrings(v)
 		}
-		e.writeCells(v)
+		if v != t.Tag {
+			e.writeCells(v)
+		}
 	}
 	for _, k := range e.Sets {
 		if e.Variables[k.Type].Loop.Table == t {

@@ -36,7 +36,7 @@ var (
 	growths = []style{
 		{},
 		{"growing_set", "scans of the whole set", "0.95"},
-		{"grow_then_drain", "removal from a list, and scans past removed keys", "0.5"},
+		{"grow_then_drain", "removal from a list, and scans past removed keys", "0.55"},
 		{},
 		{"grow_then_drain", "removal from a list, and scans past removed keys", "0.67"},
 	}
@@ -131,6 +131,15 @@ func (e *emitter) makeLegal(k spec.Membership) {
 	types, initial := e.all[tag.Ref()], "[]"
 	if len(k.Initial) > 0 {
 		initial = python.Call("zip", e.columnNames(refsTo(k.Initial...)))
+	}
+	t := tag.Loop.Table
+	ruled := slices.DeleteFunc(e.DrawOrder(t), func(r spec.Ref) bool {
+		return t.Tag != tag || r.Aspect != spec.Value || slices.Contains(k.Key, r.Name) || !slices.Contains(t.Conditioned(), r)
+	})
+	if len(ruled) > 0 {
+		drawn := e.names.New("drawn_types")
+		e.file.Line("%s = list(%s)", drawn, types)
+		defer e.file.Line("refit_records(rng, %s, %s, [%s])", drawn, types, e.columnNames(ruled))
 	}
 	if len(k.Add) > 0 {
 		if share := e.style(growths, tag.Ref()); share != "" {

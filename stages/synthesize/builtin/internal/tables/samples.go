@@ -17,6 +17,8 @@ type sample struct {
 	places          int64
 	alphabet        string
 	longestRun      int64
+	// digits and zeros count the characters of its numbers.
+	digits, zeros int
 	// runs holds the numbers of each run of the repeat around the variable.
 	runs [][]*big.Rat
 	// grids holds its strings in the same way.
@@ -68,6 +70,7 @@ func (s sample) with(kind spec.Type, token string, position int64) sample {
 	if !ok {
 		return s
 	}
+	s.digits, s.zeros = s.digits+len(token), s.zeros+strings.Count(token, "0")
 	_, decimals, _ := strings.Cut(token, ".")
 	s.places = max(s.places, int64(len(decimals)))
 	s.values = s.values.Union(bounds.Interval{Low: value, High: value})
@@ -76,6 +79,12 @@ func (s sample) with(kind spec.Type, token string, position int64) sample {
 	}
 	s.runs[len(s.runs)-1] = append(s.runs[len(s.runs)-1], value)
 	return s
+}
+
+// avoidsZero reports whether the examples have so many digits, and no zero, that chance is an unlikely cause.
+func (s sample) avoidsZero() bool {
+	const leastDigits = 30
+	return s.digits >= leastDigits && s.zeros == 0
 }
 
 // Border returns the one character that surrounds every grid of the examples, if there is one.
