@@ -76,6 +76,9 @@ type Validator struct {
 	Arguments [][]string
 }
 
+// Unreadable reports whether loading gave nothing but the reason for that.
+func (p Problem) Unreadable() bool { return p.Statement == "" && len(p.Faults) > 0 }
+
 // CallBased reports whether the tests call a function, and give no text to read.
 func (p Problem) CallBased() bool { return p.Function != "" }
 

@@ -92,7 +92,7 @@ func remoteJudge(ctx context.Context, work *engine.Work) (measure.Judge, error) 
 }
 
 func (p *Pipeline) measureTask(ctx context.Context, earlier *results.Results, problem dataset.Problem, rows *outputs.Batch) error {
-	if problem.CallBased() || problem.Statement == "" && len(problem.Faults) > 0 { // An earlier stage has recorded why it is skipped.
+	if problem.CallBased() || problem.Unreadable() { // An earlier stage has recorded why it is skipped.
 		return engine.ErrSkipped
 	}
 	inputs, err := problemToMeasure(earlier, problem)

@@ -53,7 +53,7 @@ func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
 		}
 	}
 	task := func(ctx context.Context, problem dataset.Problem, rows *outputs.Batch) error {
-		if problem.Statement == "" && len(problem.Faults) > 0 { // load has recorded why.
+		if problem.Unreadable() { // load has recorded why.
 			return engine.ErrSkipped
 		}
 		if problem.CallBased() {

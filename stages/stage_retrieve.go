@@ -72,6 +72,9 @@ func (p *Pipeline) setUpRetrieve(context.Context) (engine.Work, error) {
 }
 
 func (p *Pipeline) retrieveTask(ctx context.Context, problem dataset.Problem, rows *outputs.Batch) error {
+	if problem.Unreadable() {
+		return engine.ErrSkipped
+	}
 	matches, err := p.Retrieve(ctx, problem.Statement)
 	for _, m := range matches {
 		outputs.Matches.Add(rows, outputs.Match{

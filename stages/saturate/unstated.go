@@ -14,11 +14,25 @@ const (
 	defaultLength = 100
 )
 
-// unbounded lists the sizes that have no upper bound.
-func unbounded(p *translate.Problem) []translate.Quantity {
+// unbounded lists the sizes that have no upper bound, or only a vast one that no rule states, such as the number of distinct words.
+func unbounded(s spec.Spec, p *translate.Problem) []translate.Quantity {
+	const vast = 1 << 32
 	return slices.DeleteFunc(slices.Clone(p.Quantities), func(q translate.Quantity) bool {
-		return q.Role != translate.Size || p.Model.Range(q.Value).Hi.Finite()
+		high := p.Model.Range(q.Value).Hi
+		if most, small := high.Int64(); q.Role != translate.Size || small && most < vast {
+			return true
+		}
+		return high.Finite() && (q.Name != q.Field || slices.ContainsFunc(s.Rules, func(r spec.Rule) bool { return limits(r.Constraint, q.Field) }))
 	})
+}
+
+// limits reports whether a rule has a variable on its lesser side.
+func limits(rule spec.Constraint, name string) bool {
+	c, isCompare := rule.(spec.Compare)
+	if isCompare && c.Relation != spec.Equal {
+		return slices.ContainsFunc(spec.Refs(c.Left), func(ref spec.Ref) bool { return ref.Name == name })
+	}
+	return slices.Contains(spec.Names(rule), name)
 }
 
 // withDefault bounds one open size, which may bound others.
