@@ -46,3 +46,13 @@ func TestLongNumbersAvoidZerosWhereTheExamplesDo(t *testing.T) {
 		}
 	}
 }
+
+func TestColumnsFromZeroAreASimpleGraphWhereASentenceIsUnread(t *testing.T) {
+	const text = "format:\nline n m\nrepeat m:\n  line u v\nconstraints:\n1 <= n <= 30\n1 <= m <= 200\n0 <= u, v < n\n"
+	simple := parse(t, text+"graph(u, v, n, first 0, connected, no_loops, no_multi_edges)")
+	for i, o := range run(t, synthesize(t, request(t, parse(t, text+"unread:\n- Something of the roads.")))...) {
+		if why := fault(t, simple, o); why != "" {
+			t.Errorf("test %d: %s", i+1, why)
+		}
+	}
+}

@@ -35,19 +35,24 @@ func (e *emitter) drawGraph(t *tables.Table, _, left []spec.Ref) []spec.Ref {
 
 // drawPlainGraph treats two columns of vertex numbers as a simple graph, connected if it can be.
 // That keeps every rule that is known, and those that such columns usually have.
+// Columns that start at 0 are less often vertices, so they count only where a sentence is unread.
 func (e *emitter) drawPlainGraph(t *tables.Table, group, left []spec.Ref) []spec.Ref {
 	if e.Strategy.Uniform || len(left) < 2 || !t.Flat || t.Spread || e.HoldsCases(t) || len(group) > 2 || len(group) == 2 && group[1] != left[1] {
 		return nil
 	}
 	u, v := left[0], left[1]
-	n, isRef := e.Domains[u].High().(spec.Ref)
+	first, last := int64(1), e.Domains[u].High()
+	if e.IsCautious() && bounds.Is(e.Domains[u].Low(), 0) {
+		first = 0
+	}
+	n, isRef := bounds.Shift(last, 1-first).(spec.Ref)
 	other := *e.Domains[v]
 	other.Checks = slices.DeleteFunc(slices.Clone(other.Checks), func(k spec.Compare) bool {
 		return k.Relation == spec.NotEqual && (bounds.Same(k.Left, u) && bounds.Same(k.Right, v) || bounds.Same(k.Left, v) && bounds.Same(k.Right, u))
 	})
 	p := e.PoolOf(e.Variables[u.Name])
-	if !isRef || !e.Constants[n] || !e.IsBare(u) || !bounds.Is(e.Domains[u].Low(), 1) || p != nil && (!p.Tuples || p.Scope != t.Host) ||
-		!e.isBareBut(v, &other) || !bounds.Same(other.High(), n) || !bounds.Is(other.Low(), 1) || e.PoolOf(e.Variables[v.Name]) != p ||
+	if !isRef || !e.Constants[n] || !e.IsBare(u) || !bounds.Is(e.Domains[u].Low(), first) || p != nil && (!p.Tuples || p.Scope != t.Host) ||
+		!e.isBareBut(v, &other) || !bounds.Same(other.High(), last) || !bounds.Is(other.Low(), first) || e.PoolOf(e.Variables[v.Name]) != p ||
 		len(group) == 1 && len(e.group(t, left[1:])) > 1 || !e.IsConstant(t.Rows) || isCoordinate(u, "x") && p != nil {
 		return nil
 	}
@@ -55,7 +60,7 @@ func (e *emitter) drawPlainGraph(t *tables.Table, group, left []spec.Ref) []spec
 	if edges > vertices*(vertices-1)/2 || edges < 2 || vertices > mostListedVertices {
 		return nil
 	}
-	g := spec.Graph{From: u.Name, To: v.Name, Vertices: n, First: 1, NoLoops: true, NoMultiEdges: true}
+	g := spec.Graph{From: u.Name, To: v.Name, Vertices: n, First: int(first), NoLoops: true, NoMultiEdges: true}
 	g.Connected, g.Acyclic = edges >= vertices-1, edges == vertices-1
 	return e.drawEdges(t, g, left)
 }

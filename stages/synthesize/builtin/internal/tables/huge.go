@@ -31,7 +31,7 @@ func (m *Model) describeHuge(v *Variable, constraints []spec.Constraint) {
 	}
 	if low := aloneIn(constraints, v.Ref()).Low; low == nil || int64(low.Num().BitLen()) < lowBits {
 		v.IsString, v.Alphabet, v.Length, v.Is[spec.NoLeadingZero] = true, digits, length, true
-		if len(m.spec.Unread) > 0 && m.Samples[v.Name].avoidsZero() {
+		if m.IsCautious() && m.Samples[v.Name].avoidsZero() {
 			v.Alphabet = digits[1:]
 		}
 	}

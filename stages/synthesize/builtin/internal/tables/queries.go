@@ -79,3 +79,6 @@ func (m *Model) isShaped(v *Variable) bool {
 	return v.shaped || slices.ContainsFunc(m.Graphs, func(g spec.Graph) bool { return g.From == v.Name || g.To == v.Name }) ||
 		slices.ContainsFunc(m.Parents, func(p spec.Parents) bool { return p.Name == v.Name })
 }
+
+// IsCautious reports whether the statement may hold a rule that the spec lacks.
+func (m *Model) IsCautious() bool { return len(m.spec.Unread) > 0 }
