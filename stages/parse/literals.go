@@ -54,6 +54,11 @@ var demandStarts = prose.Words("no each all every either both they these it none
 
 // markGlosses reads the colon of "two integers a and b: there is a road from a to b" as the dash that it stands for.
 func markGlosses(sentences []prose.Sentence, l *layout.Layout) {
+	for i := range sentences {
+		if s := &sentences[i]; s.At(0).Kind == prose.Quote && s.At(1).Is(":") && s.At(2).Kind == prose.Word && !s.At(2).In(demandStarts) {
+			s.Tokens[1] = prose.Dash() // "#": a wall
+		}
+	}
 	for _, v := range l.Variables {
 		s, at := &sentences[v.Declared.Sentence], v.Declared.To
 		if next := s.At(at + 1); s.At(at).Is(":") && s.At(at-1).Name() != nil && next.Kind == prose.Word && !next.In(demandStarts) && !next.Is("the") {

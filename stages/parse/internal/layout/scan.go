@@ -200,6 +200,12 @@ func (sc *scanner) undeclared(s *prose.Sentence, at int) {
 	if len(loose) > 0 && !sc.advanced && (!sc.next.each || sc.last().unnamed()) {
 		return
 	}
+	if len(loose) == 0 && s.At(at).Is("the") && s.At(at+1).Is("number") && s.At(at+2).Is("of") && !s.Between(at, len(s.Tokens), "and", "each") && !sc.next.each {
+		if _, end := headNoun(s, at+3); s.At(end).Is(",") || s.At(end).Is("(") || end == len(s.Tokens) {
+			sc.add([]item{scalar(&Field{Type: spec.Int, Noun: "integer", Declared: sc.here(at, end)})}, false, sc.here(at, end))
+			return
+		}
+	}
 	sc.add(nil, true, sc.here(at, at))
 	sc.nameGroup(sc.last(), sc.here(len(s.Tokens), 0))
 }

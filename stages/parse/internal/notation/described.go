@@ -35,6 +35,7 @@ var rewordings = [...]struct {
 	{"-character ", regexp.MustCompile(`\b(\d+|[A-Za-z])-character (strings?|words?)\b( [A-Za-z](?: and [A-Za-z])?\b)?`), "$2$3 of length $1"},
 	{"of length ", regexp.MustCompile(`\bof length (\d+) to `), "of length from $1 to "},
 	{"s between ", regexp.MustCompile(`\b(characters|letters) between ([aA][-—][zZ])\b`), "$1 $2"},
+	{`"`, regexp.MustCompile(`("[aA0]") ?(?:--|—) ?("[zZ9]")`), "$1-$2"},
 	// A full stop that has lost its quotes.
 	{" .", regexp.MustCompile(`(?m)( (?:or|and|one|is|with)) \.(\.?) *$`), `$1 "."$2`},
 }

@@ -49,7 +49,7 @@ var (
 		consist long follow that is contain denote describe represent`)
 	absolute  = prose.Compile("in|by the|its|their? absolute|modulus value?")
 	inclusive = prose.Compile(",|(? both? end? inclusive|included )?")
-	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit")
+	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit|bit")
 )
 
 // widestBound is the most tokens in a phrase such as "and no more than 10 lowercase letters".

@@ -19,6 +19,7 @@ var (
 	points       = regexp.MustCompile(`[\s:(—–-]+\d+ (?:points|pts)[).]*$`)
 	// pointsFor matches the limits in "one point for $n \le 100$, another for $n \le 5000$."
 	pointsFor   = regexp.MustCompile(`(?:points?|another) for (\$[^$]+\$)[,.]`)
+	aboutSome   = regexp.MustCompile(`(?i)point|score|group|task|test|%`)
 	figuresOnly = regexp.MustCompile(`^[\s$\d,%\\—–-]*$`)
 )
 
@@ -52,7 +53,7 @@ func (s *subtasks) take(text string, onScoring bool) (rest string) {
 		case listing:
 			s.texts[len(s.texts)-1] += "\n" + line
 			listing = !unrestricted.MatchString(line)
-		case forAll:
+		case forAll, strings.Contains(line, "guaranteed") && !aboutSome.MatchString(line):
 			general.WriteString(line)
 		case strings.HasPrefix(line, "- "), unrestricted.MatchString(line) && strings.ContainsAny(line, "oO"):
 			s.texts = append(s.texts, line)
