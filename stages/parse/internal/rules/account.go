@@ -18,6 +18,9 @@ var (
 	restatements      = clause.Table("restatements")
 )
 
+// speakers start a clause that only leads up to its bounds: "you have k coins (1 ≤ k ≤ 9)".
+var speakers = prose.Words("we you")
+
 var exampleMarks = prose.Words("e.g. example instance")
 
 // restricts reports whether a clause of a binding sentence is neither understood nor known to be harmless.
@@ -60,7 +63,7 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 		return (s.isVariable(c.Subject) || s.isCollection(c)) && s.anyOwn(c, s.restrictsUnderCondition)
 	case s.formatted && c.Attached && !c.Aside && s.Find(demands, c.From, c.Predicate.From+2) < 0 || s.formatted && c.Attached && !c.Aside && c.Subject.To > c.Subject.From+1:
 		return s.anyOwn(c, s.restrictsInDefinition)
-	case s.mode == described && (s.isHarmless(c) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
+	case s.mode == described && (s.isHarmless(c) || s.facts > 0 && s.At(c.Subject.From).In(speakers) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
 		return s.anyOwn(c, s.restrictsHere)
 	}
 	return s.anyOwn(c, s.hasContent)

@@ -14,6 +14,13 @@ func distinct(s *sentence, m prose.Match) int {
 	if !ok || s.mode == told && s.At(m.From-1).Kind == prose.Math {
 		u, ok = s.givenArray(m.From)
 	}
+	if from := s.ClauseAt(m.From).Subject.From; !ok && s.At(m.To).In(pointNouns) && s.At(m.From-1).Is("at") && s.mode != told { // "the towers stand at different points"
+		for s.At(from).In(fillers) && from < m.From {
+			from++
+		}
+		u = subject{variables: s.points(m.From), from: from}
+		ok = s.describesPoints(s.At(from), m.From) && s.onlyLikeness(from+1, m.From)
+	}
 	if s.At(m.To).In(pointNouns) && len(u.variables) > 1 && len(s.declaredAt(m.From)) == 0 {
 		u.variables, u.tuple = coordinates(u.variables), true
 		m.To++

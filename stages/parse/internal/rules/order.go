@@ -55,6 +55,30 @@ func ordered(relation string) predicate {
 	}
 }
 
+var timeWords = clause.Words("time")
+
+// timeless passes over "the events are in chronological order" where the input gives no times.
+func timeless(s *sentence, m prose.Match) int {
+	for _, v := range filter(s.Variables, (*layout.Variable).Repeated) {
+		if v.Name[0]|0x20 == 't' && v.Tags == nil || slices.ContainsFunc(s.Binding[v.Declared.Sentence:], func(text prose.Sentence) bool {
+			return slices.ContainsFunc(text.Tokens, func(t prose.Token) bool { return t.In(timeWords) && (!t.Is("second") || t.Plural) })
+		}) {
+			return 0
+		}
+	}
+	from, end := s.subjectFrom, m.To
+	if rest, ok := firstToLast.At(s.Prose, end); ok {
+		end = rest.To
+	}
+	if s.Find(demands, from, m.From) >= 0 || s.mode == told {
+		return 0
+	}
+	s.use(from, m.From)
+	return end
+}
+
+var firstToLast = prose.Compile("from the? first|earliest|oldest to the? last|latest|newest")
+
 // thanPrevious reads "each element is greater than the previous one".
 func thanPrevious(relation string) predicate {
 	return each(func(v *layout.Variable) (spec.Constraint, bool) {

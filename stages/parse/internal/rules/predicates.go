@@ -28,7 +28,7 @@ func init() {
 		"occurrences": occurrences, "no-duplicates": noDuplicates, "one-at-each": oneAtEach, "rearranges": rearranges, "origin": atOrigin, "cells": cells,
 		"likewise": likewise, "neither-exceeds": neitherExceeds, "neighbours-differ": neighboursDiffer, "of-each": ofEach, "coprime": coprime,
 		"isolated": fixedDegree("", spec.Occurs{Least: spec.Integer(1)}), "binary-tree": fixedDegree("children", spec.Occurs{Most: spec.Integer(2)}),
-		"word-choice": wordChoice, "lengths-agree": lengthsAgree, "both-differ": bothDiffer,
+		"word-choice": wordChoice, "timeless": timeless, "lengths-agree": lengthsAgree, "both-differ": bothDiffer,
 		"first-digit": firstDigit, "no-leading-zero": noLeadingZero,
 		"nothing-more": func(_ *sentence, m prose.Match) int { return m.To },
 	}

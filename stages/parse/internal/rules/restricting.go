@@ -23,7 +23,7 @@ func (s *sentence) restrictsHere(at int) bool {
 		return false
 	case !t.In(demands), t.Is("must") && s.ClauseAt(at).Attached && next.Is("is"), s.isHedged(at), t.Is("not") && next.Is("necessarily"):
 		return false
-	case s.formatted && s.isNarrative(at):
+	case s.formatted && s.isNarrative(at), t.Is("even") && (next.Is("though") || next.In(conditions)):
 		return false
 	case s.Between(s.ClauseAt(at).From, at, "number") && s.Between(s.ClauseAt(at).From, at, "of") && !t.In(firmDemands) && s.formatted,
 		before.Is("of") && s.At(at-2).Is("number"):
