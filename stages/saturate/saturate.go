@@ -49,7 +49,7 @@ func saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, 
 	if problem.Model.Spent() {
 		return nil, fmt.Errorf("%w on %s", ErrBudget, listNames(openNames(problem)))
 	}
-	if open := unbounded(problem); len(open) > 0 {
+	if open := unbounded(s, problem); len(open) > 0 {
 		found, err := saturate(ctx, withDefault(s, problem, open[0]), opts)
 		if err != nil {
 			return nil, err

@@ -14,11 +14,22 @@ const (
 	defaultLength = 100
 )
 
-// unbounded lists the sizes that have no upper bound.
-func unbounded(p *translate.Problem) []translate.Quantity {
-	return slices.DeleteFunc(slices.Clone(p.Quantities), func(q translate.Quantity) bool {
-		return q.Role != translate.Size || p.Model.Range(q.Value).Hi.Finite()
-	})
+// unbounded lists the sizes that have no upper bound, and then the numbers of vertices that have none.
+func unbounded(s spec.Spec, p *translate.Problem) []translate.Quantity {
+	var sizes, vertices []translate.Quantity
+	for _, q := range p.Quantities {
+		switch {
+		case p.Model.Range(q.Value).Hi.Finite():
+		case q.Role == translate.Size:
+			sizes = append(sizes, q)
+		case slices.ContainsFunc(s.Rules, func(rule spec.Rule) bool {
+			g, _ := rule.Constraint.(spec.Graph)
+			return slices.Contains(spec.Refs(g.Vertices), spec.Ref{Name: q.Name})
+		}):
+			vertices = append(vertices, q)
+		}
+	}
+	return append(sizes, vertices...)
 }
 
 // withDefault bounds one open size, which may bound others.
