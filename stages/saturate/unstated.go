@@ -14,25 +14,36 @@ const (
 	defaultLength = 100
 )
 
-// unbounded lists the sizes that have no upper bound, or only a vast one that no rule states, such as the number of distinct words.
+// unbounded lists the sizes that have no upper bound, and then the numbers of vertices that have none.
 func unbounded(s spec.Spec, p *translate.Problem) []translate.Quantity {
-	const vast = 1 << 32
-	return slices.DeleteFunc(slices.Clone(p.Quantities), func(q translate.Quantity) bool {
-		high := p.Model.Range(q.Value).Hi
-		if most, small := high.Int64(); q.Role != translate.Size || small && most < vast {
-			return true
+	var sizes, vertices []translate.Quantity
+	for _, q := range p.Quantities {
+		switch {
+		case p.Model.Range(q.Value).Hi.Finite() && !onlyVast(s, p, q):
+		case q.Role == translate.Size:
+			sizes = append(sizes, q)
+		case slices.ContainsFunc(s.Rules, func(rule spec.Rule) bool {
+			g, _ := rule.Constraint.(spec.Graph)
+			return slices.Contains(spec.Refs(g.Vertices), spec.Ref{Name: q.Name})
+		}):
+			vertices = append(vertices, q)
 		}
-		return high.Finite() && (q.Name != q.Field || slices.ContainsFunc(s.Rules, func(r spec.Rule) bool { return limits(r.Constraint, q.Field) }))
-	})
+	}
+	return append(sizes, vertices...)
 }
 
-// limits reports whether a rule has a variable on its lesser side.
-func limits(rule spec.Constraint, name string) bool {
-	c, isCompare := rule.(spec.Compare)
-	if isCompare && c.Relation != spec.Equal {
-		return slices.ContainsFunc(spec.Refs(c.Left), func(ref spec.Ref) bool { return ref.Name == name })
+// onlyVast recognises a count that no rule limits, and that only the number of distinct words or the like keeps finite.
+func onlyVast(s spec.Spec, p *translate.Problem, q translate.Quantity) bool {
+	const vast = 1 << 32
+	if most, small := p.Model.Range(q.Value).Hi.Int64(); q.Role != translate.Size || q.Name != q.Field || small && most < vast {
+		return false
 	}
-	return slices.Contains(spec.Names(rule), name)
+	return !slices.ContainsFunc(s.Rules, func(rule spec.Rule) bool {
+		if c, ok := rule.Constraint.(spec.Compare); ok && c.Relation != spec.Equal {
+			return slices.Contains(spec.Refs(c.Left), spec.Ref{Name: q.Field})
+		}
+		return slices.Contains(spec.Names(rule.Constraint), q.Field)
+	})
 }
 
 // withDefault bounds one open size, which may bound others.
