@@ -192,10 +192,15 @@ func (r *packageReader) readGroups(outputFlags []string) {
 			r.Tolerance = max(r.Tolerance, tolerance)
 		}
 	}
-	// A folder with tests takes the arguments of the nearest folder above it that has any.
+	// A folder with tests takes the arguments of the nearest folder above it that has any. A group counts even if its tests were not kept.
 	used := map[string]any{}
-	for _, name := range r.files.Under("data") {
-		if path.Ext(name) != ".in" || !strings.HasPrefix(name, "data/s") {
+	names := r.files.Under("data")
+	if len(r.files.Under("data/secret")) == 0 { // The samples' limits are seldom the problem's.
+		names = append(names, "data/secret/any.in")
+	}
+	for _, name := range names {
+		own := groups[path.Dir(name)]
+		if path.Ext(name) != ".in" && own.InputArgs == nil && own.InputFlags == nil || !strings.HasPrefix(name, "data/s") {
 			continue
 		}
 		var arguments any

@@ -92,6 +92,14 @@ func TestAPackageIsTheSameAsAFolderAndAsAZip(t *testing.T) {
 	}
 }
 
+func TestTheSamplesArgumentsAloneDoNotBind(t *testing.T) {
+	p, err := dataset.ReadPackage(legacyPackage.with(contents{
+		"data/secret/small/a.in": "", "data/secret/small/a.ans": "", "data/secret/small/testdata.yaml": "", "data/sample/testdata.yaml": "input_validator_flags: n=1",
+	}).folder(t, t.TempDir()))
+	must(t, err)
+	same(t, [][]string{nil, {"n=1"}}, p.Validators[0].Arguments)
+}
+
 func TestTheNewFormatHasConstantsAndALimit(t *testing.T) {
 	p, err := dataset.ReadPackage(contents{
 		"problem.yaml":            "problem_format_version: 2025-09\nname: {en: Parcels, sv: Paket}\nlimits: {time_limit: 1.5}\nconstants: {most: 7}\n",

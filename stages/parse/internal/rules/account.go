@@ -84,11 +84,15 @@ func (s *sentence) isCollection(c *clause.Clause) bool {
 var (
 	positions = clause.Words("position")
 	extremes  = clause.Words("extreme")
+	tallies   = clause.Table("tallies")
 	depicts   = prose.Compile("represent|describe|encode|correspond|define to? a")
 )
 
 // demandsByDefining recognises "a_1 is the largest" and "the array represents a heap", which only look like definitions.
 func (s *sentence) demandsByDefining(c *clause.Clause) bool {
+	if _, m, ok := tallies.Find(s.Prose); ok && s.ClauseAt(m.From) == c {
+		return true
+	}
 	if s.formatted || c.Attached || !c.Condition.Empty() {
 		return false
 	}

@@ -9,6 +9,9 @@ import (
 )
 
 func distinct(s *sentence, m prose.Match) int {
+	if s.At(m.From-1).Is("of") && s.At(m.From-2).Is("number") {
+		return 0
+	}
 	u, ok := s.adjectiveSubject(m)
 	// In a story, the n of "n distinct (unique) integers" only counts them.
 	if !ok || s.mode == told && s.At(m.From-1).Kind == prose.Math {

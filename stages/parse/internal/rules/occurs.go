@@ -291,7 +291,7 @@ func (s *sentence) recordCalled(noun prose.Token, at int) []*layout.Variable {
 	counter := s.counter(strings.TrimSuffix(noun.Text, "'"))
 	line := s.latest(at, func(v *layout.Variable) bool {
 		return v.Repeated() && !v.Innermost().InLine && (counter != nil && same(v.Innermost().Count, valueOf(counter)) ||
-			counter == nil && (noun.In(recordNouns) || noun.In(endNouns) || s.Binding[v.Declared.Sentence].Says(noun.Text)))
+			counter == nil && (noun.In(recordNouns) || noun.In(endNouns) || s.namesLine(v, noun.Text)))
 	})
 	if len(line) == 0 {
 		// Two arrays of one length also list pairs.
@@ -306,6 +306,17 @@ func (s *sentence) recordCalled(noun prose.Token, at int) []*layout.Variable {
 		return coordinates(line)
 	}
 	return line
+}
+
+// namesLine reports whether a declaration uses a noun, and not only for one value, as in "the id of".
+func (r *reader) namesLine(v *layout.Variable, noun string) bool {
+	text := &r.Binding[v.Declared.Sentence]
+	for at := range text.Tokens {
+		if text.At(at).Is(noun) && (!text.At(at-1).Is("the") || !text.At(at+1).Is("of") || text.At(at).In(pointNouns)) {
+			return true
+		}
+	}
+	return false
 }
 
 // stateRecordsDistinct leaves edges to the graph, where (u, v) and (v, u) may be one.
