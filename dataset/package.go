@@ -121,6 +121,7 @@ func (r *packageReader) addTest(kind TestKind, input, answer string) {
 	}
 	r.Tests = append(r.Tests, Test{
 		ID: testID(kind, position), Name: input, Kind: kind, Input: r.bytes(input, pack.MostBytes), Output: r.bytes(answer, pack.MostBytes),
+		Unanswered: !r.files.Has(answer),
 	})
 }
 

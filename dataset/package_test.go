@@ -100,6 +100,12 @@ func TestTheSamplesArgumentsAloneDoNotBind(t *testing.T) {
 	same(t, [][]string{nil, {"n=1"}}, p.Validators[0].Arguments)
 }
 
+func TestASampleWithoutAnAnswerJudgesNothing(t *testing.T) {
+	p, err := dataset.ReadPackage(legacyPackage.with(contents{"data/sample/1.ans": ""}).folder(t, t.TempDir()))
+	must(t, err)
+	same(t, []int{2, 1}, []int{len(p.Tests), len(p.Answered().Tests)})
+}
+
 func TestTheNewFormatHasConstantsAndALimit(t *testing.T) {
 	p, err := dataset.ReadPackage(contents{
 		"problem.yaml":            "problem_format_version: 2025-09\nname: {en: Parcels, sv: Paket}\nlimits: {time_limit: 1.5}\nconstants: {most: 7}\n",

@@ -3,6 +3,7 @@ package dataset
 
 import (
 	"fmt"
+	"slices"
 	"time"
 )
 
@@ -134,6 +135,16 @@ type Test struct {
 	// In a call-based problem, Input is the JSON array of the arguments and Output is the expected
 	// JSON value, which APPS often wraps in an array. Both are as the data wrote them, digit for digit.
 	Input, Output string
+	// Unanswered is set where a package has only the input. Such a test can show the format, but judge no program.
+	Unanswered bool
+}
+
+// Answered returns the problem without its unanswered tests.
+func (p Problem) Answered() Problem {
+	if unanswered := func(t Test) bool { return t.Unanswered }; slices.ContainsFunc(p.Tests, unanswered) {
+		p.Tests = slices.DeleteFunc(slices.Clone(p.Tests), unanswered)
+	}
+	return p
 }
 
 func testID(kind TestKind, position int) string { return fmt.Sprintf("%s-%03d", kind, position) }

@@ -117,6 +117,7 @@ func (w *Writer) Add(p Problem) (Outcome, error) {
 	if w.err != nil {
 		return Outcome{}, w.err
 	}
+	p.Problem = p.Answered()
 	outcome, err := w.layout.add(p)
 	if err != nil {
 		w.err = fmt.Errorf("exporting %s: %w", p.ID, err)

@@ -64,6 +64,7 @@ type report struct {
 
 // Grade grades every candidate. Whatever they do is a row: an error means that the context ended or the harness broke.
 func (g Grader) Grade(ctx context.Context, p Problem) (Result, error) {
+	p.Problem = p.Answered()
 	result := Result{Problem: g.describe(p)}
 	if result.Problem.Status != outputs.ProblemGraded {
 		p.Tests, p.Efficiency = nil, Efficiency{}

@@ -29,7 +29,7 @@ func (m *measurement) deriveLimit(ctx context.Context, judge Judge) (_ time.Dura
 	}
 	inputs := make([]Input, len(tests))
 	for i, t := range tests {
-		inputs[i] = Input{SHA256: outputs.Hash([]byte(t.Input)), Load: func() ([]byte, error) { return []byte(t.Input), nil }, Expected: &t.Output}
+		inputs[i] = officialInput(t)
 	}
 	var slowest time.Duration
 	for _, solution := range p.Solutions {

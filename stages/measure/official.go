@@ -2,12 +2,11 @@ package measure
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
 	"math/rand/v2"
 	"slices"
 
 	"stab/dataset"
+	"stab/outputs"
 	"stab/stages/spec"
 )
 
@@ -33,18 +32,17 @@ func chooseOfficial(p Problem, opts Options, random *rand.Rand) []officialTest {
 	var chosen []officialTest
 	for _, i := range underCap(eligible, opts.MaxOfficialTests, random) {
 		test := eligible[i]
-		sum := sha256.Sum256([]byte(test.Input))
-		chosen = append(chosen, officialTest{
-			id: test.ID,
-			input: Input{
-				SHA256:   hex.EncodeToString(sum[:]),
-				Load:     func() ([]byte, error) { return []byte(test.Input), nil },
-				Expected: &test.Output,
-			},
-			trusted: test.Kind != dataset.Mutated || p.Audit[test.ID] == spec.Valid,
-		})
+		chosen = append(chosen, officialTest{id: test.ID, input: officialInput(test), trusted: test.Kind != dataset.Mutated || p.Audit[test.ID] == spec.Valid})
 	}
 	return chosen
+}
+
+func officialInput(test dataset.Test) Input {
+	input := Input{SHA256: outputs.Hash([]byte(test.Input)), Load: func() ([]byte, error) { return []byte(test.Input), nil }}
+	if !test.Unanswered {
+		input.Expected = &test.Output
+	}
+	return input
 }
 
 // underCap returns the positions of at most limit tests, in order. A quarter of them are the

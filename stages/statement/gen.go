@@ -159,7 +159,7 @@ func (g generation) writeTests(ctx context.Context, checker generate.Checker, bo
 		return err
 	}
 	g.Say("tests:")
-	none := errors.New("no generator made an input that fits the statement")
+	none := errors.New("no generator made an input that was accepted")
 	for _, generator := range generators {
 		if generator.Kind != synthesize.Generated {
 			continue

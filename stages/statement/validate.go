@@ -29,7 +29,7 @@ func readProblem(path string) (p dataset.Problem, err error) {
 		return dataset.ReadPackage(path)
 	}
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return p, fmt.Errorf("%s is a folder, and no problem package: it has no problem.yaml or problem.xml", path)
+		return p, fmt.Errorf("%s is a folder, and no problem package: it has no problem.yaml, problem.xml or folder for the statement", path)
 	}
 	if p.Statement, err = textfile.Read(path, maxStatementFile); err == nil && strings.TrimSpace(p.Statement) == "" {
 		err = fmt.Errorf("%s is empty", path)
@@ -82,6 +82,9 @@ func Validate(ctx context.Context, path string, input io.Reader, config stages.C
 	verdict, by, err := checker.Check(ctx, content)
 	if notes = append(checker.Notes(), reading.Spec.Notes...); by == outputs.ByValidator {
 		notes = append(notes, "decided by the problem's validator")
+		if own := checker.Reading.Check(content); own.Validity == spec.Invalid && verdict.Validity == spec.Valid {
+			notes = append(notes, "the validator allows more than the statement as it was read: "+own.Reason)
+		}
 	}
 	return verdict, notes, err
 }

@@ -115,7 +115,7 @@ func (f *Files) listZip(location string, _ func(string) bool) error {
 		if !filepath.IsLocal(name) {
 			return fmt.Errorf("the zip's entry %q points outside the package", entry.Name)
 		}
-		if name = path.Clean(name); !entry.FileInfo().IsDir() && !strings.HasPrefix(name, "__MACOSX/") {
+		if name = path.Clean(name); !entry.FileInfo().IsDir() && !strings.HasPrefix(name, "__MACOSX/") && path.Base(name) != ".DS_Store" {
 			entries[name] = entry
 		}
 	}

@@ -166,6 +166,6 @@ func (s *Set) judgeAs(ctx context.Context, group int, input []byte) (spec.Verdic
 
 // complaint is the last line that a validator printed.
 func complaint(r toolchains.Result) string {
-	text := cmp.Or(strings.TrimSpace(r.Stderr), strings.TrimSpace(string(r.Stdout[max(0, len(r.Stdout)-1<<10):])), r.Reason, "exit status 0")
+	text := cmp.Or(strings.TrimSpace(r.Stderr), strings.TrimSpace(string(r.Stdout[max(0, len(r.Stdout)-1<<10):])), r.Reason, "it exited with 0, and only 42 accepts")
 	return fmt.Sprintf("%.200s", strings.Join(strings.FieldsFunc(text[strings.LastIndexByte(text, '\n')+1:], func(c rune) bool { return c <= ' ' }), " "))
 }

@@ -60,6 +60,10 @@ func findMenu(sentences []prose.Sentence, from int) menu {
 			}
 		}
 	}
+	// Where the records with values are numbered, a lone quoted letter is one of those values.
+	if isNamed := func(o option) bool { return o.tag[0] < '0' || o.tag[0] > '9' }; !slices.ContainsFunc(shown.options, func(o option) bool { return len(o.items) > 0 && isNamed(o) }) {
+		shown.options = slices.DeleteFunc(shown.options, isNamed)
+	}
 	for _, m := range []menu{shown, conditional} {
 		if len(m.options) > 1 && slices.ContainsFunc(m.options, func(o option) bool { return len(o.items) > 0 }) {
 			return m

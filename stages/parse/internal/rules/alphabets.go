@@ -231,7 +231,7 @@ func (r *reader) explainedAlphabet(v *layout.Variable, shown string) string {
 	description := r.Binding[v.Declared.Sentence:min(v.Declared.Sentence+sentences, len(r.Binding))]
 	for _, c := range chars {
 		names := func(t prose.Token) bool {
-			return strings.TrimSuffix(t.Raw, "'s") == string(c) && !t.Aside && t.Kind != prose.Word
+			return strings.TrimSuffix(t.Raw, "'s") == string(c) && !t.Aside && t.Kind != prose.Word && (t.Kind == prose.Quote || r.Named(t.Raw) == nil)
 		}
 		if !slices.ContainsFunc(description, func(s prose.Sentence) bool { return slices.ContainsFunc(s.Tokens, names) }) {
 			return ""

@@ -37,6 +37,14 @@ var (
 	listLeadIns = prose.Words("of either character letter digit only is contain")
 )
 
+// caseAdjectives name a class of letters only if one of letterWords follows within widestClass tokens.
+var (
+	caseAdjectives = prose.Words("small capital lower upper")
+	letterWords    = prose.Words("case letter latin english character alphabet alphabetic alphabetical symbol lowercase uppercase")
+)
+
+const widestClass = 7
+
 // characters is one description of characters.
 type characters struct {
 	// classes are named as a whole, and listed one by one.
@@ -84,6 +92,9 @@ func startsCharacters(s *prose.Sentence, at int) bool {
 	case prose.Quote:
 		return true
 	case prose.Word:
+		if t.In(caseAdjectives) && s.Find(letterWords, at+1, at+widestClass) < 0 { // "the upper left cell"
+			return false
+		}
 		return t.In(alphabetWords) && !t.Is("character") && (!t.Is("binary") || !s.At(at+1).In(notOfDigits)) || t.Is("first") && s.At(at+1).Quantity() != nil ||
 			t.Is("zero") && t.Plural || t.Is("one") && t.Plural || characterNames[t.Text] != "" && (t.Plural && s.At(at-1).In(listLeadIns) || s.At(at-2).Is("either"))
 	case prose.Math, prose.Mark:

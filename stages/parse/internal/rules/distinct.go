@@ -101,7 +101,11 @@ func distinctCases(s *sentence, m prose.Match) int {
 
 func differ(a, b *layout.Variable) spec.Constraint {
 	if a.IsString() {
-		return spec.Distinct{Names: []string{a.Name, b.Name}}
+		d := spec.Distinct{Names: []string{a.Name, b.Name}}
+		if len(a.Loops) > 0 && a.Innermost() == b.Innermost() && !a.Innermost().InLine { // They differ within a record or a case.
+			d.Per = spec.Scope(a.Name)
+		}
+		return d
 	}
 	return compare(valueOf(a), spec.NotEqual, valueOf(b))
 }

@@ -58,6 +58,9 @@ func (s *sentence) inherit(u *subject, at int) {
 	case s.mode != described || len(declared) == 0:
 	case declared[0].Declared.Sentence == s.index && s.Guarantee < 0 || s.Find(pronouns, u.from, at) >= 0:
 		u.variables = declared
+		if strs := filter(s.Variables, (*layout.Variable).IsString); len(declared) == 1 && declared[0].IsString() && len(strs) == 2 && s.Between(u.from-1, at, "both") {
+			u.variables = strs
+		}
 	}
 }
 
