@@ -61,12 +61,23 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 	case (!c.Condition.Empty() || c.To < len(s.Tokens) && s.ClauseAt(c.To).Force == clause.Supposition) && !s.declares(c):
 		// "If a_i = 0, the jar is empty" explains a value; "if t = 1, x is even" restricts one.
 		return (s.isVariable(c.Subject) || s.isCollection(c)) && s.anyOwn(c, s.restrictsUnderCondition)
-	case s.formatted && c.Attached && !c.Aside && s.Find(demands, c.From, c.Predicate.From+2) < 0 || s.formatted && c.Attached && !c.Aside && c.Subject.To > c.Subject.From+1:
+	case s.isNarration(c):
 		return s.anyOwn(c, s.restrictsInDefinition)
 	case s.mode == described && (s.isHarmless(c) || s.facts > 0 && s.At(c.Subject.From).In(speakers) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
 		return s.anyOwn(c, s.restrictsHere)
 	}
 	return s.anyOwn(c, s.hasContent)
+}
+
+var contentVerbs = prose.Words("consist contain has")
+
+// isNarration recognises a relative clause that tells what a value is for, and not what it is or holds.
+func (s *sentence) isNarration(c *clause.Clause) bool {
+	if !s.formatted || !c.Attached || c.Aside {
+		return false
+	}
+	hasOwnSubject := c.Subject.To > c.Subject.From+1
+	return hasOwnSubject || s.Find(demands, c.From, c.Predicate.From+2) < 0 && (c.Predicate.Empty() || !s.At(c.Predicate.From).In(contentVerbs))
 }
 
 func (s *sentence) restrictsUnderCondition(at int) bool {

@@ -60,7 +60,7 @@ var (
 	queryWords = prose.Words("query operation event request command action is has will of with the")
 	// countedNames are the characters that a count may name in words.
 	countedNames = map[string]string{"zero": "0", "one": "1", "opening": "(", "closing": ")", "asterisk": "*", "star": "*", "dot": "."}
-	quoteNouns   = prose.Words("character letter cell occurrence of digit")
+	quoteNouns   = prose.Words("character letter cell occurrence of digit wildcard special")
 )
 
 // counted reads what is counted: a character of a string, a value of an array, or types of query.
