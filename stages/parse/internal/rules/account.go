@@ -54,6 +54,9 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 		return s.anyOwn(c, s.singlesOutDiagonal)
 	case s.anyOwn(c, s.isUnusedBound):
 		return true
+	case c.Force == clause.Definition && s.At(c.Subject.From-2).Is("where") && c.Quantifier > clause.Each, // "where no three are equal"
+		c.Force == clause.Definition && s.At(c.Subject.From-1).Is("where") && s.At(c.Subject.From).Is("exactly"):
+		return s.anyOwn(c, s.hasContent)
 	case c.Force == clause.Definition:
 		return s.anyOwn(c, s.restrictsInDefinition) || s.demandsByDefining(c)
 	case c.Force == clause.Remark:
@@ -61,6 +64,8 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 	case (!c.Condition.Empty() || c.To < len(s.Tokens) && s.ClauseAt(c.To).Force == clause.Supposition) && !s.declares(c):
 		// "If a_i = 0, the jar is empty" explains a value; "if t = 1, x is even" restricts one.
 		return (s.isVariable(c.Subject) || s.isCollection(c)) && s.anyOwn(c, s.restrictsUnderCondition)
+	case c.Attached && s.formatted && s.describesDeclared(c):
+		return s.anyOwn(c, s.restrictsDeclared)
 	case s.isNarration(c):
 		return s.anyOwn(c, s.restrictsInDefinition)
 	case s.mode == described && (s.isHarmless(c) || s.facts > 0 && s.At(c.Subject.From).In(speakers) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
@@ -76,8 +81,23 @@ func (s *sentence) isNarration(c *clause.Clause) bool {
 	if !s.formatted || !c.Attached || c.Aside {
 		return false
 	}
-	hasOwnSubject := c.Subject.To > c.Subject.From+1
-	return hasOwnSubject || s.Find(demands, c.From, c.Predicate.From+2) < 0 && (c.Predicate.Empty() || !s.At(c.Predicate.From).In(contentVerbs))
+	return c.Subject.To > c.Subject.From+1 || s.Find(demands, c.From, c.Predicate.From+2) < 0 && (c.Predicate.Empty() || !s.At(c.Predicate.From).In(contentVerbs))
+}
+
+// describesDeclared recognises "n integers (...), which alternate": a clause on the very values that were just declared.
+func (s *sentence) describesDeclared(c *clause.Clause) bool {
+	before := c.From - 1
+	for s.At(before).Aside || s.At(before).Is(",") {
+		before--
+	}
+	marker := s.At(c.Subject.From - 1)
+	return before >= 0 && s.inFormat[before] && (marker.Is("whose") || marker.In(relatives) && (c.Subject.Empty() || c.Predicate.Empty()))
+}
+
+// restrictsDeclared also takes "is a mountain", "the sum" and "the maximum" to restrict.
+func (s *sentence) restrictsDeclared(at int) bool {
+	t := s.At(at)
+	return s.restrictsHere(at) || !s.used[at] && (s.isUnknownClass(at) || t.In(sumWords) || t.In(extremes) || t.In(traitWords))
 }
 
 func (s *sentence) restrictsUnderCondition(at int) bool {
@@ -93,10 +113,11 @@ func (s *sentence) isCollection(c *clause.Clause) bool {
 }
 
 var (
-	positions = clause.Words("position")
-	extremes  = clause.Words("extreme")
-	tallies   = clause.Table("tallies")
-	depicts   = prose.Compile("represent|describe|encode|correspond|define to? a")
+	positions  = clause.Words("position")
+	extremes   = clause.Words("extreme")
+	traitWords = clause.Words("trait")
+	tallies    = clause.Table("tallies")
+	depicts    = prose.Compile("represent|describe|encode|correspond|define to? a")
 )
 
 // demandsByDefining recognises "a_1 is the largest" and "the array represents a heap", which only look like definitions.

@@ -35,9 +35,11 @@ func (r *reader) readElsewhere() {
 		case len(edges) > 0:
 			r.readClaims(s)
 		}
+		r.doubtPromise(s)
 		r.previousText = s
 	}
 	for i := range r.Remarks {
+		r.doubtPromise(&r.Remarks[i])
 		if s := &r.Remarks[i]; isPromise(s) {
 			r.read(s, -1, promised)
 		} else if s.Says("always") && !s.Has(instructions) && !s.Has(exampleWords) {
@@ -72,6 +74,19 @@ func isPromise(s *prose.Sentence) bool {
 	m, ok := promises.Find(s)
 	return ok && (s.At(m.From-1).Is("it") || s.At(m.From).Raw != "is" && s.At(m.From).Raw != "be" || s.At(m.To).Is("to")) ||
 		slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return t.Raw == "guarantee" }) && s.At(0).Is("we")
+}
+
+var hiddenPromises = clause.Table("promises")
+
+// doubtPromise lists a sentence that promises something without the word "guaranteed".
+func (r *reader) doubtPromise(text *prose.Sentence) {
+	kind, m, ok := hiddenPromises.Find(text)
+	if !ok || !slices.ContainsFunc(r.Variables, (*layout.Variable).Repeated) && kind.Meaning == "repeats" {
+		return
+	}
+	if s := r.open(text, -1, told); kind.Meaning == "promise" || !text.Has(instructions) && !text.Has(wishes) && s.isUnruled(kind, m) {
+		r.giveUp(origin{source: text.Text})
+	}
 }
 
 // readClaims reads only what a sentence of the legend says of the graph.

@@ -134,6 +134,9 @@ func (r *reader) settleGraphs(examples []spec.Example) {
 	}
 	for _, e := range lists {
 		r.applyClaims(e, directed, examples)
+		if source, rooted := r.mentioned("rooted"); rooted && directed && e.graph.IsTree() { // No rule says that its edges lead away from the root.
+			r.giveUp(origin{source: source})
+		}
 		if len(e.origins) > 0 {
 			stated := max(0, slices.IndexFunc(e.origins, func(o origin) bool { return !o.inferred }))
 			r.add(e.graph, e.origins[stated])

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
 )
 
@@ -64,4 +65,18 @@ func (r *reader) counts(v *layout.Variable, text string) bool {
 		sum, ok := d.Constraint.(spec.Total)
 		return ok && same(sum.Of, count)
 	})
+}
+
+var severalCases = prose.Compile("multiple|several test? case")
+
+// doubtSingleCase lists a sentence that announces test cases, if the format has no repeat at all.
+func (r *reader) doubtSingleCase() {
+	if slices.ContainsFunc(r.Variables, func(v *layout.Variable) bool { return len(v.Loops) > 0 }) {
+		return
+	}
+	for i := range r.Binding {
+		if _, ok := severalCases.Find(&r.Binding[i]); ok {
+			r.giveUp(origin{source: r.Binding[i].Text})
+		}
+	}
 }

@@ -71,6 +71,7 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	if u, ok = s.subjectBefore(m.From); !ok {
 		return u, 0, false
 	}
+	u.sum = u.sum || s.At(m.From).Is("sum") || s.At(m.From).Is("add") // "they add up to at most 50"
 	if after, found := absolute.At(s.Prose, end); found {
 		u.absolute, end = true, after.To
 	}

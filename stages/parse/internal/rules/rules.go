@@ -49,6 +49,7 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) (spec.Spec,
 	r.settleAlphabets()
 	r.doubtMarkers(len(examples))
 	r.doubtPlaceholders()
+	r.doubtSingleCase()
 	s := r.verified(examples)
 	return s, r.standings()
 }

@@ -106,6 +106,7 @@ func (s *sentence) summed(sum *formula.Node, relation string, right *formula.Nod
 		return nil, false
 	}
 	u := subject{overCases: s.reach(at+1) > at+1, withinCase: sum.Has(formula.Dots)}
+	u.inLine = len(addend.Args) == 2 && s.At(at+1).Is("(") && s.isQuantified(at+2) // A sum over j, for each i.
 	u.withinCase = u.withinCase && s.deepest(term).Repeated()
 	return s.totals(u, []spec.Expr{term}, relation, bound), true
 }
