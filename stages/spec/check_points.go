@@ -10,8 +10,8 @@ import (
 const (
 	// maxCoordinateLength bounds the characters of a coordinate, as all are scaled to the longest fraction.
 	maxCoordinateLength = 100
-	// maxPointPairs bounds the work of NoThreeCollinear on one input. It allows one run of 5,000 points.
-	maxPointPairs = 5000 * 4999 / 2
+	// maxPointPairs bounds the work of NoThreeCollinear on one input. It allows one run of 10,000 points.
+	maxPointPairs = 10_000 * 9_999 / 2
 )
 
 // points is a run of points, with reals scaled to integers.

@@ -34,7 +34,7 @@ func TestPointRulesAgreeWithBruteForce(t *testing.T) {
 
 func TestTooManyPointsAreUnchecked(t *testing.T) {
 	v := confirmedValidator(t, "format:\n line n (x y)[n]\nconstraints:\n no_three_collinear(x, y)")
-	if got := v.Check([]byte("5001" + strings.Repeat(" 1 1", 5001))); got.Validity != Unchecked {
+	if got := v.Check([]byte("10001" + strings.Repeat(" 1 1", 10001))); got.Validity != Unchecked {
 		t.Errorf("got %v, want unchecked", got)
 	}
 }

@@ -194,12 +194,12 @@ func (r *reader) membershipRule(examples []spec.Example) (spec.Membership, bool)
 	rule.Unordered = len(key) == 2 && !isAxis(key[0]) && undirected && !r.isDirected()
 	for _, first := range filter(r.Variables, func(other *layout.Variable) bool { return other.Repeated() && other.Line < v.Line }) {
 		list := filter(r.Variables, func(other *layout.Variable) bool { return other.Innermost() == first.Innermost() })
-		if len(list) == len(key) && same(r.highest(list[0]), r.highest(key[0])) {
+		if len(list) >= len(key) && same(r.highest(list[0]), r.highest(key[0])) {
 			// A list of the same kind may be the set at the start, or not. Only examples that need it can tell.
 			if r.holds(rule, examples) {
 				return rule, false
 			}
-			rule.Initial = names(list)
+			rule.Initial = names(list[:len(key)])
 			break
 		}
 	}

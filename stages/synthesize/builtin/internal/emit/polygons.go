@@ -44,15 +44,15 @@ func (e *emitter) drawPoints(t *tables.Table, _, left []spec.Ref) []spec.Ref {
 		return nil
 	}
 	axes := refsTo(polygon.X, polygon.Y)
-	if !e.haveOnlyBounds(t, rule, axes) {
+	if !e.haveOnlySteps(t, rule, axes) {
 		return axes
 	}
 	if p := e.PoolOf(e.Variables[name]); p != nil && !p.Tuples && rule.Kind() != polygon.Kind() {
 		shapes = shapes[:2] // Only the parabolas have no two points in a row or a column.
 	}
-	x, y, n := e.Domains[axes[0]], e.Domains[axes[1]], e.expr(t.Rows)
+	n := e.expr(t.Rows)
 	box := e.names.New("box")
-	e.file.Line("%s = (%s, %s, %s, %s)", box, e.expr(x.Low()), e.expr(x.High()), e.expr(y.Low()), e.expr(y.High()))
+	e.file.Line("%s = (%s, %s)", box, e.inSteps(axes[0]), e.inSteps(axes[1]))
 	function := e.style(shapes, axes...)
 	if !polygon.Strict && function != "box_polygon" {
 		function = fmt.Sprintf("(%s if has_corners(%s, %s) else box_polygon)", function, n, box)
@@ -63,15 +63,29 @@ func (e *emitter) drawPoints(t *tables.Table, _, left []spec.Ref) []spec.Ref {
 	}
 	e.noteRandom(e.Most(t.Rows), tables.Width(e.Known[axes[0]]))
 	e.file.Line("%s = as_columns(%s, 2)", e.columnNames(axes), points)
+	for _, axis := range axes { // Stretching an axis keeps every turn and every line.
+		if r := e.Domains[axis].Residue; r != nil {
+			e.file.Line("%s = [(%s) * steps + %s for steps in %[1]s]", e.all[axis], e.expr(r.Step), e.expr(r.Rest))
+		}
+	}
 	return axes
 }
 
-// haveOnlyBounds reports whether a helper that keeps a rule may fill columns with any values between two bounds.
-// If not, the recipe fails.
-func (e *emitter) haveOnlyBounds(t *tables.Table, rule spec.Constraint, refs []spec.Ref) bool {
+// inSteps gives the bounds of a coordinate, in the steps of its residue if it has one.
+func (e *emitter) inSteps(axis spec.Ref) string {
+	d := e.Domains[axis]
+	low, high := e.expr(d.Low()), e.expr(d.High())
+	if d.Residue == nil {
+		return low + ", " + high
+	}
+	return fmt.Sprintf("-((%[1]s - (%[3]s)) // (%[2]s)), (%[4]s - (%[1]s)) // (%[2]s)", e.expr(d.Residue.Rest), e.expr(d.Residue.Step), low, high)
+}
+
+// haveOnlySteps reports whether columns may take any values between two bounds, at most with a residue. If not, the recipe fails.
+func (e *emitter) haveOnlySteps(t *tables.Table, rule spec.Constraint, refs []spec.Ref) bool {
 	for _, ref := range refs {
 		v, d := e.Variables[ref.Name], e.Domains[ref]
-		if d == nil || e.all[ref] == "" || d.Residue != nil || v.Candidates != nil || len(v.Is)+len(v.Sums) > 0 ||
+		if d == nil || e.all[ref] == "" || v.Candidates != nil || len(v.Is)+len(v.Sums) > 0 ||
 			e.Varies(t, spec.Refs(slices.Concat(d.Lows, d.Highs)...)) {
 			e.Fail("cannot keep %s together with the other rules on %s", rule, ref)
 			return false
