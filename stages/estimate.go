@@ -10,6 +10,7 @@ import (
 	"stab/outputs"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/llm"
+	"stab/stages/internal/proposal"
 	"stab/stages/internal/results"
 )
 
@@ -49,7 +50,7 @@ func (p *Pipeline) estimate(ctx context.Context, dir *outputs.Dir, total *llm.Co
 			return err
 		}
 		inputs, err := p.gatherInputs(earlier, problem)
-		if reading, err := earlier.Reading(problem.ID); err == nil && wantsProposal(reading) {
+		if reading, err := earlier.Reading(problem.ID); err == nil && proposal.Wanted(reading) {
 			total.Add(p.synthesis.options.Client.Estimate(p.proposalRequest(problem.Statement, reading.Examples)))
 		}
 		if err == nil {
