@@ -19,7 +19,12 @@ import (
 var ErrCallBased = errors.New("skipped: the problem is call-based, and efficiency tests are made for the standard input")
 
 // Parse reads a problem's statement and applies the user's correction, if there is one.
-func Parse(p dataset.Problem, correction *Override) (parse.Result, error) {
+func Parse(p dataset.Problem, correction *Override) (_ parse.Result, err error) {
+	defer func() { // One odd statement must not end a run.
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("the reader failed on this statement, which is a fault of stab: %v", fault)
+		}
+	}()
 	var examples []spec.Example
 	for _, test := range p.Tests {
 		if test.Kind == dataset.Public {

@@ -140,7 +140,7 @@ func coordinates(variables []*layout.Variable) []*layout.Variable {
 	if axes := filter(variables, isAxis); len(axes) > 0 {
 		return axes
 	}
-	return variables[:2]
+	return variables[:min(len(variables), 2)]
 }
 
 // counter returns the variable that is "the number of" the noun, or nil.
