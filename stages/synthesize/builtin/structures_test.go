@@ -27,7 +27,7 @@ func TestOneTestGrowsItsSet(t *testing.T) {
 func TestRulesThatNoHelperKeepsTogetherAreNamed(t *testing.T) {
 	const points, graph = "line n (x y)[n]\nconstraints:\n1 <= n <= 50\n0 <= x, y <= 1000\n", "line n m (u v)[m]\nconstraints:\n1 <= n, m <= 50\n"
 	for text, want := range map[string]string{
-		points + "convex(x, y)\nx % 2 = 0":                        "convex(x, y) together with the other rules on x",
+		points + "convex(x, y)\nsum(x) <= 9000":                   "convex(x, y) together with the other rules on x",
 		points + "at(x, x) = index(x)":                            "an array that is not drawn yet",
 		graph + "graph(u, v, n, bipartite)\noccurs(u, v, most 3)": "the degrees, the sides and the source",
 	} {
