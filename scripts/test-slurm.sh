@@ -125,7 +125,7 @@ test_run() {
 
   # While this lock is held, shards wait for the centroids, whatever the speed of the machine.
   mkdir -p "$out/.locks"
-  exec {gate}>"$out/.locks/once-model"
+  exec {gate}>"$out/.locks/once-stage-centroids"
   flock "$gate"
   array=$(OPENAI_API_KEY=sk-never-stored "${submit[@]}" | sed -nE 's/^shards +job ([0-9]+).*/\1/p')
   await "two shards" prints 'running, in 2 of 3 shards' stab status "$out"
