@@ -89,6 +89,7 @@ type Specification struct {
 const (
 	KindGenerated = "generated"
 	KindControl   = "control"
+	KindSearched  = "searched"
 )
 
 // Generator is a row of the generators table.
