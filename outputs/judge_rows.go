@@ -14,6 +14,7 @@ const (
 	RunScreening   = "screening"
 	RunOfficial    = "official"
 	RunGenerated   = "generated"
+	RunSearched    = "searched"
 	RunControl     = "control"
 	RunNull        = "null"
 	RunControlNull = "control_null"
@@ -50,6 +51,8 @@ type Solution struct {
 	Reason       *string  `parquet:"reason" doc:"The cause in words, with the test or the message."`
 	CompileCPUMs *float64 `parquet:"compile_cpu_ms" doc:"CPU time spent compiling it; null if it was not compiled or the judge does not say."`
 	ScreeningMs  *float64 `parquet:"screening_ms" doc:"Its mean CPU time in screening, which ranks it; null unless it passed."`
+	TooSlow      bool     `parquet:"too_slow" doc:"It is known to be too slow, and has a row in kills. Otherwise reason says why a submission of such a kind is not."`
+	SeenBySearch bool     `parquet:"seen_by_search" doc:"The search ran it."`
 }
 
 // Measured reports whether the solution is one of those that fill slots.
@@ -62,7 +65,7 @@ type Run struct {
 	ProblemID  string   `parquet:"problem_id" doc:"The problem."`
 	SolutionID string   `parquet:"solution_id" doc:"The solution that ran."`
 	TestID     string   `parquet:"test_id" doc:"The input. Of tests with identical bytes, only the first has runs."`
-	Kind       string   `parquet:"kind" doc:"official (the baseline), generated, control, null (an official test run as if generated), control_null (a control run as if generated) or screening (selects solutions only)."`
+	Kind       string   `parquet:"kind" doc:"official (the baseline), generated, searched, control, null (an official test run as if generated), control_null (a control run as if generated) or screening (selects solutions only)."`
 	Slot       *int64   `parquet:"slot" doc:"For null and control_null, the slot that the run stands in for."`
 	Repeat     int64    `parquet:"repeat" doc:"Counts runs of the same solution, test, kind and slot, from 0."`
 	Sequence   int64    `parquet:"sequence" doc:"Position among the problem's runs in the order asked of the judge, from 0."`
@@ -99,12 +102,12 @@ type Slot struct {
 	TimeLimitMs float64  `parquet:"time_limit_ms" doc:"The time limit, after the multiplier."`
 	Verdict     *string  `parquet:"verdict" doc:"Verdict of the first run; null if the test was not run."`
 	FirstMs     *float64 `parquet:"first_ms" doc:"CPU time of the first run."`
-	MedianMs    *float64 `parquet:"median_ms" doc:"Median CPU time; null after a crash."`
+	MedianMs    *float64 `parquet:"median_ms" doc:"Median CPU time; null after a crash, or a stop by the wall clock."`
 	Runs        int64    `parquet:"runs" doc:"Runs behind the median: fewer than three after a timeout or a margin beyond doubt."`
 
-	ControlMs         *float64 `parquet:"control_ms" doc:"Median CPU time on the random input at the test's own boundary."`
+	ControlMs         *float64 `parquet:"control_ms" doc:"Median CPU time on the test's control: a random input with the same sizes."`
 	LargestControlMs  *float64 `parquet:"largest_control_ms" doc:"Median CPU time on the random input at boundary 0."`
-	SlowdownVsControl *float64 `parquet:"slowdown_vs_control" doc:"median_ms over largest_control_ms, on the solution's slowest test only."`
+	SlowdownVsControl *float64 `parquet:"slowdown_vs_control" doc:"median_ms over control_ms, for a valid test."`
 	NullFirstMs       *float64 `parquet:"null_first_ms" doc:"CPU time of the first null run."`
 	NullMedianMs      *float64 `parquet:"null_median_ms" doc:"Median CPU time of the null runs."`
 	ControlNullMs     *float64 `parquet:"control_null_ms" doc:"Median CPU time of the control's reruns for this slot."`
@@ -120,15 +123,39 @@ type Slot struct {
 
 // Score is a row of the scores table.
 type Score struct {
-	Language       string   `parquet:"language" doc:"python, java, cpp, or all: the mean of the languages."`
+	Language       string   `parquet:"language" doc:"python, java, cpp, or all: the mean of the languages. For a kill rate, all pools the programs."`
 	Metric         string   `parquet:"metric" doc:"The metric's name."`
-	Value          float64  `parquet:"value" doc:"A rate from 0 to 1; a ratio for slowdown_vs_control; a count for time_limit_finds."`
+	Value          float64  `parquet:"value" doc:"A rate from 0 to 1; a ratio for slowdown_vs_control and its null; a count for time_limit_finds."`
 	Low            *float64 `parquet:"low" doc:"Lower end of the 95% bootstrap interval over problems; null with one problem."`
 	High           *float64 `parquet:"high" doc:"Upper end of that interval."`
 	Hits           *int64   `parquet:"hits" doc:"Slots, problems or solutions that met the metric's rule; for all, their total. Null for a ratio."`
-	Slots          int64    `parquet:"slots" doc:"Slots in the language; for all, their total."`
+	Slots          int64    `parquet:"slots" doc:"Slots in the language; for all, their total. For a kill rate, the programs."`
 	Problems       int64    `parquet:"problems" doc:"Problems that the metric rests on."`
 	BaselinePolicy string   `parquet:"baseline_policy" doc:"Which official tests set the baseline."`
+}
+
+// Kill is a row of the kills table.
+type Kill struct {
+	ProblemID    string  `parquet:"problem_id" doc:"The problem."`
+	SolutionID   string  `parquet:"solution_id" doc:"The program that is known to be too slow."`
+	Language     string  `parquet:"language" doc:"Its language."`
+	TimeLimitMs  float64 `parquet:"time_limit_ms" doc:"The time limit, after the multiplier."`
+	SeenBySearch bool    `parquet:"seen_by_search" doc:"The search ran it."`
+
+	Killed       bool     `parquet:"killed" doc:"A generated test kills it: counts towards kill_rate."`
+	TestID       *string  `parquet:"test_id" doc:"That test, a valid one if possible, or else the nearest miss. Null if no test that an accepted program passes gave a time."`
+	Validity     *string  `parquet:"validity" doc:"That test's validity. A kill by a valid test counts towards kill_rate_valid."`
+	Construction *string  `parquet:"construction" doc:"How that test was built."`
+	CPUMs        *float64 `parquet:"cpu_ms" doc:"CPU time on it; a lower bound after a kill."`
+
+	KilledByControl bool     `parquet:"killed_by_control" doc:"Counts towards kill_rate_control."`
+	ControlID       *string  `parquet:"control_id" doc:"The control that killed it or came nearest."`
+	ControlMs       *float64 `parquet:"control_ms" doc:"CPU time on that control."`
+
+	KilledBySearch   bool     `parquet:"killed_by_search" doc:"A searched test kills it. This or killed counts towards kill_rate_searched."`
+	SearchedID       *string  `parquet:"searched_id" doc:"The searched test that killed it or came nearest."`
+	SearchedValidity *string  `parquet:"searched_validity" doc:"That test's validity."`
+	SearchedMs       *float64 `parquet:"searched_ms" doc:"CPU time on that test."`
 }
 
 // Find is a row of the time_limit_finds table.

@@ -102,6 +102,7 @@ type Generator struct {
 	Construction *string `parquet:"construction" doc:"How the input is shaped."`
 	Scenario     *string `parquet:"scenario" doc:"The scenario that it attacks."`
 	Boundary     *int64  `parquet:"boundary" doc:"The boundary that it aims at; null if the problem has none."`
+	ControlID    *string `parquet:"control_id" doc:"For a generated test, the control with the same sizes."`
 }
 
 // LLMCall is a row of the llm_calls table.

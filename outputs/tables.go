@@ -28,6 +28,7 @@ var (
 	Answers        = define[Answer]("answers", "The expected output of each generated test.")
 	Slots          = define[Slot]("slots", "One measured solution against one test asked for. Every score is an aggregate of it.")
 	Finds          = define[Find]("time_limit_finds", "Accepted solutions that a valid test drove past the time limit.")
+	Kills          = define[Kill]("kills", "Each program known to be too slow, and the test that killed it or came nearest.")
 	Scores         = define[Score]("scores", "The metrics, by language.")
 	Timings        = defineFor[Timing](everyJob, "timings", "The time of each problem in each stage that it entered.")
 	Failures       = defineFor[Failure](everyJob, "failures", "Problems that a stage failed on.")

@@ -136,12 +136,3 @@ func (p *Planner) UniformTests(boundaries []spec.Boundary, count int) ([]Generat
 	}
 	return generators, nil
 }
-
-// Control returns a generator of a uniformly random valid input at a boundary.
-func (p *Planner) Control(b spec.Boundary) (Generator, error) {
-	return p.uniform(b, "control", b.Index)
-}
-
-func (p *Planner) uniform(b spec.Boundary, purpose string, number int) (Generator, error) {
-	return p.Build(recipe.Recipe{Boundary: b, Strategy: recipe.Strategy{Uniform: true}, Seed: spec.Seed(p.seed, purpose, strconv.Itoa(number))})
-}
