@@ -163,8 +163,11 @@ const (
 	Checktestdata Language = "checktestdata"
 )
 
-// Accepted is what a package expects of its right solutions.
-const Accepted = "accepted"
+// What a package expects of its right solutions, and of those that are right but too slow.
+const (
+	Accepted = "accepted"
+	TooSlow  = "time_limit_exceeded"
+)
 
 // Solution is a submitted program.
 type Solution struct {

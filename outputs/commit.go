@@ -246,6 +246,10 @@ func (d *Dir) parts(table, stage string) ([]string, error) {
 // partsToRead leaves out the parts that cannot hold rows of this shard.
 func (d *Dir) partsToRead(table, stage string) ([]string, error) {
 	parts, err := d.parts(table, stage)
+	recorded := func(s StageRecord) bool { return s.Parts[table] > 0 }
+	if errors.Is(err, fs.ErrNotExist) && !slices.ContainsFunc(slices.Collect(maps.Values(d.Manifest.Stages)), recorded) {
+		return nil, nil // An earlier release had no such table.
+	}
 	return slices.DeleteFunc(parts, func(part string) bool {
 		_, writer := splitPartName(part)
 		return part == emptyPart || d.shard.isSibling(writer)

@@ -47,11 +47,11 @@ type Solution struct {
 	Role         string   `parquet:"role" doc:"fastest, slowest or random if measured; spare if it passed but was not drawn; else unusable. A package's other submissions have their kind, such as time_limit_exceeded."`
 	Name         *string  `parquet:"name" doc:"Its path among a package's submissions."`
 	TimeLimitMs  *int64   `parquet:"time_limit_ms" doc:"The problem's own limit, or the one derived by its package's rule; null if it was assumed."`
-	Cause        *string  `parquet:"cause" doc:"Why it is unusable: compile_error, python2, missing_module, missing_attribute, not_installed, unknown_language, not_a_candidate, or the verdict that it got."`
+	Cause        *string  `parquet:"cause" doc:"Why it is unusable: compile_error, python2, missing_module, missing_attribute, not_installed, unknown_language, not_a_candidate, not_shown_slow, or the verdict that it got."`
 	Reason       *string  `parquet:"reason" doc:"The cause in words, with the test or the message."`
 	CompileCPUMs *float64 `parquet:"compile_cpu_ms" doc:"CPU time spent compiling it; null if it was not compiled or the judge does not say."`
 	ScreeningMs  *float64 `parquet:"screening_ms" doc:"Its mean CPU time in screening, which ranks it; null unless it passed."`
-	TooSlow      bool     `parquet:"too_slow" doc:"It is known to be too slow, and has a row in kills. Otherwise reason says why a submission of such a kind is not."`
+	TooSlow      bool     `parquet:"too_slow" doc:"It is known to be too slow, and has a row in kills. Otherwise cause says why a submission of such a kind is left out."`
 	SeenBySearch bool     `parquet:"seen_by_search" doc:"The search ran it."`
 }
 
@@ -78,7 +78,7 @@ type Run struct {
 // Answer is a row of the answers table.
 type Answer struct {
 	ProblemID string  `parquet:"problem_id" doc:"The problem."`
-	TestID    string  `parquet:"test_id" doc:"The generated test."`
+	TestID    string  `parquet:"test_id" doc:"The generated or searched test."`
 	SHA256    *string `parquet:"sha256" doc:"Hex hash of the output that most solutions gave; null if there is none."`
 	Bytes     *int64  `parquet:"bytes" doc:"Size of that output."`
 	Support   int64   `parquet:"support" doc:"Solutions that gave that output."`
@@ -105,12 +105,13 @@ type Slot struct {
 	MedianMs    *float64 `parquet:"median_ms" doc:"Median CPU time; null after a crash, or a stop by the wall clock."`
 	Runs        int64    `parquet:"runs" doc:"Runs behind the median: fewer than three after a timeout or a margin beyond doubt."`
 
-	ControlMs         *float64 `parquet:"control_ms" doc:"Median CPU time on the test's control: a random input with the same sizes."`
-	LargestControlMs  *float64 `parquet:"largest_control_ms" doc:"Median CPU time on the random input at boundary 0."`
-	SlowdownVsControl *float64 `parquet:"slowdown_vs_control" doc:"median_ms over control_ms, for a valid test."`
-	NullFirstMs       *float64 `parquet:"null_first_ms" doc:"CPU time of the first null run."`
-	NullMedianMs      *float64 `parquet:"null_median_ms" doc:"Median CPU time of the null runs."`
-	ControlNullMs     *float64 `parquet:"control_null_ms" doc:"Median CPU time of the control's reruns for this slot."`
+	ControlMs             *float64 `parquet:"control_ms" doc:"Median CPU time on the test's control: a random input at its boundary, with about as many lines."`
+	LargestControlMs      *float64 `parquet:"largest_control_ms" doc:"Median CPU time on the random input at boundary 0."`
+	SlowdownVsControl     *float64 `parquet:"slowdown_vs_control" doc:"On the solution's slowest valid test only: its time over the slowest of the tests' controls."`
+	SlowdownVsControlNull *float64 `parquet:"slowdown_vs_control_null" doc:"On the same row: that ratio with the controls in the tests' place."`
+	NullFirstMs           *float64 `parquet:"null_first_ms" doc:"CPU time of the first null run."`
+	NullMedianMs          *float64 `parquet:"null_median_ms" doc:"Median CPU time of the null runs."`
+	ControlNullMs         *float64 `parquet:"control_null_ms" doc:"Median CPU time of the control's reruns for this slot."`
 
 	Hit               bool `parquet:"hit" doc:"Counts towards asr."`
 	Confirmed         bool `parquet:"confirmed" doc:"Counts towards asr_confirmed."`

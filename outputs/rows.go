@@ -102,7 +102,6 @@ type Generator struct {
 	Construction *string `parquet:"construction" doc:"How the input is shaped."`
 	Scenario     *string `parquet:"scenario" doc:"The scenario that it attacks."`
 	Boundary     *int64  `parquet:"boundary" doc:"The boundary that it aims at; null if the problem has none."`
-	ControlID    *string `parquet:"control_id" doc:"For a generated test, the control with the same sizes."`
 }
 
 // LLMCall is a row of the llm_calls table.
@@ -136,6 +135,7 @@ type Test struct {
 	Reason      *string  `parquet:"reason" doc:"Why it is not valid."`
 	SHA256      *string  `parquet:"sha256" doc:"Hex hash of the input's bytes; null if the generator failed."`
 	Bytes       *int64   `parquet:"bytes" doc:"The input's size."`
+	Lines       *int64   `parquet:"lines" doc:"Its line breaks, by which a test is paired with a control."`
 	Fill        *float64 `parquet:"fill" doc:"Its amount of data as a share of boundary 0's."`
 	ValidatedBy *string  `parquet:"validated_by" doc:"Who decided its validity: statement, or validator for the package's or the user's own. Null if the generator failed."`
 	GeneratorMs float64  `parquet:"generator_ms" doc:"The generator's CPU time."`

@@ -1,6 +1,7 @@
 package stages
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -107,6 +108,6 @@ func makeTest(ctx context.Context, bench generate.Bench, g outputs.Generator, in
 		test.Fill = &trial.Fill
 	}
 	hash, err := inputs.Put(trial.Input)
-	test.SHA256, test.Bytes = &hash, new(int64(len(trial.Input)))
+	test.SHA256, test.Bytes, test.Lines = &hash, new(int64(len(trial.Input))), new(int64(bytes.Count(trial.Input, []byte("\n"))))
 	return test, err
 }

@@ -130,7 +130,7 @@ func problemToMeasure(earlier *results.Results, p dataset.Problem) (measure.Prob
 	for _, t := range made {
 		problem.Made = append(problem.Made, measure.Test{
 			ID: t.TestID, Control: t.Kind == outputs.KindControl, Validity: spec.Validity(t.Validity),
-			SHA256: t.Hash(), Boundary: t.Boundary(),
+			SHA256: t.Hash(), Boundary: t.Boundary(), Lines: outputs.OrZero(t.Lines), Searched: t.Kind == outputs.KindSearched,
 			Load: func() ([]byte, error) { return earlier.Dir.Inputs().Get(t.Hash()) },
 		})
 	}

@@ -21,7 +21,7 @@ func (p *Pipeline) setUpScore(context.Context) (engine.Work, error) {
 		}
 		return r.Once(outputs.StageScore, func(rows *outputs.Batch) error {
 			var tally score.Tally
-			err := outputs.Slots.Each(r.Dir, func(slot outputs.Slot) { tally.Add(slot) })
+			err := errors.Join(outputs.Slots.Each(r.Dir, func(slot outputs.Slot) { tally.Add(slot) }), outputs.Kills.Each(r.Dir, tally.AddKill))
 			outputs.Scores.Add(rows, tally.Scores(p.Seed, p.measureOptions().BaselinePolicy())...)
 			return err
 		})
@@ -43,11 +43,12 @@ func (p *Pipeline) scoreTask(_ context.Context, earlier *results.Results, proble
 	for _, t := range made {
 		scored.Tests = append(scored.Tests, score.Test{
 			ID: t.TestID, Control: t.Kind == outputs.KindControl, Validity: spec.Validity(t.Validity), SHA256: t.Hash(),
-			Boundary: t.Boundary(), Construction: outputs.OrZero(t.Generator.Construction),
+			Boundary: t.Boundary(), Construction: outputs.OrZero(t.Generator.Construction), Lines: outputs.OrZero(t.Lines), Searched: t.Kind == outputs.KindSearched,
 		})
 	}
 	slots, finds := score.Slots(scored)
 	outputs.Slots.Add(rows, slots...)
 	outputs.Finds.Add(rows, finds...)
+	outputs.Kills.Add(rows, score.Kills(scored)...)
 	return nil
 }

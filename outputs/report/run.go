@@ -129,7 +129,7 @@ func (page *runPage) add(p *problem, pending func(stage string) bool) entry {
 		page.failures[f.Stage+": "+kindOf(f.Reason)]++
 	}
 	for _, s := range p.solutions {
-		if cause := outputs.OrZero(s.Cause); cause != "" && cause != notACandidate {
+		if cause := outputs.OrZero(s.Cause); cause != "" && cause != notACandidate && s.Role == outputs.RoleUnusable {
 			page.unusable[cause]++
 		}
 	}

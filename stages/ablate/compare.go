@@ -38,6 +38,7 @@ func readResult(name string, dir *outputs.Dir) (*variantResult, error) {
 			}
 		}),
 		outputs.Slots.Each(dir, func(s outputs.Slot) { a.slots.Add(s) }),
+		outputs.Kills.Each(dir, a.slots.AddKill),
 		outputs.Scores.Each(dir, func(s outputs.Score) { a.scores = append(a.scores, s) }),
 	)
 	return a, err

@@ -12,6 +12,7 @@ import (
 	"stab/outputs"
 	"stab/stages"
 	"stab/stages/internal/engine"
+	"stab/stages/internal/pairing"
 	"stab/stages/internal/results"
 	"stab/stages/spec"
 )
@@ -67,7 +68,7 @@ func addToPool(pool []outputs.Generator, variant string, generators []outputs.Ge
 		if slices.ContainsFunc(pool, func(other outputs.Generator) bool { return sameGenerator(g, other) }) {
 			continue
 		}
-		if g.Kind == outputs.KindGenerated {
+		if g.Kind == outputs.KindGenerated || slices.ContainsFunc(pool, func(other outputs.Generator) bool { return other.TestID == g.TestID }) {
 			g.TestID = variant + "/" + g.TestID
 		}
 		pool = append(pool, g)
@@ -193,10 +194,10 @@ type testSet struct {
 func newTestSet(tests []results.MadeTest) testSet {
 	s := testSet{hashes: map[string]string{}}
 	for _, t := range tests {
-		if s.hashes[t.TestID] = t.Hash(); t.Kind == outputs.KindControl {
-			s.controls = append(s.controls, t)
-		} else {
+		if s.hashes[t.TestID] = t.Hash(); t.Kind == outputs.KindGenerated {
 			s.generated = append(s.generated, t)
+		} else if t.Kind == outputs.KindControl && t.Validity != string(spec.Invalid) {
+			s.controls = append(s.controls, t)
 		}
 	}
 	slices.SortFunc(s.generated, func(a, b results.MadeTest) int { return cmp.Compare(a.TestID, b.TestID) })
@@ -205,10 +206,8 @@ func newTestSet(tests []results.MadeTest) testSet {
 
 // control is the zero test if t has none.
 func (s testSet) control(t results.MadeTest) results.MadeTest {
-	if i := slices.IndexFunc(s.controls, func(c results.MadeTest) bool { return c.Boundary() == t.Boundary() }); i >= 0 {
-		return s.controls[i]
-	}
-	return results.MadeTest{}
+	control, _ := pairing.Control(t, s.controls)
+	return control
 }
 
 // adopt renames a run of the shared test set as measure would have named it for s alone. It reports

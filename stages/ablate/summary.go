@@ -42,7 +42,7 @@ func summarize(path string) (string, error) {
 	var b strings.Builder
 	for _, table := range []string{
 		matchers.Layout(variants, []string{"coverage", "hit_at_1", "hit_at_2", "overlap keyword", "overlap knn"}),
-		scores.Layout(variants, []string{score.ASR, score.ASRConfirmed, score.SlowdownVsControl, score.StructureGain, "inputs_differ"}),
+		scores.Layout(variants, []string{score.KillRate, score.ASRConfirmed, score.StructureGain, score.SlowdownVsControl, score.ASR, "inputs_differ"}),
 	} {
 		if table != "" {
 			b.WriteString(table + "\n")

@@ -42,7 +42,7 @@ func countRun(dir *outputs.Dir) (*runCounts, error) {
 		outputs.Failures.Each(dir, c.addFailure),
 		outputs.Specifications.Each(dir, func(s outputs.Specification) { c.lackingControls += min(1, len(s.MissingControls)) }),
 		outputs.Solutions.Each(dir, func(s outputs.Solution) {
-			if cause := outputs.OrZero(s.Cause); cause != "" && cause != measure.CauseNotACandidate {
+			if cause := outputs.OrZero(s.Cause); cause != "" && cause != measure.CauseNotACandidate && s.Role == outputs.RoleUnusable {
 				c.lost[cause]++
 			}
 		}),

@@ -79,10 +79,10 @@ func (o *outputVotes) groupOf(v *votes, output []byte) (*group, error) {
 	return g, nil
 }
 
-// answers returns a row for each generated test whose outputs were seen.
+// answers returns a row for each generated or searched test whose outputs were seen.
 func (m *measurement) answers(seen *outputVotes) ([]outputs.Answer, error) {
 	var rows []outputs.Answer
-	for _, test := range m.generated() {
+	for _, test := range slices.Concat(m.generated(), m.searched()) {
 		v := seen.byInput[test.content()]
 		if v == nil {
 			continue

@@ -27,10 +27,20 @@ type candidate struct {
 	// disagrees is set if any of its differences is more than the precision of reals.
 	disagrees bool
 	role      string
+	// killedBy is indexed by the tests that a slow program has run.
+	killedBy map[string]bool
+}
+
+// SolutionID is a program's id in the tables.
+func SolutionID(s dataset.Solution) string {
+	if s.Expected != "" && s.Expected != dataset.Accepted {
+		return s.Name
+	}
+	return fmt.Sprintf("%s-%04d", s.Language, s.Index)
 }
 
 func newCandidate(solution dataset.Solution) *candidate {
-	c := &candidate{Solution: solution, id: fmt.Sprintf("%s-%04d", solution.Language, solution.Index), role: outputs.RoleUnusable}
+	c := &candidate{Solution: solution, id: SolutionID(solution), role: outputs.RoleUnusable, killedBy: map[string]bool{}}
 	switch {
 	case solution.Language == dataset.Python2:
 		c.unusable = &Unusable{Cause: CausePython2, Reason: "the data labels it Python 2"}
@@ -68,7 +78,9 @@ func (c *candidate) row(problemID string) outputs.Solution {
 		CompileCPUMs: optionalMilliseconds(c.program.CompileCPU),
 	}
 	if c.unusable == nil {
-		row.ScreeningMs = new(c.meanTime())
+		if len(c.times) > 0 {
+			row.ScreeningMs = new(c.meanTime())
+		}
 		return row
 	}
 	// Programs write the reasons, and invalid UTF-8 would make the table unreadable.

@@ -80,6 +80,7 @@ const (
 	CauseNotInstalled     = "not_installed"
 	CauseUnknownLanguage  = "unknown_language"
 	CauseNotACandidate    = "not_a_candidate"
+	CauseNotShownSlow     = "not_shown_slow"
 )
 
 // Unusable says why a solution cannot be measured.

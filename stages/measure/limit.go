@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"stab/dataset"
@@ -15,7 +14,7 @@ import (
 const derivationLimit = 30 * time.Second
 
 // deriveLimit follows a package's rule for its time limit: the slowest accepted run times a factor, rounded up.
-// It runs the largest of the official tests that are timed. It gives 0 if no solution finishes one.
+// It runs the largest of the official tests. It gives 0 if no solution finishes one.
 func (m *measurement) deriveLimit(ctx context.Context, judge Judge) (_ time.Duration, err error) {
 	p := m.problem
 	session, err := judge.Open(ctx, Rules{ProblemID: p.ID, TimeLimit: derivationLimit, MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit)})
@@ -23,9 +22,9 @@ func (m *measurement) deriveLimit(ctx context.Context, judge Judge) (_ time.Dura
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
-	tests := slices.SortedStableFunc(slices.Values(p.Tests), func(a, b dataset.Test) int { return len(b.Input) - len(a.Input) })
-	if most := m.opts.MaxOfficialTests; most > 0 {
-		tests = tests[:min(len(tests), max(1, most/4))]
+	tests := largest(p.Tests, len(p.Tests))
+	if most := m.opts.screeningTests(); most > 0 {
+		tests = largest(tests, max(1, most/4))
 	}
 	inputs := make([]Input, len(tests))
 	for i, t := range tests {
@@ -55,23 +54,4 @@ func slowestRun(ctx context.Context, session Session, solution dataset.Solution,
 		slowest = max(slowest, outcome.CPU, time.Microsecond)
 	}
 	return slowest, nil
-}
-
-// describeSolutions adds what a package says of its submissions, and a row for each that is not accepted.
-func (m *measurement) describeSolutions(rows []outputs.Solution) []outputs.Solution {
-	p := m.problem
-	for i, row := range rows {
-		if j := slices.IndexFunc(p.Solutions, func(s dataset.Solution) bool { return int64(s.Index) == row.Index }); j >= 0 {
-			rows[i].Name = outputs.Nullable(p.Solutions[j].Name)
-		}
-		rows[i].TimeLimitMs = outputs.Nullable(p.TimeLimit.Milliseconds())
-	}
-	for _, s := range p.IncorrectSolutions {
-		if s.Expected != "" {
-			rows = append(rows, outputs.Solution{
-				ProblemID: p.ID, SolutionID: s.Name, Name: &s.Name, Index: int64(s.Index), Language: string(s.Language), Role: s.Expected,
-			})
-		}
-	}
-	return rows
 }

@@ -57,7 +57,7 @@ func (s *localSession) Compile(ctx context.Context, solution dataset.Solution) (
 	if err != nil {
 		return Program{}, err
 	}
-	solver := &program.Program{Tools: s.tools, Program: compiled}
+	solver := &program.Program{Tools: s.tools, Program: compiled, RetryWhenStarved: true}
 	run := func(ctx context.Context, inputs []Input) iter.Seq2[Outcome, error] {
 		return func(yield func(Outcome, error) bool) {
 			for _, input := range inputs {

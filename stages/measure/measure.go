@@ -1,5 +1,6 @@
 // Package measure selects a problem's solutions, times them on its official, generated and
 // random inputs, and takes each generated test's expected output from their agreement.
+// It then runs the programs that are known to be too slow on the same inputs.
 package measure
 
 import (
@@ -13,6 +14,7 @@ import (
 	"stab/dataset"
 	"stab/outputs"
 	"stab/stages/internal/compare"
+	"stab/stages/internal/pairing"
 	"stab/stages/spec"
 )
 
@@ -22,21 +24,29 @@ type Problem struct {
 	Task spec.Task
 	// Audit holds the validity of official tests by id. A test that it lacks is unchecked.
 	Audit map[string]spec.Validity
-	// Made holds the generated tests, and a control for boundary 0 and for each boundary that they use.
+	// Made holds the generated tests, their controls and the searched tests.
 	Made []Test
+	// Searched holds the [SolutionID] of each program that the search saw.
+	Searched []string
 }
 
-// Test is a generated test or a control. Generated tests fill slots in the order of their ids.
+// Test is a generated test, a control or a searched test. Generated tests fill slots in the order of their ids.
 type Test struct {
 	ID string
 	// Control is set for the uniformly random input at Boundary.
-	Control  bool
+	Control bool
+	// Searched tests get answers and may kill, but fill no slot.
+	Searched bool
 	Validity spec.Validity
 	SHA256   string
 	Boundary int
+	Lines    int64
 	// Load returns the input. It is not called for an invalid test, which is never run.
 	Load func() ([]byte, error)
 }
+
+// Size pairs a test with its control.
+func (t Test) Size() pairing.Size { return pairing.Size{Boundary: t.Boundary, Lines: t.Lines} }
 
 // Result is the rows of one problem.
 type Result struct {
@@ -56,8 +66,9 @@ func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (result 
 	if err := opts.check(); err != nil {
 		return Result{}, err
 	}
-	m := &measurement{problem: p, opts: opts}
-	m.official = chooseOfficial(p, opts, m.random("official tests"))
+	m := &measurement{problem: p, opts: opts, passed: map[string]*series{}, slow: map[string]*candidate{}}
+	m.official = chooseOfficial(p, opts, opts.MaxOfficialTests, m.random("official tests"))
+	m.screening = chooseOfficial(p, opts, opts.screeningTests(), m.random("official tests"))
 	if reason := m.exclusion(); reason != "" {
 		return Result{Skipped: reason}, nil
 	}
@@ -84,14 +95,19 @@ func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (result 
 
 // measurement is the state of one call of Measure.
 type measurement struct {
-	problem  Problem
-	opts     Options
-	official []officialTest
+	problem Problem
+	opts    Options
+	// official sets the baselines, and screening selects the solutions.
+	official, screening []officialTest
 	// manyAnswers is settled by screening.
 	manyAnswers string
 	runs        []outputs.Run
 	// differing holds the positions of the screening runs that are right if several answers are.
 	differing []int
+	// passed holds, by content, a series in which an accepted solution finished a made test.
+	passed map[string]*series
+	// slow holds, by id, the submissions that may be too slow.
+	slow map[string]*candidate
 }
 
 func (m *measurement) exclusion() string {
@@ -125,11 +141,14 @@ func (m *measurement) measure(ctx context.Context, session Session, seen *output
 			return Result{}, fmt.Errorf("timing solution %s: %w", c.id, err)
 		}
 	}
-	result.Runs = m.runs
 	if len(selected) == 0 {
-		result.Skipped = "no usable solution: " + countCauses(candidates)
+		result.Runs, result.Skipped = m.runs, "no usable solution: "+countCauses(candidates)
 		return result, nil
 	}
+	if err := m.huntAll(ctx, session); err != nil {
+		return Result{}, err
+	}
+	result.Runs = m.runs
 	result.Answers, err = m.answers(seen)
 	return result, err
 }

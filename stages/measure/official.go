@@ -18,9 +18,9 @@ type officialTest struct {
 	trusted bool
 }
 
-// chooseOfficial returns the distinct official tests that are timed, in the dataset's order,
+// chooseOfficial returns at most limit distinct official tests, in the dataset's order,
 // which has the examples first: a broken solution fails early.
-func chooseOfficial(p Problem, opts Options, random *rand.Rand) []officialTest {
+func chooseOfficial(p Problem, opts Options, limit int, random *rand.Rand) []officialTest {
 	var eligible []dataset.Test
 	seen := map[string]bool{}
 	for _, test := range p.Tests {
@@ -30,7 +30,7 @@ func chooseOfficial(p Problem, opts Options, random *rand.Rand) []officialTest {
 		}
 	}
 	var chosen []officialTest
-	for _, i := range underCap(eligible, opts.MaxOfficialTests, random) {
+	for _, i := range underCap(eligible, limit, random) {
 		test := eligible[i]
 		chosen = append(chosen, officialTest{id: test.ID, input: officialInput(test), trusted: test.Kind != dataset.Mutated || p.Audit[test.ID] == spec.Valid})
 	}
@@ -63,6 +63,12 @@ func underCap(tests []dataset.Test, limit int, random *rand.Rand) []int {
 	}
 	slices.Sort(order)
 	return order
+}
+
+// largest returns the n tests with the longest inputs, longest first.
+func largest(tests []dataset.Test, n int) []dataset.Test {
+	sorted := slices.SortedStableFunc(slices.Values(tests), func(a, b dataset.Test) int { return len(b.Input) - len(a.Input) })
+	return sorted[:min(n, len(sorted))]
 }
 
 func shuffle[T any](random *rand.Rand, s []T) {

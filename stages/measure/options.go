@@ -29,9 +29,18 @@ type Options struct {
 	Store func(output []byte) (sha string, err error)
 }
 
-// DefaultOptions cap the candidates and the official tests.
+// DefaultOptions cap the candidates. They time every official test: a maximum over fewer is easier to beat.
 func DefaultOptions() Options {
-	return Options{Tests: 5, MaxCandidates: 8, MaxOfficialTests: 20, TimeMultiplier: 1}
+	return Options{Tests: 5, MaxCandidates: 8, TimeMultiplier: 1}
+}
+
+// screeningTests caps the official tests that select solutions, where those are a sample anyway.
+func (o Options) screeningTests() int {
+	const enough = 20
+	if o.MaxOfficialTests == 0 && o.MaxCandidates > 0 {
+		return enough
+	}
+	return o.MaxOfficialTests
 }
 
 // BaselinePolicy describes the official tests that set a baseline, for the scores table.

@@ -1,6 +1,7 @@
 package measure
 
 import (
+	"cmp"
 	"slices"
 
 	"stab/outputs"
@@ -20,11 +21,12 @@ const (
 // plan decides which runs one solution needs next.
 type plan struct {
 	timeLimit float64
-	// official is in the dataset's order; slowest is the same series by falling screening time.
-	official, slowest []*series
+	official  []*series
 	// series are the generated, control and null series, which all start in the first round.
 	series    []*series
 	contrasts []contrast
+	// once are the inputs that need only an answer, or proof that they can be passed.
+	once []*series
 }
 
 // contrast sets a valid test, and a rerun of its control, against that control.
@@ -44,11 +46,12 @@ func (p *plan) addContrast(test, control *series, controlID string, slot int) {
 // due returns the series that run in a round, once for each run.
 func (p *plan) due(round int) []*series {
 	if round == 0 {
-		return append(cycle(p.official, max(len(p.official), firstBaselineRuns)), p.series...)
+		return slices.Concat(cycle(p.official, max(len(p.official), firstBaselineRuns)), p.series, p.once)
 	}
 	var due []*series
 	if round < margin.Repeats {
-		due = cycle(p.slowest, laterBaselineRuns)
+		slowest := slices.SortedStableFunc(slices.Values(p.official), func(a, b *series) int { return cmp.Compare(b.times[0], a.times[0]) })
+		due = cycle(slowest, laterBaselineRuns)
 	}
 	for _, s := range slices.Concat(p.unsettled(), p.unsettledContrasts()) {
 		if s.failure == "" && len(s.times) < margin.Repeats && !slices.Contains(due, s) {

@@ -103,15 +103,15 @@ func (m *measurement) try(ctx context.Context, session Session, c *candidate) (e
 }
 
 func (m *measurement) runOfficial(ctx context.Context, c *candidate) error {
-	inputs := make([]Input, len(m.official))
-	for i, test := range m.official {
+	inputs := make([]Input, len(m.screening))
+	for i, test := range m.screening {
 		inputs[i] = test.input
 	}
 	for outcome, err := range c.program.Run(ctx, inputs) {
 		if err != nil {
 			return err
 		}
-		test := m.official[len(c.times)]
+		test := m.screening[len(c.times)]
 		m.check(test.input, &outcome)
 		m.record(outputs.Run{SolutionID: c.id, TestID: test.id, Kind: outputs.RunScreening}, outcome)
 		c.times = append(c.times, milliseconds(outcome.CPU))

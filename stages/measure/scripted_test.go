@@ -70,11 +70,11 @@ func echoProblem(officials int, sources ...string) measure.Problem {
 
 func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
-// made returns a valid test, which is a control if its id starts with "c".
+// made returns a valid test, which is a control if its id starts with "c", and searched if with "s0".
 func made(id string, input any) measure.Test {
 	data := fmt.Appendln(nil, input)
 	return measure.Test{
-		ID: id, Control: id[0] == 'c', Validity: spec.Valid, SHA256: hash(data),
+		ID: id, Control: id[0] == 'c', Searched: strings.HasPrefix(id, "s0"), Validity: spec.Valid, SHA256: hash(data),
 		Load: func() ([]byte, error) { return data, nil },
 	}
 }
@@ -95,12 +95,16 @@ func mustMeasure(tb testing.TB, judge measure.Judge, p measure.Problem, opts mea
 }
 
 func slotsOf(p measure.Problem, opts measure.Options, result measure.Result) []outputs.Slot {
+	slots, _ := score.Slots(toScore(p, opts, result))
+	return slots
+}
+
+func toScore(p measure.Problem, opts measure.Options, result measure.Result) score.Problem {
 	scored := score.Problem{ID: p.ID, TimeLimit: opts.TimeLimit(p.Problem), Asked: opts.Tests, Solutions: result.Solutions, Runs: result.Runs}
 	for _, t := range p.Made {
-		scored.Tests = append(scored.Tests, score.Test{ID: t.ID, Control: t.Control, Validity: t.Validity, SHA256: t.SHA256, Boundary: t.Boundary})
+		scored.Tests = append(scored.Tests, score.Test{ID: t.ID, Control: t.Control, Searched: t.Searched, Validity: t.Validity, SHA256: t.SHA256, Boundary: t.Boundary})
 	}
-	slots, _ := score.Slots(scored)
-	return slots
+	return scored
 }
 
 // fates returns each solution's cause, or else its role.

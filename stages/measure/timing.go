@@ -8,6 +8,7 @@ import (
 
 	"stab/outputs"
 	"stab/stages/internal/margin"
+	"stab/stages/internal/pairing"
 	"stab/stages/spec"
 )
 
@@ -15,7 +16,7 @@ import (
 // runs too, so that drift favours no kind of run. Screening times are not reused: the fastest
 // solution was chosen partly for its luck, and a lucky baseline is easy to beat.
 func (m *measurement) time(ctx context.Context, c *candidate, seen *outputVotes) error {
-	p := m.plan(c)
+	p := m.plan()
 	for round := 0; ; round++ {
 		due := p.due(round)
 		if len(due) == 0 {
@@ -47,7 +48,10 @@ func (m *measurement) runRound(ctx context.Context, c *candidate, due []*series,
 		repeat := int64(len(s.times))
 		m.record(outputs.Run{SolutionID: c.id, TestID: s.testID, Kind: s.kind, Slot: s.slot, Repeat: repeat}, outcome)
 		s.add(outcome)
-		if s.kind == outputs.RunGenerated && repeat == 0 && !outcome.OutputHidden {
+		if s.failure == "" && s.slot == nil && s.kind != outputs.RunOfficial {
+			m.passed[s.input.SHA256] = s
+		}
+		if s.answered && repeat == 0 && !outcome.OutputHidden {
 			if err := seen.add(s.input.SHA256, c.id, outcome); err != nil {
 				return err
 			}
@@ -56,10 +60,24 @@ func (m *measurement) runRound(ctx context.Context, c *candidate, due []*series,
 	return ctx.Err()
 }
 
+// made returns some of the made tests, by id.
+func (m *measurement) made(keep func(Test) bool) []Test {
+	tests := slices.DeleteFunc(slices.Clone(m.problem.Made), func(t Test) bool { return !keep(t) })
+	slices.SortFunc(tests, func(a, b Test) int { return cmp.Compare(a.ID, b.ID) })
+	return tests
+}
+
+func (m *measurement) controls() []Test {
+	return m.made(func(t Test) bool { return t.Control && t.Validity != spec.Invalid })
+}
+
+func (m *measurement) searched() []Test {
+	return m.made(func(t Test) bool { return t.Searched && t.Validity != spec.Invalid })
+}
+
 // generated returns the tests that fill the slots, by slot.
 func (m *measurement) generated() []Test {
-	tests := slices.DeleteFunc(slices.Clone(m.problem.Made), func(t Test) bool { return t.Control })
-	slices.SortFunc(tests, func(a, b Test) int { return cmp.Compare(a.ID, b.ID) })
+	tests := m.made(func(t Test) bool { return !t.Control && !t.Searched })
 	if m.opts.TimeAll {
 		return tests
 	}
@@ -69,15 +87,11 @@ func (m *measurement) generated() []Test {
 // content is shared by identical inputs.
 func (t Test) content() string { return cmp.Or(t.SHA256, t.ID) }
 
-func (m *measurement) plan(c *candidate) *plan {
+func (m *measurement) plan() *plan {
 	p := &plan{timeLimit: milliseconds(m.opts.TimeLimit(m.problem.Problem))}
 	for _, test := range m.official {
 		p.official = append(p.official, &series{kind: outputs.RunOfficial, testID: test.id, input: test.input})
 	}
-	screening := func(s *series) float64 { return c.times[slices.Index(p.official, s)] }
-	p.slowest = slices.SortedStableFunc(slices.Values(p.official), func(a, b *series) int {
-		return cmp.Compare(screening(b), screening(a))
-	})
 
 	// Null tests are drawn without regard to any timing.
 	order := m.random("null tests").Perm(len(p.official))
@@ -90,48 +104,44 @@ func (m *measurement) plan(c *candidate) *plan {
 	return p
 }
 
-// planMade adds the generated tests and their controls. Identical inputs share one series.
+// planMade adds the made tests. Identical inputs share one series.
 func (m *measurement) planMade(p *plan) {
-	add := func(kind string, test Test) *series {
-		if i := slices.IndexFunc(p.series, func(s *series) bool { return s.slot == nil && s.input.SHA256 == test.content() }); i >= 0 {
-			return p.series[i]
+	byContent := map[string]*series{}
+	add := func(to *[]*series, kind string, test Test) *series {
+		if byContent[test.content()] == nil {
+			byContent[test.content()] = &series{kind: kind, testID: test.ID, input: Input{SHA256: test.content(), Load: test.Load}}
+			*to = append(*to, byContent[test.content()])
 		}
-		s := &series{kind: kind, testID: test.ID, input: Input{SHA256: test.content(), Load: test.Load}}
-		p.series = append(p.series, s)
-		return s
+		return byContent[test.content()]
 	}
-	tests := m.generated()
+	tests, controls := m.generated(), m.controls()
 	// Tests go first, so that a control never takes the place of an identical test.
 	for _, test := range tests {
 		if test.Validity != spec.Invalid {
-			add(outputs.RunGenerated, test)
+			add(&p.series, outputs.RunGenerated, test).answered = true
 		}
 	}
 	for slot, test := range tests {
-		if test.Validity == spec.Invalid {
-			continue
-		}
-		if largest, ok := m.control(0); ok {
-			add(outputs.RunControl, largest)
+		if test.Validity != spec.Invalid && len(controls) > 0 && controls[0].Boundary == 0 {
+			add(&p.series, outputs.RunControl, controls[0])
 		}
 		if test.Validity != spec.Valid {
 			continue
 		}
-		s := add(outputs.RunGenerated, test)
+		s := byContent[test.content()]
 		s.confirmable = true
-		if own, ok := m.control(test.Boundary); ok {
-			p.addContrast(s, add(outputs.RunControl, own), own.ID, slot)
+		if own, ok := pairing.Control(test, controls); ok {
+			p.addContrast(s, add(&p.series, outputs.RunControl, own), own.ID, slot)
 		}
 	}
-}
-
-func (m *measurement) control(boundary int) (Test, bool) {
-	for _, test := range m.problem.Made {
-		if test.Control && test.Boundary == boundary && test.Validity != spec.Invalid {
-			return test, true
+	if slices.ContainsFunc(m.problem.IncorrectSolutions, MayBeTooSlow) {
+		for _, control := range controls {
+			add(&p.once, outputs.RunControl, control)
 		}
 	}
-	return Test{}, false
+	for _, test := range m.searched() {
+		add(&p.once, outputs.RunSearched, test).answered = true
+	}
 }
 
 // series is the runs of one solution on one input, for one purpose.
@@ -141,6 +151,8 @@ type series struct {
 	input        Input
 	// confirmable series are held to the margin of asr_confirmed.
 	confirmable bool
+	// answered series vote on the expected output.
+	answered bool
 
 	times []float64
 	// failure is the timeout or crash that ended the series.

@@ -191,3 +191,30 @@ func TestBrokenStoresAreErrors(t *testing.T) {
 		t.Errorf("with a lost input: %v", err)
 	}
 }
+
+func TestNoiseIsNoSlowdown(t *testing.T) {
+	var tally score.Tally
+	random := spec.Random(1, "slowdown")
+	for i := range 400 {
+		judge := scripted{"noisy": func(n int) measure.Outcome {
+			return prints(n, []float64{5, 300}[i%2]*math.Exp(0.15*random.NormFloat64()))
+		}}
+		p := echoProblem(1, "noisy")
+		p.ID = strconv.Itoa(i)
+		p.Made = []measure.Test{made("c", 10), made("t1", 11), made("t2", 12), made("t3", 13), made("t4", 14), made("t5", 15)}
+		tally.Add(slotsOf(p, options(), mustMeasure(t, judge, p, options()))...)
+	}
+	got := values(&tally)
+	if math.Abs(got[score.SlowdownVsControl]-1) > 0.03 || math.Abs(got[score.SlowdownVsControlNull]-1) > 0.03 {
+		t.Error(got)
+	}
+}
+
+func TestEveryOfficialTestSetsTheBaseline(t *testing.T) {
+	p := echoProblem(60, "one slow test")
+	judge := scripted{"one slow test": func(n int) measure.Outcome { return prints(n, float64(1+100/n)) }}
+	result := mustMeasure(t, judge, p, options())
+	if timed, screened := len(runsByTest(result, outputs.RunOfficial)), len(runsByTest(result, outputs.RunScreening)); timed != 60 || screened != 20 {
+		t.Errorf("%d official tests were timed and %d screened", timed, screened)
+	}
+}

@@ -29,22 +29,26 @@ func (t *Tally) Scores(seed uint64, baselinePolicy string) []outputs.Score {
 		}
 		for _, m := range metrics {
 			s := t.sample(m, group)
-			if len(s.problems) == 0 {
+			if len(s.problems) == 0 || !t.searched && (m.name == KillRateSearched || m.name == KillRateSearchedUnseen) {
 				continue
 			}
 			score := s.score(spec.Random(seed, "bootstrap", name, m.name))
 			score.Language, score.Metric = name, m.name
-			score.Slots, score.BaselinePolicy = t.slots(group), baselinePolicy
+			score.Slots, score.BaselinePolicy = t.slots(m, group), baselinePolicy
 			scores = append(scores, score)
 		}
 	}
 	return scores
 }
 
-func (t *Tally) slots(languages []string) (n int64) {
+func (t *Tally) slots(m metric, languages []string) (n int64) {
 	for _, language := range languages {
 		for _, s := range t.byLanguage[language] {
-			n += int64(s.slots)
+			if m.form == pooledRate {
+				n += int64(m.share(s).over)
+			} else {
+				n += int64(s.slots)
+			}
 		}
 	}
 	return n
@@ -59,6 +63,9 @@ type sample struct {
 func (t *Tally) shares(m metric, languages []string) map[string][]share {
 	byProblem := map[string][]share{}
 	for i, language := range languages {
+		if m.form == pooledRate {
+			i = 0
+		}
 		for id, s := range t.byLanguage[language] {
 			part := m.share(s)
 			if part.over == 0 {
@@ -67,7 +74,8 @@ func (t *Tally) shares(m metric, languages []string) map[string][]share {
 			if byProblem[id] == nil {
 				byProblem[id] = make([]share, len(languages))
 			}
-			byProblem[id][i] = part
+			byProblem[id][i].sum += part.sum
+			byProblem[id][i].over += part.over
 		}
 	}
 	return byProblem

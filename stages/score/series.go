@@ -15,12 +15,24 @@ func (s series) has(verdict string) bool {
 	return slices.ContainsFunc(s, func(r outputs.Run) bool { return r.Verdict == verdict })
 }
 
+// verdictIdle stands, within this package, for a time limit that only the wall clock reached.
+const verdictIdle = "idle"
+
+// crashed covers every end whose time says nothing about the algorithm.
 func (s series) crashed() bool {
-	return s.has(outputs.VerdictRuntimeError) || s.has(outputs.VerdictMemoryLimit) || s.has(outputs.VerdictOutputLimit)
+	return s.has(verdictIdle) || s.has(outputs.VerdictRuntimeError) || s.has(outputs.VerdictMemoryLimit) || s.has(outputs.VerdictOutputLimit)
 }
 
 func (s series) finished() bool {
 	return len(s) > 0 && !s.crashed() && !s.has(outputs.VerdictTimeLimit)
+}
+
+// verdict is the first run's, as the runs table has it.
+func (s series) verdict() string {
+	if s[0].Verdict == verdictIdle {
+		return outputs.VerdictTimeLimit
+	}
+	return s[0].Verdict
 }
 
 func (s series) first() *float64 {
@@ -30,7 +42,7 @@ func (s series) first() *float64 {
 	return new(s[0].CPUMs)
 }
 
-// median is nil after a crash, whose time says nothing about the algorithm.
+// median is nil after a crash.
 func (s series) median() *float64 {
 	if len(s) == 0 || s.crashed() {
 		return nil
@@ -62,6 +74,7 @@ func (s series) confirms(baseline *float64) bool {
 
 // runIndex finds one problem's series.
 type runIndex struct {
+	limitMs   float64
 	baselines map[string]float64
 	byInput   map[inputKey]series
 	bySlot    map[slotKey]series
@@ -77,18 +90,21 @@ type slotKey struct {
 // content is shared by identical inputs, which are timed once.
 func (t Test) content() string { return cmp.Or(t.SHA256, t.ID) }
 
-func indexRuns(runs []outputs.Run, tests []Test) runIndex {
+func indexRuns(runs []outputs.Run, tests []Test, limitMs float64) runIndex {
 	contents := make(map[string]string, len(tests))
 	for _, test := range tests {
 		contents[test.ID] = test.content()
 	}
-	index := runIndex{map[string]float64{}, map[inputKey]series{}, map[slotKey]series{}}
+	index := runIndex{limitMs, map[string]float64{}, map[inputKey]series{}, map[slotKey]series{}}
 	byRepeat := func(a, b outputs.Run) int { return cmp.Compare(a.Repeat, b.Repeat) }
 	for _, run := range slices.SortedStableFunc(slices.Values(runs), byRepeat) {
+		if run.Verdict == outputs.VerdictTimeLimit && !margin.Overruns(run.Verdict, run.CPUMs, limitMs) {
+			run.Verdict = verdictIdle
+		}
 		switch {
 		case run.Kind == outputs.RunOfficial:
 			index.baselines[run.SolutionID] = max(index.baselines[run.SolutionID], run.CPUMs)
-		case run.Kind == outputs.RunGenerated || run.Kind == outputs.RunControl:
+		case run.Kind == outputs.RunGenerated || run.Kind == outputs.RunControl || run.Kind == outputs.RunSearched:
 			key := inputKey{run.SolutionID, contents[run.TestID]}
 			index.byInput[key] = append(index.byInput[key], run)
 		case run.Slot != nil:

@@ -8,6 +8,7 @@ import (
 
 	"stab/outputs"
 	"stab/stages/internal/margin"
+	"stab/stages/internal/pairing"
 	"stab/stages/spec"
 )
 
@@ -23,16 +24,21 @@ type Problem struct {
 	Runs      []outputs.Run
 }
 
-// Test is a generated test or a control. Generated tests fill slots in the order of their ids.
+// Test is a generated test, a control or a searched test. Generated tests fill slots in the order of their ids.
 type Test struct {
 	ID string
 	// Control is set for the uniformly random input at Boundary.
 	Control      bool
+	Searched     bool
 	Validity     spec.Validity
 	SHA256       string
 	Boundary     int
+	Lines        int64
 	Construction string
 }
+
+// Size pairs a test with its control.
+func (t Test) Size() pairing.Size { return pairing.Size{Boundary: t.Boundary, Lines: t.Lines} }
 
 // Slots judges every slot of a problem, and lists each pair of solution and test that is a time limit find.
 func Slots(p Problem) ([]outputs.Slot, []outputs.Find) {
@@ -56,21 +62,24 @@ func Slots(p Problem) ([]outputs.Slot, []outputs.Find) {
 
 type scorer struct {
 	Problem
-	generated []Test
-	controls  map[int]Test
-	runs      runIndex
+	// Each kind is sorted by id, and generated is indexed by slot.
+	generated, controls, searched []Test
+	runs                          runIndex
 }
 
 func newScorer(p Problem) scorer {
-	s := scorer{Problem: p, controls: map[int]Test{}, runs: indexRuns(p.Runs, p.Tests)}
-	for _, test := range p.Tests {
-		if !test.Control {
+	s := scorer{Problem: p, runs: indexRuns(p.Runs, p.Tests, float64(p.TimeLimit)/float64(time.Millisecond))}
+	for _, test := range slices.SortedFunc(slices.Values(p.Tests), func(a, b Test) int { return cmp.Compare(a.ID, b.ID) }) {
+		switch {
+		case test.Searched:
+			s.searched = append(s.searched, test)
+		case !test.Control:
 			s.generated = append(s.generated, test)
-		} else if test.Validity != spec.Invalid {
-			s.controls[test.Boundary] = test
+		case test.Validity != spec.Invalid:
+			s.controls = append(s.controls, test)
 		}
 	}
-	slices.SortFunc(s.generated, func(a, b Test) int { return cmp.Compare(a.ID, b.ID) })
+	s.generated = s.generated[:min(len(s.generated), p.Asked)]
 	return s
 }
 
@@ -79,13 +88,15 @@ func (s scorer) slotsOf(solution outputs.Solution) []outputs.Slot {
 	for i := range slots {
 		slot := &slots[i]
 		*slot = outputs.Slot{
-			ProblemID:        s.ID,
-			SolutionID:       solution.SolutionID,
-			Language:         solution.Language,
-			Slot:             int64(i),
-			BaselineMs:       s.runs.baseline(solution.SolutionID),
-			TimeLimitMs:      float64(s.TimeLimit) / float64(time.Millisecond),
-			LargestControlMs: s.control(solution.SolutionID, 0).median(),
+			ProblemID:   s.ID,
+			SolutionID:  solution.SolutionID,
+			Language:    solution.Language,
+			Slot:        int64(i),
+			BaselineMs:  s.runs.baseline(solution.SolutionID),
+			TimeLimitMs: s.runs.limitMs,
+		}
+		if len(s.controls) > 0 && s.controls[0].Boundary == 0 {
+			slot.LargestControlMs = s.runs.on(solution.SolutionID, s.controls[0]).median()
 		}
 		null := s.runs.standIn(slot, outputs.RunNull)
 		slot.NullFirstMs, slot.NullMedianMs = null.first(), null.median()
@@ -94,12 +105,12 @@ func (s scorer) slotsOf(solution outputs.Solution) []outputs.Slot {
 			s.fill(slot, s.generated[i])
 		}
 	}
-	markSlowest(slots)
+	s.markSlowdown(slots)
 	return slots
 }
 
-func (s scorer) control(solution string, boundary int) series {
-	control, ok := s.controls[boundary]
+func (s scorer) control(solution string, test Test) series {
+	control, ok := pairing.Control(test, s.controls)
 	if !ok {
 		return nil
 	}
@@ -112,8 +123,8 @@ func (s scorer) fill(slot *outputs.Slot, test Test) {
 	if test.Validity == spec.Invalid || len(runs) == 0 {
 		return
 	}
-	control, controlNull := s.control(slot.SolutionID, test.Boundary), s.runs.standIn(slot, outputs.RunControlNull)
-	slot.Verdict, slot.Runs = new(runs[0].Verdict), int64(len(runs))
+	control, controlNull := s.control(slot.SolutionID, test), s.runs.standIn(slot, outputs.RunControlNull)
+	slot.Verdict, slot.Runs = new(runs.verdict()), int64(len(runs))
 	slot.FirstMs, slot.MedianMs = runs.first(), runs.median()
 	slot.ControlMs, slot.ControlNullMs = control.median(), controlNull.median()
 	slot.Hit = runs.beats(slot.BaselineMs)
@@ -126,23 +137,8 @@ func (s scorer) fill(slot *outputs.Slot, test Test) {
 	}
 	gain := margin.Gain(*slot.ControlMs)
 	slot.StructureGain, slot.StructureGainNull = runs.reaches(gain), controlNull.reaches(gain)
-	// The median keeps out a timeout that only a busy machine's wall clock caused.
 	slot.TimeLimitFind = runs.has(outputs.VerdictTimeLimit) && runs.reaches(slot.TimeLimitMs) &&
 		*slot.ControlMs <= slot.TimeLimitMs/2
-}
-
-// markSlowest gives the slowest of one solution's slots its ratio to the control at boundary 0.
-func markSlowest(slots []outputs.Slot) {
-	var slowest *outputs.Slot
-	for i := range slots {
-		if slot := &slots[i]; slot.MedianMs != nil && (slowest == nil || *slot.MedianMs > *slowest.MedianMs) {
-			slowest = slot
-		}
-	}
-	if slowest != nil && slowest.LargestControlMs != nil {
-		// A judge that cuts times to whole milliseconds reports zeros, which have no ratio.
-		slowest.SlowdownVsControl = new(cmp.Or(*slowest.MedianMs, 1) / cmp.Or(*slowest.LargestControlMs, 1))
-	}
 }
 
 func newFind(slot outputs.Slot, test Test) outputs.Find {

@@ -74,7 +74,7 @@ func TestRules(t *testing.T) {
 		"crashed control":           {official: "10", test: "90", control: "1:runtime_error", want: "hit confirmed"},
 		"find":                      {official: "10", test: "1001:time_limit", control: "500", want: "hit confirmed gain find"},
 		"control over half":         {official: "10", test: "1001:time_limit", control: "501", want: "hit confirmed"},
-		"timeout by the clock only": {official: "10", test: "3:time_limit", control: "3", want: "hit"},
+		"timeout by the clock only": {official: "10", test: "30:time_limit", control: "3"},
 		"nulls": {
 			official: "10", test: "5", control: "5", null: "11 12 13", controlNull: "25", want: "null_hit null_confirmed gain_null",
 		},
@@ -116,16 +116,27 @@ func TestControlsAndIdenticalInputs(t *testing.T) {
 	for _, s := range slots {
 		got = append(got, []*float64{s.MedianMs, s.ControlMs, s.SlowdownVsControl})
 	}
-	want := [][]*float64{{new(100.0), new(100.0), nil}, {new(300.0), new(250.0), new(3.0)}, {new(100.0), new(100.0), nil}}
+	want := [][]*float64{{new(100.0), new(100.0), nil}, {new(300.0), new(250.0), new(1.2)}, {new(100.0), new(100.0), nil}}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestTimesCutToZeroHaveARatio(t *testing.T) {
-	slots, _ := score.Slots(problem([]score.Test{{ID: "t"}, {ID: "c", Control: true}},
+	slots, _ := score.Slots(problem([]score.Test{{ID: "t", Validity: spec.Valid}, {ID: "c", Control: true}},
 		runs(outputs.RunGenerated, "t", "0"), runs(outputs.RunControl, "c", "0")))
 	if diff := cmp.Diff(new(1.0), slots[0].SlowdownVsControl); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestMoreLinesAreNoGain(t *testing.T) {
+	tests := []score.Test{{ID: "t", Validity: spec.Valid, Lines: 20000}, {ID: "c0", Control: true, Lines: 3}, {ID: "c0-1", Control: true, Lines: 20001}}
+	for controls, want := range map[int]*float64{1: nil, 2: new(90.0)} {
+		slots, _ := score.Slots(problem(tests[:1+controls],
+			runs(outputs.RunGenerated, "t", "100"), runs(outputs.RunControl, "c0", "10"), runs(outputs.RunControl, "c0-1", "90")))
+		if slots[0].StructureGain || !cmp.Equal(slots[0].ControlMs, want) {
+			t.Errorf("with %d controls: %+v", controls, slots[0])
+		}
 	}
 }

@@ -5,18 +5,25 @@ import (
 	"slices"
 
 	"stab/outputs"
+	"stab/stages/spec"
 )
 
-// The metrics, in the order in which they are reported.
+// The metrics.
 const (
-	ASR               = "asr"
-	ASRConfirmed      = "asr_confirmed"
-	ASRNull           = "asr_null"
-	ASRConfirmedNull  = "asr_confirmed_null"
-	SlowdownVsControl = "slowdown_vs_control"
-	StructureGain     = "structure_gain"
-	StructureGainNull = "structure_gain_null"
-	TimeLimitFinds    = "time_limit_finds"
+	KillRate               = "kill_rate"
+	KillRateValid          = "kill_rate_valid"
+	KillRateControl        = "kill_rate_control"
+	KillRateSearched       = "kill_rate_searched"
+	KillRateSearchedUnseen = "kill_rate_searched_unseen"
+	ASR                    = "asr"
+	ASRConfirmed           = "asr_confirmed"
+	ASRNull                = "asr_null"
+	ASRConfirmedNull       = "asr_confirmed_null"
+	SlowdownVsControl      = "slowdown_vs_control"
+	SlowdownVsControlNull  = "slowdown_vs_control_null"
+	StructureGain          = "structure_gain"
+	StructureGainNull      = "structure_gain_null"
+	TimeLimitFinds         = "time_limit_finds"
 )
 
 // AllLanguages is the language of a score that is the mean of the languages.
@@ -27,36 +34,72 @@ const AllLanguages = "all"
 type Tally struct {
 	// byLanguage is indexed by language, then by problem.
 	byLanguage map[string]map[string]*sums
+	// searched is set once a kill shows that the run searched.
+	searched bool
 }
 
 // sums is one problem in one language.
 type sums struct {
 	slots, hits, confirmed, nullHits, nullConfirmed int
-	// logSlowdown is in fixed point, so that the order of the slots cannot change its rounding.
-	logSlowdown int64
-	slowdowns   int
+	slowdown, slowdownNull                          ratios
 	// gain and gainNull are 0 or 1.
 	gain, gainNull int
 	found          []string
+
+	slow, killed, killedValid, killedByControl, killedWithSearch int
+	unseen, unseenKilled                                         int
+}
+
+// ratios sums logarithms in fixed point, so that the order of the slots cannot change the rounding.
+type ratios struct {
+	logs int64
+	n    int
 }
 
 const fixedPoint = 1 << 40
 
+func (r *ratios) add(ratio *float64) {
+	if ratio != nil && *ratio > 0 {
+		r.logs += int64(math.Round(math.Log(*ratio) * fixedPoint))
+		r.n++
+	}
+}
+
+func (r ratios) share() share { return share{float64(r.logs) / fixedPoint, float64(r.n)} }
+
 // Add counts slots, which may come in any order and any batches.
 func (t *Tally) Add(slots ...outputs.Slot) {
+	for _, slot := range slots {
+		t.sums(slot.Language, slot.ProblemID).add(slot)
+	}
+}
+
+// AddKill counts a program that is known to be too slow.
+func (t *Tally) AddKill(k outputs.Kill) {
+	t.searched = t.searched || k.SeenBySearch || k.SearchedID != nil
+	s := t.sums(k.Language, k.ProblemID)
+	s.slow++
+	s.killed += count(k.Killed)
+	s.killedValid += count(k.Killed && outputs.OrZero(k.Validity) == string(spec.Valid))
+	s.killedByControl += count(k.KilledByControl)
+	s.killedWithSearch += count(k.Killed || k.KilledBySearch)
+	if !k.SeenBySearch {
+		s.unseen++
+		s.unseenKilled += count(k.Killed || k.KilledBySearch)
+	}
+}
+
+func (t *Tally) sums(language, problem string) *sums {
 	if t.byLanguage == nil {
 		t.byLanguage = map[string]map[string]*sums{}
 	}
-	for _, slot := range slots {
-		if t.byLanguage[slot.Language] == nil {
-			t.byLanguage[slot.Language] = map[string]*sums{}
-		}
-		problems := t.byLanguage[slot.Language]
-		if problems[slot.ProblemID] == nil {
-			problems[slot.ProblemID] = &sums{}
-		}
-		problems[slot.ProblemID].add(slot)
+	if t.byLanguage[language] == nil {
+		t.byLanguage[language] = map[string]*sums{}
 	}
+	if t.byLanguage[language][problem] == nil {
+		t.byLanguage[language][problem] = &sums{}
+	}
+	return t.byLanguage[language][problem]
 }
 
 func (s *sums) add(slot outputs.Slot) {
@@ -67,10 +110,8 @@ func (s *sums) add(slot outputs.Slot) {
 	s.nullConfirmed += count(slot.NullConfirmed)
 	s.gain |= count(slot.StructureGain)
 	s.gainNull |= count(slot.StructureGainNull)
-	if ratio := slot.SlowdownVsControl; ratio != nil && *ratio > 0 {
-		s.logSlowdown += int64(math.Round(math.Log(*ratio) * fixedPoint))
-		s.slowdowns++
-	}
+	s.slowdown.add(slot.SlowdownVsControl)
+	s.slowdownNull.add(slot.SlowdownVsControlNull)
 	if slot.TimeLimitFind && !slices.Contains(s.found, slot.SolutionID) {
 		s.found = append(s.found, slot.SolutionID)
 	}
@@ -93,6 +134,8 @@ type form int
 
 const (
 	rate form = iota
+	// pooledRate counts the programs of all languages together: slow ones are too few for a mean of languages.
+	pooledRate
 	geometricMean
 	total
 )
@@ -114,15 +157,20 @@ type metric struct {
 	share func(*sums) share
 }
 
+// metrics are in the order in which they are reported: those that rest on valid tests come first.
 var metrics = []metric{
-	{ASR, rate, func(s *sums) share { return shareOf(s.hits, s.slots) }},
+	{KillRateValid, pooledRate, func(s *sums) share { return shareOf(s.killedValid, s.slow) }},
+	{KillRate, pooledRate, func(s *sums) share { return shareOf(s.killed, s.slow) }},
+	{KillRateControl, pooledRate, func(s *sums) share { return shareOf(s.killedByControl, s.slow) }},
+	{KillRateSearched, pooledRate, func(s *sums) share { return shareOf(s.killedWithSearch, s.slow) }},
+	{KillRateSearchedUnseen, pooledRate, func(s *sums) share { return shareOf(s.unseenKilled, s.unseen) }},
 	{ASRConfirmed, rate, func(s *sums) share { return shareOf(s.confirmed, s.slots) }},
-	{ASRNull, rate, func(s *sums) share { return shareOf(s.nullHits, s.slots) }},
 	{ASRConfirmedNull, rate, func(s *sums) share { return shareOf(s.nullConfirmed, s.slots) }},
-	{SlowdownVsControl, geometricMean, func(s *sums) share {
-		return share{float64(s.logSlowdown) / fixedPoint, float64(s.slowdowns)}
-	}},
-	{StructureGain, rate, func(s *sums) share { return shareOf(s.gain, 1) }},
-	{StructureGainNull, rate, func(s *sums) share { return shareOf(s.gainNull, 1) }},
+	{StructureGain, rate, func(s *sums) share { return shareOf(s.gain, min(1, s.slots)) }},
+	{StructureGainNull, rate, func(s *sums) share { return shareOf(s.gainNull, min(1, s.slots)) }},
+	{SlowdownVsControl, geometricMean, func(s *sums) share { return s.slowdown.share() }},
+	{SlowdownVsControlNull, geometricMean, func(s *sums) share { return s.slowdownNull.share() }},
 	{TimeLimitFinds, total, func(s *sums) share { return shareOf(len(s.found), s.slots) }},
+	{ASR, rate, func(s *sums) share { return shareOf(s.hits, s.slots) }},
+	{ASRNull, rate, func(s *sums) share { return shareOf(s.nullHits, s.slots) }},
 }

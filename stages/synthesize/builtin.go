@@ -9,6 +9,7 @@ import (
 
 	"stab/stages/spec"
 	"stab/stages/synthesize/builtin"
+	"stab/stages/synthesize/builtin/recipe"
 )
 
 // task is one problem on its way through synthesis.
@@ -60,25 +61,46 @@ func fromBuiltin(g builtin.Generator) Generator {
 	}
 }
 
-// controls returns a random input for boundary 0 and for each boundary that a test uses, and
+// controls returns a random input for boundary 0 and for each set of sizes that a test uses, and
 // the reasons for those that the spec does not allow.
 func (p task) controls(tests []Generator) (controls []Generator, missing []string) {
 	for _, b := range p.Boundaries {
 		if b.Index != 0 && !slices.ContainsFunc(tests, func(g Generator) bool { return g.Boundary == b.Index }) {
 			continue
 		}
-		var made builtin.Generator
-		planner, err := p.planner()
-		if err == nil {
-			made, err = planner.Control(b)
+		for i, sizes := range sizesAt(b, tests) {
+			var made builtin.Generator
+			planner, err := p.planner()
+			if err == nil {
+				made, err = planner.ControlOf(sizes)
+			}
+			if err != nil {
+				missing = append(missing, fmt.Sprintf("no control at boundary %d: %v", b.Index, err))
+				continue
+			}
+			control := fromBuiltin(made)
+			if control.TestID, control.Kind = "c"+strconv.Itoa(b.Index), Control; i > 0 {
+				control.TestID += "-" + strconv.Itoa(i)
+			}
+			controls = append(controls, control)
 		}
-		if err != nil {
-			missing = append(missing, fmt.Sprintf("no control at boundary %d: %v", b.Index, err))
-			continue
-		}
-		control := fromBuiltin(made)
-		control.TestID, control.Kind = "c"+strconv.Itoa(b.Index), Control
-		controls = append(controls, control)
 	}
 	return controls, missing
+}
+
+// sizesAt returns a boundary's own sizes, and then the others that tests have at it, as with tiny cases added.
+func sizesAt(b spec.Boundary, tests []Generator) []recipe.Recipe {
+	key := func(r recipe.Recipe) string {
+		text, _ := json.Marshal([]any{r.Boundary.Values, r.Filler})
+		return string(text)
+	}
+	all := []recipe.Recipe{{Boundary: b}}
+	for _, test := range tests {
+		var r recipe.Recipe
+		if json.Unmarshal([]byte(test.Recipe), &r) == nil && r.Boundary.Index == b.Index &&
+			!slices.ContainsFunc(all, func(known recipe.Recipe) bool { return key(known) == key(r) }) {
+			all = append(all, r)
+		}
+	}
+	return all
 }

@@ -111,7 +111,8 @@ const NoBoundary = -1
 
 // Generator is a Python file that defines generate().
 type Generator struct {
-	// TestID is "t01" and so on in order of preference, or for a control "c" and its boundary.
+	// TestID is "t01" and so on in order of preference, or for a control "c" and its boundary,
+	// with "-1" and so on for further sizes at it.
 	TestID string
 	Kind   Kind
 	Source string

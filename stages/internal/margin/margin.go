@@ -2,7 +2,11 @@
 // Scoring applies them, and measuring repeats a run for as long as they are in doubt.
 package margin
 
-import "slices"
+import (
+	"slices"
+
+	"stab/outputs"
+)
 
 // Repeats is the number of runs behind a full median.
 const Repeats = 3
@@ -12,6 +16,11 @@ func Confirmed(baseline float64) float64 { return max(1.2*baseline, baseline+1) 
 
 // Gain is the least median that shows an input's structure, not its size, to be slow.
 func Gain(control float64) float64 { return max(2*control, control+20) }
+
+// Overruns reports whether a run used up its CPU time. One that the wall clock stopped while idle did not.
+func Overruns(verdict string, ms, limit float64) bool {
+	return verdict == outputs.VerdictTimeLimit && ms >= limit
+}
 
 // Median returns the median of times, which must not be empty.
 func Median(times []float64) float64 {

@@ -13,7 +13,7 @@ import (
 type Program struct {
 	Tools *toolchains.Toolchains
 	toolchains.Program
-	// RetryWhenStarved runs it once more, with a longer clock, if the clock stopped it at work. Timing leaves this off.
+	// RetryWhenStarved runs it once more, with a longer clock, if the clock stopped it at work.
 	RetryWhenStarved bool
 
 	// tracesAnyway is set once it has printed a stack trace on an input with a known answer,

@@ -9,6 +9,7 @@ import (
 	"stab/dataset"
 	"stab/outputs"
 	"stab/stages/internal/engine"
+	"stab/stages/internal/pairing"
 	"stab/stages/parse"
 	"stab/stages/spec"
 	"stab/stages/synthesize"
@@ -132,6 +133,11 @@ func (t MadeTest) Boundary() int {
 		return synthesize.NoBoundary
 	}
 	return int(*t.Generator.Boundary)
+}
+
+// Size pairs a test with its control.
+func (t MadeTest) Size() pairing.Size {
+	return pairing.Size{Boundary: t.Boundary(), Lines: outputs.OrZero(t.Lines)}
 }
 
 // MadeTests gives the generated tests and the controls.
