@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	beforeLiteral = prose.Words("is of and or , either one")
+	beforeLiteral = prose.Words("is of and or , either one character")
 	afterLiteral  = prose.Words("and or , ( in")
 )
 

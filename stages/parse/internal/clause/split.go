@@ -69,6 +69,10 @@ func (s *splitter) step(at int) int {
 		})
 		return at + 1
 	}
+	if c := s.current(); c.Aside && c.Force == Demand && s.At(at).Is(",") && s.At(at-1).Kind == prose.Relation && s.quantifiesAt(at+1) {
+		s.start(prose.Match{From: at, To: at + 1}, Demand).Attached = true
+		return at + 1
+	}
 	m, ok := markers.Try(s.Prose, at, s.follow)
 	if !ok || s.Between(m.From, m.To, "(", ")") {
 		return at + 1
@@ -89,6 +93,10 @@ func (s *splitter) follow(marker Entry, m prose.Match) bool {
 		s.current().From = min(s.current().From, m.From)
 		s.current().Condition.From = s.current().From
 	case "then":
+		if old.Aside && m.From == old.From+1 && marker.Argument == "" { // "0 (then the cell is empty)"
+			s.current().Force = Definition
+			return true
+		}
 		if old.Force != Supposition || !hasVerb && marker.Argument == "," {
 			return false
 		}
@@ -201,6 +209,9 @@ func (s *splitter) describe(c *Clause) {
 	if q, m, ok := quantifiers.At(s.Prose, c.Subject.From); ok && m.To <= c.To {
 		c.Quantifier, c.Subject.From = map[string]Quantifier{"each": Each, "some": Some, "none": None, "not-all": NotAll}[q.Meaning], m.To
 	}
+	if s.offersChoice(c.Subject.From) && c.Quantifier == Unquantified {
+		c.Quantifier = Some
+	}
 	c.Subject.To, c.Predicate = c.To, Span{}
 	for at := range s.Own(c) {
 		if t := &s.Tokens[at]; at >= c.Subject.From && (t.Kind == prose.Relation || t.In(verbs)) {
@@ -208,6 +219,16 @@ func (s *splitter) describe(c *Clause) {
 			return
 		}
 	}
+}
+
+// offersChoice recognises the subject of "m or n is even".
+func (s *splitter) offersChoice(at int) bool {
+	return s.At(at).Name() != nil && s.At(at+1).Is("or") && s.At(at+2).Name() != nil
+}
+
+func (s *splitter) quantifiesAt(at int) bool {
+	q, _, ok := quantifiers.At(s.Prose, at)
+	return ok && q.Meaning == "some" || s.offersChoice(at)
 }
 
 func (s *splitter) skipLeadIns(at int) int {

@@ -28,11 +28,11 @@ var cues = new(prose.Table[cue]).
 		"per line", "separate|own|same|different line", "on|in a|each? new|separate line",
 		"blank|empty line", "end of the? line", "line break|feed|segment", "straight|horizontal|vertical line").
 	Add(firstLine,
-		"first and? the? only|single|last? "+lineWord, "first one|string contain|consist|has", "first of them|these|which contain",
+		"first and? the? only|single|last? "+lineWord, "first one|string contain|consist|has", "the first contain|hold", "first of them|these|which contain",
 		"begin|start with a? single|one? line").
 	Add(nextLine,
 		ordinalWords+" and? the? last|final|third? "+lineWord, "second|third|fourth|next|last one|string contain|consist|has",
-		"second|third of them|these|which contain", "second|third —|-|contain", "followed by a|one single? line", "then a|one single? line").
+		"second|third of them|these|which contain", "second|third —|-|contain|hold", "followed by a|one single? line", "then a|one single? line").
 	Add(thisLine,
 		"only|single|one|a|sole "+lineWord, "i-th|each|every|this|these|the|those such? "+lineWord,
 		"i-th|each|every one? of them|which|these|those lines?", "i-th|each one? contain|consist|has", "line # contain|consist|has",

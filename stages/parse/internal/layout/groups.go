@@ -26,6 +26,7 @@ func (sc *scanner) accepts(s *prose.Sentence, d declaration) bool {
 	case d.noun == "string" && len(d.names) == 0 && s.At(d.to).Is("contain") && declaresIntegers(s, d.to+1), // It means a line.
 		sc.isSupposed(s, d.from), before.In(limitWords) && !fresh, (before.Is(formula.Ordinal) || before.In(unitWords)) && !fresh,
 		d.listed && d.quantity == nil && sc.next.rows != nil && before.In(summarizers),
+		announcedHere && len(d.names) == 0 && d.quantity == nil && !d.plural && !before.In(announcers) && sc.describesNames(d),
 		!sc.advanced && (sc.menu.attached || sc.describesLast(d)):
 		return false
 	case sc.expecting:
@@ -42,6 +43,11 @@ var (
 	limitWords   = prose.Words("most least than exceed")
 	suppositions = prose.Words("if when guarantee")
 )
+
+// describesNames recognises the last noun of "the line contains the length n of the sequence", which declares nothing.
+func (sc *scanner) describesNames(d declaration) bool {
+	return sc.expecting && len(sc.looseNames(sc.here(sc.next.at.To, 0), sc.here(d.from, 0), true)) > 0
+}
 
 // isSupposed reports whether a position is within a condition or a guarantee that no cue has ended.
 func (sc *scanner) isSupposed(s *prose.Sentence, at int) bool {
@@ -81,7 +87,8 @@ func (sc *scanner) declare(d declaration) int {
 	case sc.describing:
 		sc.next.join = sameLine
 		sc.add(items, vague, at)
-	case !sc.advanced && last != nil && last.unnamed() && last.options == nil && (len(last.items) == 0 || len(d.names) > 0 && at.Sentence <= last.at.Sentence+2):
+	case !sc.advanced && last != nil && last.unnamed() && last.options == nil &&
+		(len(last.items) == 0 || len(d.names) > 0 && at.Sentence <= last.at.Sentence+2 && sc.next.join != sameLine):
 		last.items, last.vague, last.at = items, vague, at
 		sc.next, sc.expecting, sc.describing = group{}, false, true
 	default:

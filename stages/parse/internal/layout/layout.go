@@ -105,6 +105,7 @@ func (v *Variable) Repeated() bool { return len(v.Loops) > 0 && !v.Innermost().C
 func Read(sentences []prose.Sentence, described int, story []prose.Sentence, examples []spec.Example) Layout {
 	sentences = slices.Concat(sentences, boundsInStory(story))
 	samples := splitExamples(examples)
+	var last outline
 	for _, read := range []func([]prose.Sentence, int) outline{readDiagram, readProse} {
 		o := read(sentences, described)
 		if size := o.size(); len(o.groups) == 0 || size > mostFields {
@@ -117,13 +118,14 @@ func Read(sentences []prose.Sentence, described int, story []prose.Sentence, exa
 			// The closing line is no part of a case.
 			o.groups = slices.DeleteFunc(o.groups, func(g *group) bool { return g.at.Sentence == at.Sentence && g.unnamed() })
 		}
-		if found := arrange(o, samples); found != nil {
-			if l, ok := build(o, found, samples, sentences, nil); ok {
+		if reading, found := o.fitted(sentences, samples); found != nil {
+			if l, ok := build(reading, found, samples, sentences, nil); ok {
 				return l
 			}
 		}
+		last = o
 	}
-	return Layout{}
+	return last.rescued(sentences, samples)
 }
 
 // outline is what the text declares, before the examples have their say.
@@ -166,7 +168,9 @@ type group struct {
 	vague bool
 	// ofText and ofPairs are set when it speaks of their characters or calls them pairs, though it declares none.
 	ofText, ofPairs bool
-	at              Span
+	// laterText is where its sentence next speaks of characters, or -1.
+	laterText int
+	at        Span
 }
 
 type joining int

@@ -18,6 +18,7 @@ func (sc *scanner) nameLooseFields(described int) {
 		if g.options == nil {
 			sc.nameGroup(g, end)
 		}
+		g.laterText = sc.sentences[g.at.Sentence].Find(textWords, g.at.To, len(sc.sentences[g.at.Sentence].Tokens))
 		g.ofPairs = sc.sentences[g.at.Sentence].Says("pair")
 		for at := g.at.Sentence; at == g.at.Sentence || at < min(end.Sentence, g.at.Sentence+lookAhead); at++ {
 			g.ofText = g.ofText || sc.sentences[at].Has(textWords)

@@ -33,6 +33,9 @@ func shapes(g *group, rows []row, v view, budget int) []shape {
 	default:
 		all = append(all, scalarShapes(g, rows, budget)...)
 	}
+	if budget >= serious {
+		all = append(all, paddedShapes(g, v)...)
+	}
 	if g.unnamed() && budget >= serious {
 		all = append(all, shownShapes(g, rows, v, serious)...)
 	}
@@ -196,6 +199,23 @@ func shownShapes(g *group, rows []row, v view, base int) []shape {
 	}
 	if g.rows == nil && slices.ContainsFunc(v.next, func(token string) bool { return typeOf(token) == spec.Word }) {
 		all = append(all, oneLine(base+serious, scalar(blank(spec.Text))))
+	}
+	return all
+}
+
+// paddedShapes adds the word that the examples have before or after a line's values, where no declaration of it was found.
+func paddedShapes(g *group, v view) (all []shape) {
+	if len(v.next) != len(g.items)+1 || g.options != nil || slices.ContainsFunc(g.items, func(it item) bool { return it.array || it.fields[0].Type == spec.Word }) {
+		return nil
+	}
+	word := func(at int) item {
+		return scalar(&Field{Type: spec.Word, Declared: Span{g.at.Sentence, at, at}, shown: !g.ofText})
+	}
+	if typeOf(v.next[0]) == spec.Word {
+		all = append(all, oneLine(serious, slices.Concat([]item{word(g.at.From)}, g.items)...))
+	}
+	if typeOf(v.next[len(g.items)]) == spec.Word {
+		all = append(all, oneLine(serious, append(slices.Clip(g.items), word(max(g.at.To, g.laterText)))...))
 	}
 	return all
 }

@@ -15,6 +15,7 @@ var (
 	plainQualities    = clause.Words("plain-quality")
 	harmlessSentences = clause.Table("harmless sentences")
 	harmlessClauses   = clause.Table("harmless clauses")
+	scenery           = clause.Table("scenery")
 	restatements      = clause.Table("restatements")
 )
 
@@ -48,6 +49,8 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 	switch {
 	case c.Waived, s.isExample(c):
 		return false
+	case s.definesTerm(c):
+		return s.anyOwn(c, s.restrictsInDefinition)
 	case c.Guaranteed && (!c.Aside || s.At(s.Guarantee).Aside || c.Force != clause.Definition):
 		return s.anyOwn(c, func(at int) bool { return s.hasContent(at) && (at != c.From || !s.At(at).Is("if")) })
 	case c.Force == clause.Supposition:
@@ -55,6 +58,7 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 	case s.anyOwn(c, s.isUnusedBound):
 		return true
 	case c.Force == clause.Definition && s.At(c.Subject.From-2).Is("where") && c.Quantifier > clause.Each, // "where no three are equal"
+		c.Force == clause.Definition && c.From == 0 && c.Quantifier == clause.None,
 		c.Force == clause.Definition && s.At(c.Subject.From-1).Is("where") && s.At(c.Subject.From).Is("exactly"):
 		return s.anyOwn(c, s.hasContent)
 	case c.Force == clause.Definition:
@@ -71,7 +75,25 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 	case s.mode == described && (s.isHarmless(c) || s.facts > 0 && s.At(c.Subject.From).In(speakers) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
 		return s.anyOwn(c, s.restrictsHere)
 	}
-	return s.anyOwn(c, s.hasContent)
+	if !s.anyOwn(c, s.hasContent) {
+		return false
+	}
+	return !s.setsScene(c) && !s.introduces() || s.anyOwn(c, s.restrictsHere)
+}
+
+// setsScene recognises "Bob lives at station 1".
+func (s *sentence) setsScene(c *clause.Clause) bool {
+	_, _, first := scenery.At(s.Prose, c.Subject.From)
+	_, _, second := scenery.At(s.Prose, c.Subject.From+1)
+	return s.mode == described && c.Quantifier == clause.Unquantified && (first || second && !s.At(c.Subject.From).Plural)
+}
+
+var newTerm = prose.Compile("where a _ is a|defined")
+
+// definesTerm recognises "where a route is a sequence of roads", which demands nothing even within a guarantee.
+func (s *sentence) definesTerm(c *clause.Clause) bool {
+	_, ok := newTerm.At(s.Prose, c.Subject.From-1)
+	return ok && s.facts > 0
 }
 
 var contentVerbs = prose.Words("consist contain has")
@@ -204,6 +226,8 @@ func (s *sentence) hasContent(at int) bool {
 		return false
 	case t.Is("exactly") && s.At(at+1).Kind == prose.Math && !s.used[at+1]:
 		return true
+	case s.facts > 0 && s.isLabel(at):
+		return false
 	case t.In(fillers), t.IsDots(), t.Is("length") && s.isDeclaredLength(at+1), t.Kind == prose.Math && (s.facts > 0 || s.isAboutType() && !t.Expr.Constant()):
 		return false
 	case inGraph && t.In(graphDemands) && !t.Aside && (!t.In(hedges) || !s.deniesClaim(at)):
@@ -212,6 +236,12 @@ func (s *sentence) hasContent(at int) bool {
 		return false
 	}
 	return s.facts == 0 || !t.In(wholes) && !t.Is("word") && !t.Is("nor") && (!t.Aside || !t.In(sumWords))
+}
+
+// isLabel recognises the noun in "the length n satisfies 1 ≤ n ≤ 9".
+func (s *sentence) isLabel(at int) bool {
+	t := s.At(at)
+	return t.Kind == prose.Word && s.At(at-1).Is("the") && s.isInputName(s.At(at+1)) && s.At(at+2).Is("satisfy") && !t.In(demands) && !t.In(extremes) && !t.In(positions)
 }
 
 func (s *sentence) isDeclaredLength(at int) bool {

@@ -38,12 +38,7 @@ var traits = map[string]trait{
 }
 
 // graphWords add nothing to what the phrases above say.
-var graphWords = prose.Words(`graph edge vertex node city town road pair between two other another from using use via along through
-	moving move possible directly indirectly direct connect connected connecting same tree form set resulting initial undirected list
-	reach reached get travel go path way some zero more several sequence by possibly network system country junction intersection
-	no not different distinct appear occur listed exist them structure valid correct direction only traversing traverse joined linked connection island station room
-	line binary root rooted existing arc ordered unordered initially following these one at most than bridge tunnel street route describe
-	directed weighted originally leave connectivity starting start capital along exist least represented specified mentioned placed`)
+var graphWords = clause.Words("of-graphs")
 
 var sides = prose.Words("left right half")
 

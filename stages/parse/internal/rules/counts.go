@@ -39,8 +39,52 @@ func countOf(relation string) predicate {
 		if u, ok := s.subjectBefore(m.From); ok {
 			s.use(u.from, m.From)
 		}
-		return end
+		return s.wholeEnd(v, end)
 	}
+}
+
+// wholeEnd passes over "in the garden", where that is what the text calls all the rows.
+func (s *sentence) wholeEnd(v *layout.Variable, at int) int {
+	noun := s.At(at + 2)
+	if s.Between(at, at+1, "in", "on") && s.At(at+1).Is("the") && noun.Kind == prose.Word && !s.At(at+3).Is("of") && !noun.In(rowWords) && !noun.Is("column") &&
+		!noun.In(demands) && !noun.In(positions) && (says(s.description(v), noun.Text) || s.isMeasured(noun.Text)) {
+		return at + 3
+	}
+	return at
+}
+
+// isMeasured reports whether the first line gives the size of the thing: "the height and width of the garden".
+func (r *reader) isMeasured(noun string) bool {
+	text := &r.Binding[r.Variables[0].Declared.Sentence]
+	return text.At(len(text.Tokens) - 1).Is(noun)
+}
+
+// characterOccurs reads "'S' and 'G' each appear exactly once". Its subject starts at from, and the amount is in o.
+func (s *sentence) characterOccurs(from, to int, o spec.Occurs) bool {
+	var texts []string
+	for at := from; at < to; at++ {
+		switch t := s.At(at); {
+		case t.Kind == prose.Quote && len(t.Text) == 1:
+			texts = append(texts, t.Text)
+		case !t.In(fillers) && !t.In(quoteNouns) || t.Is("or"):
+			return false
+		}
+	}
+	strs := s.latest(from, (*layout.Variable).IsString)
+	if len(texts) == 0 || len(strs) != 1 || s.Has(rowWords) && strs[0].Repeated() {
+		return false
+	}
+	for _, text := range texts {
+		switch {
+		case o.Least != nil && o.Most != nil:
+			s.stateCount(strs[0], []string{text}, "=", o.Most)
+		case o.Most != nil:
+			s.stateCount(strs[0], []string{text}, "≤", o.Most)
+		default:
+			s.stateCount(strs[0], []string{text}, "≥", o.Least)
+		}
+	}
+	return true
 }
 
 func (s *sentence) stateCount(v *layout.Variable, texts []string, relation string, bound spec.Expr) {

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -23,6 +24,13 @@ func distinct(s *sentence, m prose.Match) int {
 		}
 		u = subject{variables: s.points(m.From), from: from}
 		ok = s.describesPoints(s.At(from), m.From) && s.onlyLikeness(from+1, m.From)
+	}
+	if next := s.announced(); !ok && next != nil {
+		u, ok = subject{variables: []*layout.Variable{next}, from: m.From}, true
+	}
+	if tuple := s.tupleBefore(m.From); !ok && tuple >= 0 { // "The places of the masts, (x_i, y_i), are distinct"
+		u, ok = s.readSubject(tuple, tuple+1)
+		u.from = s.ClauseAt(tuple).From
 	}
 	if s.At(m.To).In(pointNouns) && len(u.variables) > 1 && len(s.declaredAt(m.From)) == 0 {
 		u.variables, u.tuple = coordinates(u.variables), true
@@ -45,6 +53,17 @@ func distinct(s *sentence, m prose.Match) int {
 		return 0
 	}
 	return s.stateDistinct(u, m)
+}
+
+// tupleBefore finds a tuple that stands between commas before the verb, and so restates the subject. It returns -1 if there is none.
+func (s *sentence) tupleBefore(at int) int {
+	for s.At(at - 1).In(subjectFillers) {
+		at--
+	}
+	if t := s.At(at - 1); t.Kind != prose.Math || t.Expr.Kind != formula.Tuple || !s.At(at).Is(",") || !s.At(at-2).Is(",") || s.Find(demands, 0, at) >= 0 {
+		return -1
+	}
+	return at - 1
 }
 
 func (s *sentence) stateDistinct(u subject, m prose.Match) int {
@@ -141,6 +160,8 @@ func noTwoAlike(s *sentence, m prose.Match) int {
 			return 0
 		} else if end = s.ClauseAt(m.To).To; len(u.variables) == 2 && s.namesBoth(u.variables[0], m.To, end) {
 			m.To = end
+		} else if !s.At(m.To).In(fillers) && !s.At(m.To).In(pointNouns) && len(s.claims) > 0 {
+			return 0 // Beside a claim on the graph, the word that is left would pass for one of its own.
 		}
 	}
 	if u.tuple, u.from = true, m.From; !ok {

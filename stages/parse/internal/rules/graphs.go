@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stab/stages/parse/internal/clause"
+	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -36,6 +37,9 @@ func (r *reader) edgeLists() []*edgeList {
 func (r *reader) vertexRange(from, to *layout.Variable) (vertices spec.Expr, first int, ok bool) {
 	high, other := r.highest(from), r.highest(to)
 	if high == nil && other == nil {
+		if count, first := r.numbering(from); count != nil && r.identified(to) == count {
+			return valueOf(count), first, true
+		}
 		return r.vertexCount(from), 1, r.vertexCount(from) != nil
 	}
 	if high == nil || other == nil || len(spec.Refs(high)) == 0 || !same(high, other) && !same(plus(high, 1), other) {
@@ -209,5 +213,18 @@ func (r *reader) claimed(c claim, lists []*edgeList) *edgeList {
 func (r *reader) isDirected() bool {
 	_, directed := r.mentioned("directed")
 	_, undirected := r.mentioned("undirected")
-	return directed && !undirected
+	return !undirected && (directed || r.leadsOneWay())
+}
+
+var (
+	oneWay   = clause.Table("one way")
+	bothWays = clause.Table("both ways")
+)
+
+// leadsOneWay recognises edges that are declared as "a road from u to v", where nothing says that they also lead back.
+func (r *reader) leadsOneWay() bool {
+	return slices.ContainsFunc(r.edgeLists(), func(e *edgeList) bool {
+		_, m, ok := oneWay.Find(&r.Binding[e.from.Declared.Sentence])
+		return ok && !e.spansTree() && m.Values[0].Kind == formula.Name && slices.Contains(r.Lookup(m.Values[0], e.from.Declared), e.from)
+	}) && !slices.ContainsFunc(slices.Concat(r.Binding, r.Legend), func(s prose.Sentence) bool { return bothWays.In(&s) })
 }

@@ -80,10 +80,13 @@ func equalLengths(s *sentence, m prose.Match) int {
 		from--
 	}
 	u, ok := s.subjectBefore(from)
-	if !ok || len(u.variables) != 2 || s.At(m.From).Is("is") && (!u.length || u.sum || s.At(m.To).Kind != 0) {
+	if !ok || len(u.variables) < 2 || s.At(m.From).Is("is") && (!u.length || u.sum || s.At(m.To).Kind != 0) {
 		return 0
 	}
-	s.state(compare(lengthOf(u.variables[0]), spec.Equal, lengthOf(u.variables[1])))
+	for _, v := range u.variables[1:] {
+		s.state(compare(lengthOf(u.variables[0]), spec.Equal, lengthOf(v)))
+	}
+	u.length = true
 	s.accept(u, m.From)
 	return m.To
 }

@@ -127,8 +127,14 @@ func (r *reader) fewValues(v *layout.Variable) (values []string) {
 	case v.IsString():
 		values = strings.Split(string(slices.Compact(slices.Sorted(slices.Values([]byte(strings.Join(v.Samples, "")))))), "")
 	case v.Type == spec.Int && v.Repeated():
-		high, _ := smallInteger(r.highest(v))
-		for value := r.lowest(v); value <= high && len(values) <= few; value++ {
+		low := r.lowest(v)
+		high, bounded := smallInteger(r.highest(v))
+		if !bounded && r.highest(v) == nil {
+			if from, to, ok := r.explainedRange(v); ok {
+				low, high = from, to
+			}
+		}
+		for value := low; value <= high && len(values) <= few; value++ {
 			values = append(values, strconv.Itoa(value))
 		}
 	}

@@ -52,7 +52,7 @@ func (s *sentence) inherit(u *subject, at int) {
 	switch declared := s.latest(at, func(v *layout.Variable) bool { return !u.length || v.IsString() }); {
 	case !s.previous.empty() && (len(declared) == 0 || declared[0].Declared.Sentence != s.index || declared[0].Declared.From <= s.previous.from):
 		u.variables, u.formulas, u.tuple = s.previous.variables, s.previous.formulas, s.previous.tuple
-		if !s.Between(u.from, at, "its", "their") && s.At(u.from).Is("and") {
+		if !s.Between(u.from, at, "its", "their") && s.At(u.from).Is("and") || s.At(u.from-1).Is("length") && s.Between(u.from, at, "which") {
 			u.length, u.sum = u.length || s.previous.length, u.sum || s.previous.sum
 		}
 	case s.mode != described || len(declared) == 0:
@@ -90,6 +90,9 @@ func (s *sentence) things(noun prose.Token, u *subject, at int) []*layout.Variab
 		})
 		if len(found) > 0 {
 			return filter(found, func(v *layout.Variable) bool { return v.Innermost() == found[0].Innermost() })
+		}
+		if ids := s.latest(at, func(v *layout.Variable) bool { return v.Repeated() && s.identified(v) == counter }); len(ids) == 1 && !u.length && !u.sum {
+			return ids
 		}
 	}
 	switch {
@@ -183,6 +186,12 @@ func (s *sentence) byDescription(u *subject, nouns []prose.Token, at int) bool {
 			(!nouns[0].Is("number") || nouns[0].Plural || mentions("number") || mentions("amount") || mentions("many")) &&
 			(!u.length || v.IsString() || mentions("length") || mentions("size"))
 	})
+	if len(found) > 1 {
+		found = filter(found, func(v *layout.Variable) bool {
+			own := head(s.description(v))
+			return !slices.ContainsFunc(nouns, func(t prose.Token) bool { return specific(t) && !says(own, t.Text) })
+		})
+	}
 	if len(found) != 1 {
 		return false
 	}

@@ -72,12 +72,16 @@ func occurrences(s *sentence, m prose.Match) int {
 			if end = s.amount(at, &rule.Occurs); c.Subject.From > m.From {
 				subjectEnd = at
 			}
-		} else if c.Subject.From <= m.From && !t.In(fillers) && !t.Is("among") && !t.Is("up") && t.Name() == nil {
+		} else if c.Subject.From <= m.From && !t.In(fillers) && !t.Is("among") && !t.Is("up") && !t.In(wholes) && t.Name() == nil {
 			return 0
 		}
 	}
 	if end == 0 || s.mode == told || !rule.quantify(c.Quantifier, s.Between(m.From, end, "more")) {
 		return 0
+	}
+	if s.characterOccurs(c.Subject.From, subjectEnd, rule.Occurs) {
+		s.use(c.From, end)
+		return end
 	}
 	if record := s.recordIn(c.Subject.From, subjectEnd); record != nil && same(rule.Most, spec.Integer(1)) {
 		return s.stateRecordsDistinct(record, c.From, end)
@@ -354,4 +358,51 @@ func noDuplicates(s *sentence, m prose.Match) int {
 		}
 	}
 	return 0
+}
+
+var coveringWords = prose.Words("some an index exist least one element equal at")
+
+// coversRange reads "for each x from 1 to m, there is some i with a_i = x".
+func coversRange(s *sentence, m prose.Match) int {
+	rule := multiplicity{Occurs: spec.Occurs{Least: spec.Integer(1)}, origin: s.origin()}
+	last := s.At(len(s.Tokens) - 1).Chain
+	there := s.Find(thereWord, m.To, len(s.Tokens))
+	if last == nil || there < 0 || s.mode == told || s.formatted || len(last.Relations) != 1 || last.Relations[0] != "=" || !last.Terms[0][0].Running() {
+		return 0
+	}
+	value := last.Terms[1][0]
+	for at := m.To; at < len(s.Tokens)-1; at++ {
+		t := s.At(at)
+		if low, high := rangeOf(t.Chain, value); at < there && low != nil {
+			rule.From, _ = s.Expr(low, s.place(at), nil)
+			rule.To, _ = s.Expr(high, s.place(at), nil)
+		} else if !t.In(fillers) && !t.In(coveringWords) && !s.isBoundName(at) && (at < there || !s.isQuantified(at)) || t.Is("exactly") || t.Is("only") {
+			return 0
+		}
+	}
+	rule.candidates = filter(s.Lookup(last.Terms[0][0], s.place(m.From)), isArray)
+	if rule.From == nil || rule.To == nil || len(rule.candidates) != 1 {
+		return 0
+	}
+	s.multiplicities = append(s.multiplicities, rule)
+	return len(s.Tokens)
+}
+
+var thereWord = prose.Words("there")
+
+// rangeOf returns the ends of 1 ≤ x ≤ m, x ∈ {1, ..., m} or x ∈ {1, 2, 3}.
+func rangeOf(c *formula.Chain, name *formula.Node) (low, high *formula.Node) {
+	switch {
+	case c == nil:
+	case slices.Equal(c.Relations, []string{"≤", "≤"}) && c.Terms[1][0].String() == name.String():
+		return c.Terms[0][0], c.Terms[2][0]
+	case c.Relations[0] == "∈" && c.Terms[0][0].String() == name.String() && c.Terms[1][0].Kind == formula.Set:
+		members := c.Terms[1][0].Args
+		low, high = members[0], members[len(members)-1]
+		from, _ := low.Int()
+		if to, _ := high.Int(); c.Terms[1][0].Has(formula.Dots) || to-from == len(members)-1 {
+			return low, high
+		}
+	}
+	return nil, nil
 }

@@ -18,7 +18,7 @@ var (
 func ordered(relation string) predicate {
 	return func(s *sentence, m prose.Match) int {
 		from, end := m.From, m.To
-		if s.At(m.From).Is("sorted") && (s.Find(orderWords, end, end+5) >= 0 || s.Between(end, end+5, "from", "order", "lexicographically") || s.mode == told || s.At(end).In(listNouns)) {
+		if s.At(m.From).Is("sorted") && (s.Find(orderWords, end, end+5) >= 0 || s.Between(end, end+5, "from", "order", "lexicographically") || s.mode == told || s.At(end).In(listNouns) || s.At(from-1).Raw == "being") {
 			return 0 // The words that follow say how.
 		}
 		for s.At(from - 1).In(orderLeadIns) {
@@ -27,6 +27,9 @@ func ordered(relation string) predicate {
 		u, ok := s.subjectBefore(from)
 		if !ok {
 			u, ok = s.givenArray(m.From)
+		}
+		if next := s.announced(); !ok && next != nil && s.At(end).Kind == 0 {
+			u, ok = subject{variables: []*layout.Variable{next}, from: m.From}, true
 		}
 		if s.At(end).Is("by") || s.At(end-1).Is("order") && s.At(end).Is("of") || s.At(m.From).Is("order") {
 			u.from = s.subjectFrom

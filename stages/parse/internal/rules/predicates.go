@@ -29,7 +29,7 @@ func init() {
 		"likewise": likewise, "neither-exceeds": neitherExceeds, "neighbours-differ": neighboursDiffer, "of-each": ofEach, "coprime": coprime,
 		"isolated": fixedDegree("", spec.Occurs{Least: spec.Integer(1)}), "binary-tree": fixedDegree("children", spec.Occurs{Most: spec.Integer(2)}),
 		"word-choice": wordChoice, "timeless": timeless, "lengths-agree": lengthsAgree, "both-differ": bothDiffer,
-		"first-digit": firstDigit, "no-leading-zero": noLeadingZero,
+		"most-cases": mostCases, "covers": coversRange, "first-digit": firstDigit, "no-leading-zero": noLeadingZero,
 		"nothing-more": func(_ *sentence, m prose.Match) int { return m.To },
 	}
 	withArgument := map[string]func(string) predicate{
@@ -49,7 +49,7 @@ var (
 		consist long follow that is contain denote describe represent`)
 	absolute  = prose.Compile("in|by the|its|their? absolute|modulus value?")
 	inclusive = prose.Compile(",|(? both? end? inclusive|included )?")
-	units     = prose.Compile("lowercase|uppercase|latin|english|small|capital|decimal|or|and* character|letter|digit|bit")
+	units     = prose.Compile("lowercase|uppercase|lower|upper|lower-|upper-|-|case|latin|english|small|capital|alphabetic|alphanumeric|decimal|or|and* character|letter|digit|bit")
 )
 
 // widestBound is the most tokens in a phrase such as "and no more than 10 lowercase letters".
@@ -89,6 +89,9 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	}
 	if inCharacters && (u.length || u.sum) && unit.To == end+1 && !startsCharacters(s.Prose, end+1) && !s.At(end).Is("digit") {
 		end = unit.To // "the length is at most 5 letters"
+	}
+	if inCharacters && s.At(unit.To).Is("long") {
+		s.use(unit.To, unit.To+1)
 	}
 	u.length, u.inDigits = u.length || inCharacters, u.inDigits || inCharacters && s.At(end).Is("digit")
 	return u, end, true
@@ -147,7 +150,7 @@ func limitByLength(relation string) predicate {
 }
 
 func between(s *sentence, m prose.Match) int {
-	if s.Has(numbering) || !m.Values[0].Constant() && m.Values[0].Kind == formula.Name {
+	if s.Has(numberingWords) || !m.Values[0].Constant() && m.Values[0].Kind == formula.Name {
 		return 0
 	}
 	return s.bounds(m, []string{"≥", "≤"}, m.Values)
@@ -163,7 +166,7 @@ func indexRange(s *sentence, m prose.Match) int {
 	return m.To
 }
 
-var numbering = prose.Words("numbered indexed enumerated")
+var numberingWords = prose.Words("numbered indexed enumerated")
 
 func interval(s *sentence, m prose.Match) int {
 	t := s.At(m.To)

@@ -26,7 +26,7 @@ func (s *sentence) quantified(c *clause.Clause) bool {
 	if m, ok := holdsSome.Find(s.Prose); ok && s.ClauseAt(m.From) == c && (m.From == from && c.From > 0 || s.isContainer(from, m.From)) {
 		quantifier, from = clause.Some, m.To // "the array contains at least one even number"
 	}
-	if quantifier == clause.Unquantified || quantifier == clause.Each || c.Force != clause.Demand || !c.Condition.Empty() || s.mode == told || s.declares(c) {
+	if quantifier == clause.Unquantified || quantifier == clause.Each || c.Force != clause.Demand || !c.Condition.Empty() || s.mode == told || s.declares(c) && !c.Aside {
 		return false
 	}
 	last := c.To
@@ -35,7 +35,7 @@ func (s *sentence) quantified(c *clause.Clause) bool {
 	}
 	before := slices.Clone(s.used)
 	tests, repeated := s.tests(from, end)
-	stated := quantify(quantifier, tests, repeated)
+	stated := quantify(quantifier, tests, repeated, c.Aside && s.formatted)
 	if copy(s.used, before); stated == nil {
 		return false
 	}
@@ -52,7 +52,8 @@ func (s *sentence) isContainer(from, to int) bool {
 }
 
 // quantify is given tests of which each is on its own variable. It returns nil if no rule can say what they do.
-func quantify(quantifier clause.Quantifier, tests []spec.Constraint, repeated bool) (stated []spec.Constraint) {
+// With sameRecord, the variables are those of the line being declared, and the choice is made anew on each such line.
+func quantify(quantifier clause.Quantifier, tests []spec.Constraint, repeated, sameRecord bool) (stated []spec.Constraint) {
 	if len(tests) == 1 && quantifier == clause.None {
 		if distinct, ok := tests[0].(spec.Distinct); ok {
 			return []spec.Constraint{distinct}
@@ -76,7 +77,7 @@ func quantify(quantifier clause.Quantifier, tests []spec.Constraint, repeated bo
 		}
 	case repeated && len(compares) == 1:
 		stated = append(stated, spec.Exists{Test: compares})
-	case !repeated && len(compares) > 1:
+	case len(compares) > 1 && (!repeated || sameRecord):
 		var anyOf spec.AnyOf
 		for _, c := range compares {
 			anyOf.Alternatives = append(anyOf.Alternatives, []spec.Compare{c})

@@ -113,6 +113,7 @@ func (s *sentence) isDefinition(at int) bool {
 	case governor >= 0 && !s.Between(governor, at, ",", "then") && (!t.Aside || s.At(governor).Aside):
 		return true
 	case next.In(explainers) && !next.Is("—") && !next.Is("-") && !next.Is("where") && !s.isQuantified(at+2) && len(t.Chain.Relations) == 1,
+		equation && s.formatted && next.Is("for") && (s.At(at+2).Is("a") || s.At(at+2).Plural), // "a = 1 for a small peg"
 		s.mode == told && (equation || governor >= 0):
 		return true
 	case s.Guarantee >= 0 && at > s.Guarantee || s.mode == listed:

@@ -53,7 +53,7 @@ func (s *sentence) restrictsInDefinition(at int) bool {
 	case !t.In(demands) || !s.restrictsHere(at), before.Raw == "be" || before.Raw == "being", s.isRepeated(t),
 		t.Is("permutation") && !before.Is("a"), t.Is("exceed") && before.Is("to") && s.At(at-2).Is("has"):
 		return false
-	case t.In(firmDemands), t.Is(notation.Picture) && t.Aside:
+	case t.In(firmDemands), t.Is(notation.Picture) && t.Aside, t.Is("most") && s.Between(at-2, at-1, "with", ",", "each", "all", "both") && s.At(at+1).Quantity() != nil:
 		return true
 	}
 	return !s.formatted && (t.Is("valid") || t.Is("correct") || (t.Is("least") || t.Is("most")) && before.Is("at") && s.At(at-2).Is("has"))

@@ -26,6 +26,7 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) (spec.Spec,
 	r := reader{Statement: text, Layout: l, alphabets: map[*layout.Variable]*alphabet{}}
 	r.unread, r.notes = slices.Clone(l.Doubts), slices.Clone(l.Notes)
 	r.Legend, r.Remarks = r.readable(text.Legend), r.readable(text.Remarks)
+	r.learnCounts()
 	for i := range text.Binding {
 		mode := described
 		if i >= text.Described {
@@ -139,9 +140,9 @@ func isOneCharacter(v *layout.Variable) bool {
 
 func isNumeric(v *layout.Variable) bool { return v.Type == spec.Int || v.Type == spec.Real }
 
-func filter(variables []*layout.Variable, keep func(*layout.Variable) bool) []*layout.Variable {
-	var kept []*layout.Variable
-	for _, v := range variables {
+func filter[T any](all []T, keep func(T) bool) []T {
+	var kept []T
+	for _, v := range all {
 		if keep(v) {
 			kept = append(kept, v)
 		}

@@ -183,7 +183,7 @@ func (s *sentence) markFormat() {
 			s.used[i] = t.Kind != prose.Relation && (declares || !s.isUnknownQuality(i) && !t.In(firmDemands)) && (!declares || !t.In(demands) || t.Is("exactly") || t.Is("only"))
 		}
 	}
-	declares := slices.ContainsFunc(s.Variables, func(v *layout.Variable) bool { return v.Declared.Sentence == s.index })
+	declares := s.declaresVariable()
 	for _, span := range s.Spans {
 		if declares || span.To > span.From+1 || !s.At(span.From).In(connectives) { // A lone "then" describes no line.
 			mark(span, false)

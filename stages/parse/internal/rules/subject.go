@@ -90,7 +90,32 @@ func (s *sentence) subjectBefore(at int) (subject, bool) {
 			return u, true
 		}
 	}
+	if u, ok := s.cuedSubject(at); ok {
+		return u, true
+	}
 	return s.sharedSubject(at)
+}
+
+// cuedSubject reads the subject of "Each word is non-empty", whose first words were taken to announce a line.
+func (s *sentence) cuedSubject(at int) (subject, bool) {
+	c := s.ClauseAt(at)
+	if !s.formatted || s.subjectFrom <= c.From || s.subjectFrom > at || !s.inFormat[s.subjectFrom-1] || s.declaresVariable() {
+		return subject{}, false
+	}
+	return s.readSubject(c.From, at)
+}
+
+// announced returns the one value of each line, if this sentence announces the lines and the next declares that value.
+func (s *sentence) announced() *layout.Variable {
+	next := filter(s.Variables, func(v *layout.Variable) bool { return v.Declared.Sentence == s.index+1 })
+	if !s.formatted || s.declaresVariable() || len(next) != 1 || !next[0].Repeated() || next[0].Innermost().InLine {
+		return nil
+	}
+	return next[0]
+}
+
+func (s *sentence) declaresVariable() bool {
+	return slices.ContainsFunc(s.Variables, func(v *layout.Variable) bool { return v.Declared.Sentence == s.index })
 }
 
 // sharedSubject gives "... and are distinct" the subject of the clause before.
@@ -157,7 +182,7 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			nouns = append(nouns, elements) // The values are the sizes.
 		case t.In(lengthWords):
 			u.length = true
-		case t.In(subjectFillers):
+		case t.In(subjectFillers), t.Is("or") && s.captured != nil && s.At(at+1).Name() != nil:
 		case t.Kind == prose.Word:
 			nouns = append(nouns, t)
 		default:

@@ -170,3 +170,18 @@ func (s *sentence) respectiveBounds(m prose.Match, relation string) int {
 	s.accept(u, m.From)
 	return max(end, s.reach(end))
 }
+
+// mostCases reads "at most 100 test cases", where the input does not count them.
+func mostCases(s *sentence, m prose.Match) int {
+	first := s.Variables[0]
+	if len(first.Loops) != 1 || first.Loops[0].Count != nil || !m.Values[0].Constant() || s.mode == told ||
+		s.At(m.To-1).Is("line") && s.Variables[len(s.Variables)-1].Line != first.Line {
+		return 0
+	}
+	most, ok := s.Expr(m.Values[0], s.place(m.From), nil)
+	if !ok {
+		return 0
+	}
+	s.state(compare(spec.Ref{Name: first.Name, Aspect: spec.Index}, spec.AtMost, most))
+	return m.To
+}

@@ -10,6 +10,7 @@ import (
 
 // verified drops the rules that cannot be checked or that the examples break, and settles the status.
 func (r *reader) verified(examples []spec.Example) spec.Spec {
+	r.supplyRanges()
 	r.supplyLeastCounts()
 	r.dropTrivialSums()
 	r.supplyLengths(examples)
