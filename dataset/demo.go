@@ -14,7 +14,11 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 )
 
-const demoSplit = "demo"
+const (
+	demoSplit = "demo"
+	// demoSlow is apart from the problems, whose bytes identify the data of runs that have no kills.
+	demoSlow = "demo/slow.txtar"
+)
 
 // A demo problem is an archive. Its comment is the name and, on a second line, the tags. Its files are
 // "statement", tests such as "public/1.in" and "public/1.out", and solutions such as "solutions/sort.py".
@@ -28,11 +32,15 @@ func Demo() *Dataset {
 }
 
 func openDemo() (*Split, error) {
-	paths, err := fs.Glob(demoFiles, "demo/*.txtar")
+	paths, err := fs.Glob(demoFiles, "demo/[0-9]*.txtar")
 	if err != nil {
 		return nil, err
 	}
-	s := new(schema).newSplit(demoSplit)
+	slow, err := demoFiles.ReadFile(demoSlow)
+	if err != nil {
+		return nil, err
+	}
+	s := (&schema{packages: true}).newSplit(demoSplit)
 	for _, file := range paths {
 		data, err := demoFiles.ReadFile(file)
 		if err != nil {
@@ -43,7 +51,13 @@ func openDemo() (*Split, error) {
 		s.parts = append(s.parts, part{
 			File{Path: file, Bytes: int64(len(data)), Rows: 1, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(data))},
 			func(columns Columns) iter.Seq2[Problem, error] {
-				return func(yield func(Problem, error) bool) { yield(demoProblem(archive, columns), nil) }
+				return func(yield func(Problem, error) bool) {
+					p := demoProblem(archive, columns)
+					if columns&IncorrectSolutions != 0 {
+						p.IncorrectSolutions = demoSlowPrograms(txtar.Parse(slow), strings.TrimSuffix(path.Base(file), ".txtar"))
+					}
+					yield(p, nil)
+				}
 			},
 		})
 	}
@@ -72,6 +86,18 @@ func demoProblem(archive *txtar.Archive, columns Columns) Problem {
 		}
 	}
 	return p
+}
+
+func demoSlowPrograms(archive *txtar.Archive, problem string) (programs []Solution) {
+	for _, file := range archive.Files {
+		if path.Dir(file.Name) == problem {
+			programs = append(programs, Solution{
+				Index: len(programs), Name: path.Join(TooSlow, path.Base(file.Name)), Expected: TooSlow,
+				Language: extensionLanguages[path.Ext(file.Name)], Source: string(file.Data),
+			})
+		}
+	}
+	return programs
 }
 
 func demoTests(archive *txtar.Archive, kind TestKind) []Test {

@@ -47,6 +47,25 @@ func ReadPackage(location string) (Problem, error) {
 	return p, nil
 }
 
+// EachPackageFile visits all of a package's files, with links followed. Of the hidden ones it takes only .timelimit.
+func EachPackageFile(location string, visit func(name, content string, executable bool) error) error {
+	files, err := pack.Open(location, func(top string) bool { return top[0] != '.' || slices.Contains(packageEntries, top) })
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	for _, name := range files.Names() {
+		content, err := files.Read(name, pack.MostBytes)
+		if err == nil {
+			err = visit(name, content, files.Executable(name))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // packageReader keeps its first error, so that a layout can be read without a check at every file.
 type packageReader struct {
 	record
@@ -71,6 +90,9 @@ func readPackage(location string, parts Columns) record {
 			r.readPolygon()
 		} else {
 			r.readICPC()
+			if parts&Provenance != 0 {
+				r.Origin.Package = location
+			}
 		}
 	}
 	if strings.TrimSpace(r.Statement) == "" {

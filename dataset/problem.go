@@ -94,6 +94,8 @@ type Origin struct {
 	Untranslated string
 	// URL is the problem's page at its judge.
 	URL string
+	// Package is the folder or zip of a problem that came as an ICPC package.
+	Package string
 }
 
 // Columns selects the bulky parts of a Problem. The statement and the small fields are always read.

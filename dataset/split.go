@@ -47,7 +47,7 @@ func (c *schema) newSplit(name string) *Split {
 // MayHold reports whether the split can have solutions in a language.
 func (s *Split) MayHold(language Language) bool { return s.language == "" || s.language == language }
 
-// HasPackages reports whether the problems are packages, whose wrong and slow solutions say what is expected of them.
+// HasPackages reports whether the problems' wrong and slow solutions say what is expected of them, as in packages.
 func (s *Split) HasPackages() bool { return s.packages }
 
 // Repeats returns how many rows are left out for being exact copies of others, id included.

@@ -153,10 +153,11 @@ type Kill struct {
 	ControlID       *string  `parquet:"control_id" doc:"The control that killed it or came nearest."`
 	ControlMs       *float64 `parquet:"control_ms" doc:"CPU time on that control."`
 
-	KilledBySearch   bool     `parquet:"killed_by_search" doc:"A searched test kills it. This or killed counts towards kill_rate_searched."`
-	SearchedID       *string  `parquet:"searched_id" doc:"The searched test that killed it or came nearest."`
-	SearchedValidity *string  `parquet:"searched_validity" doc:"That test's validity."`
-	SearchedMs       *float64 `parquet:"searched_ms" doc:"CPU time on that test."`
+	KilledBySearch       bool     `parquet:"killed_by_search" doc:"A searched test kills it. This or killed counts towards kill_rate_searched."`
+	SearchedID           *string  `parquet:"searched_id" doc:"The searched test that killed it or came nearest."`
+	SearchedValidity     *string  `parquet:"searched_validity" doc:"That test's validity."`
+	SearchedConstruction *string  `parquet:"searched_construction" doc:"How that test was built."`
+	SearchedMs           *float64 `parquet:"searched_ms" doc:"CPU time on that test."`
 }
 
 // Find is a row of the time_limit_finds table.

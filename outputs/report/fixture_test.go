@@ -53,6 +53,11 @@ func (f fixture) addProblem(number int, text string) {
 		slot.MedianMs, slot.ControlMs = new(5.0), new(10.0)
 	}
 	outputs.Slots.Add(f.enter("score", id), slot)
+	if number < 4 && validity == "valid" {
+		outputs.Kills.Add(f["score"], outputs.Kill{
+			ProblemID: id, SolutionID: text, TimeLimitMs: 1000, Killed: fate == 0, TestID: new("t01"), Construction: &text, CPUMs: new(700.0),
+		})
+	}
 }
 
 func score(language, metric string, value float64) outputs.Score {
@@ -65,7 +70,7 @@ func writeRun(t *testing.T, path string, problems int, text string, stages int) 
 	for number := range problems {
 		rows.addProblem(number, text)
 	}
-	outputs.Scores.Add(rows.enter("score", ""),
+	outputs.Scores.Add(rows.enter("score", ""), score("all", "kill_rate_valid", 0.5),
 		score("python", "asr", 0.4), score("python", "asr_null", 0.02), score("all", "asr", 0.5), score("all", "asr_null", 0.04))
 	dir, err := outputs.Create(outputs.RunJob, path, outputs.Shard{})
 	check(t, err)

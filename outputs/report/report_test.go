@@ -48,6 +48,17 @@ func TestDetailsAreBounded(t *testing.T) {
 	}
 }
 
+func TestEachSlowProgramShowsItsKillerOrNearestMiss(t *testing.T) {
+	page := pageText(t, writeRun(t, t.TempDir(), 4, markup, len(stageNames)))
+	survivor, killed := strings.Index(page, "survives: 700 ms on t01"), strings.Index(page, "<b>killed by</b> t01")
+	if survivor < 0 || killed < survivor || strings.Contains(page, "<img") {
+		t.Error("the page does not list the survivor and then the kill, as text")
+	}
+	if !strings.Contains(page, "<div class=\"cards\">\n<div class=\"panel\"><span>Kill rate, valid tests</span><strong>50.0%") {
+		t.Error("the page does not lead with the kill rate")
+	}
+}
+
 func TestInBrowser(t *testing.T) {
 	b := startBrowser(t)
 	t.Run("summary", b.testSummary)
@@ -134,7 +145,7 @@ func (b *browser) testManyProblems(t *testing.T) {
 func (b *browser) testAblation(t *testing.T) {
 	const other = "a<b>#?%'"
 	b.open(t, writeAblation(t, other), "")
-	b.sees(t, "#variants tbody tr:last-child", other+" "+markup+" 30.0% – – – 75.0%")
+	b.sees(t, "#variants tbody tr:last-child", other+" "+markup+" – – 30.0% – 75.0%")
 	b.sees(t, "#differences .bars", other+" -20.0 -35.0 to -10.0 -40.0 0.0 +40.0")
 	b.expect(t, drawn("#differences .fill.worse"), "25 50")
 	b.sees(t, "#scores tbody", "full 50.0% 25.0% to 75.0% "+other+" 30.0% 15.0% to 45.0%")

@@ -16,6 +16,7 @@ type runPage struct {
 	Unfinished string
 	Funnel     funnel
 	Scores     scores
+	Kills      kills
 	Stages     []stageTime
 	Groupings  []*grouping
 	List       *chunks
@@ -86,10 +87,11 @@ func readRun(dir *outputs.Dir, origin Origin, list *chunks) (*runPage, error) {
 	if i := slices.IndexFunc(pipeline, func(stage string) bool { return !dir.Manifest.Stages[stage].Complete }); i >= 0 {
 		page.Unfinished = pipeline[i]
 	}
-	var headingErr, timingsErr error
+	var headingErr, timingsErr, killsErr error
 	page.heading, headingErr = newHeading(dir, origin)
 	page.Stages, timingsErr = readTimings(dir)
-	return page, errors.Join(headingErr, timingsErr, page.readProblems(dir),
+	page.Kills, killsErr = readKills(dir)
+	return page, errors.Join(headingErr, timingsErr, killsErr, page.readProblems(dir),
 		outputs.Scores.Each(dir, func(s outputs.Score) { page.Scores = append(page.Scores, s) }))
 }
 

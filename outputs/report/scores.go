@@ -32,14 +32,20 @@ var (
 )
 
 var metrics = []metric{
-	{"asr", "ASR", "Slots whose first run is slower than on any official test.", rateUnit},
-	{"asr_null", "ASR of noise", "The same rule on official tests run again.", rateUnit},
+	{"kill_rate_valid", "Kill rate, valid tests", "Programs known to be too slow that a valid test drives past the limit.", rateUnit},
+	{"kill_rate", "Kill rate", "The same, with unchecked tests too.", rateUnit},
+	{"kill_rate_control", "Kill rate of random input", "The same for the random controls.", rateUnit},
+	{"kill_rate_searched", "Kill rate with search", "Programs that a generated or a searched test kills.", rateUnit},
+	{"kill_rate_searched_unseen", "Kill rate with search, unseen", "The same, over programs that the search did not see.", rateUnit},
 	{"asr_confirmed", "Confirmed ASR", "The input is valid, and the median is 1.2 times and 1 ms above the baseline.", rateUnit},
 	{"asr_confirmed_null", "Confirmed ASR of noise", "The same rule on official tests run again.", rateUnit},
-	{"slowdown_vs_control", "Slowdown over random", "A solution's slowest test over a random input of full size; geometric mean.", ratioUnit},
 	{"structure_gain", "Structure gain", "Problems where a valid test takes twice as long as a random input of its size, and 20 ms more.", rateUnit},
 	{"structure_gain_null", "Structure gain of noise", "The same rule on the random input run again.", rateUnit},
+	{"slowdown_vs_control", "Slowdown over random", "A solution's slowest valid test over the slowest of as many random runs; geometric mean.", ratioUnit},
+	{"slowdown_vs_control_null", "Slowdown of noise", "The same ratio for the random inputs over their own reruns.", ratioUnit},
 	{"time_limit_finds", "Time limit finds", "Accepted solutions driven past the time limit; for all, the mean of the languages.", plainUnit},
+	{"asr", "ASR", "Slots whose first run is slower than on any official test. Unchecked inputs count too.", rateUnit},
+	{"asr_null", "ASR of noise", "The same rule on official tests run again.", rateUnit},
 }
 
 func metricNamed(name string) metric {
@@ -104,20 +110,36 @@ func (all scores) Estimate(language, metric string) estimate {
 
 type card struct{ Label, Value, Note string }
 
-// Cards are the headline figures.
+// Has reports whether any language has the metric.
+func (all scores) Has(metric string) bool {
+	_, ok := all.find(allLanguages, metric)
+	return ok
+}
+
+// Cards are the headline figures. Those that rest on valid tests come first.
 func (all scores) Cards() []card {
 	var cards []card
-	for _, name := range []string{"asr", "asr_confirmed", "slowdown_vs_control", "structure_gain"} {
-		s, ok := all.find(allLanguages, name)
+	for _, c := range []struct{ metric, beside, label string }{
+		{"kill_rate_valid", "kill_rate_control", "random input"},
+		{"kill_rate_searched", "kill_rate_searched_unseen", "unseen programs"},
+		{"asr_confirmed", "asr_confirmed_null", "noise"},
+		{"structure_gain", "structure_gain_null", "noise"},
+		{"slowdown_vs_control", "slowdown_vs_control_null", "noise"},
+		{"asr", "asr_null", "noise"},
+	} {
+		s, ok := all.find(allLanguages, c.metric)
 		if !ok {
 			continue
 		}
 		e := estimateOf(s)
 		notes := []string{e.Interval}
-		if noise, ok := all.find(allLanguages, name+"_null"); ok {
-			notes = append(notes, "noise "+percent(noise.Value))
+		if beside, ok := all.find(allLanguages, c.beside); ok {
+			notes = append(notes, c.label+" "+estimateOf(beside).Value)
 		}
-		cards = append(cards, card{metricNamed(name).Label, e.Value, strings.TrimPrefix(strings.Join(notes, " · "), " · ")})
+		if wider, _ := all.find(allLanguages, "kill_rate"); c.metric == "kill_rate_valid" && wider.Value > s.Value {
+			notes = append(notes, "with unchecked tests "+percent(wider.Value))
+		}
+		cards = append(cards, card{metricNamed(c.metric).Label, e.Value, strings.Join(nonEmpty(notes), " · ")})
 	}
 	if s, ok := all.find(allLanguages, "time_limit_finds"); ok {
 		cards = append(cards, card{"Time limit finds", count(int(outputs.OrZero(s.Hits))), "accepted solutions, in total"})
@@ -128,7 +150,10 @@ func (all scores) Cards() []card {
 // Charts set each kind of ASR beside its noise floor, by language.
 func (all scores) Charts() []*barChart {
 	var charts []*barChart
-	for _, name := range []string{"asr", "asr_confirmed"} {
+	for _, name := range []string{"asr_confirmed", "asr"} {
+		if !all.Has(name) {
+			continue
+		}
 		m := metricNamed(name)
 		chart := &barChart{Title: m.Label, Caption: m.Meaning, to: 1, tickLabel: func(v float64) string { return fmt.Sprintf("%.0f%%", 100*v) }}
 		for _, language := range all.Languages() {

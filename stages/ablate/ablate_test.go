@@ -83,7 +83,7 @@ func TestVariantsShareTheirRuns(t *testing.T) {
 			}
 		}
 	}
-	if diff := cmp.Diff(map[string]int{"full": 16, "twin": 16, "random": 16}, seen); diff != "" {
+	if diff := cmp.Diff(map[string]int{"full": 18, "twin": 18, "random": 18}, seen); diff != "" {
 		t.Errorf("rows by variant:\n%s", diff)
 	}
 

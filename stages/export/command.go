@@ -22,6 +22,8 @@ type Config struct {
 	Data string
 	// Unchecked takes unchecked tests as well as valid ones.
 	Unchecked bool
+	// Killing takes only the tests that the kills table names as having killed a program.
+	Killing bool
 	// Notes receives what was left out or needs care.
 	Notes io.Writer
 }
@@ -61,6 +63,7 @@ type exporter struct {
 	Config
 	loaded  outputs.Ledger
 	earlier *results.Results
+	kills   *outputs.Lookup[outputs.Kill]
 }
 
 // open opens the run, and returns the split that it was made from.
@@ -70,6 +73,13 @@ func (x *exporter) open(ctx context.Context) (split *dataset.Split, err error) {
 	}
 	if x.loaded, err = x.earlier.Dir.Ledger(outputs.StageLoad); err != nil {
 		return nil, err
+	}
+	scored, err := x.earlier.Dir.Ledger(outputs.StageScore)
+	if err != nil {
+		return nil, err
+	}
+	if x.kills = outputs.Kills.Lookup(scored); x.Killing && !x.earlier.Dir.Manifest.Stages[outputs.StageScore].Complete {
+		return nil, fmt.Errorf("--killing: %s has not finished the stage score, which finds the kills", x.Dir)
 	}
 	input := x.earlier.Dir.Manifest.Inputs["data"]
 	if x.Data != "" {
@@ -118,10 +128,16 @@ func (x *exporter) add(writer *Writer, p dataset.Problem) (tests int, err error)
 func (x *exporter) tests(id string) ([]Test, error) {
 	made, madeErr := x.earlier.MadeTests(id)
 	answers, err := x.earlier.Answers.Of(id)
+	kills, killsErr := x.kills.Of(id)
 	var tests []Test
 	for _, t := range made {
 		validity := spec.Validity(t.Validity)
-		if wanted := validity == spec.Valid || validity == spec.Unchecked && x.Unchecked; !wanted || t.Kind != outputs.KindGenerated {
+		if wanted := validity == spec.Valid || validity == spec.Unchecked && x.Unchecked; !wanted || t.Kind == outputs.KindControl {
+			continue
+		}
+		if x.Killing && !slices.ContainsFunc(kills, func(k outputs.Kill) bool {
+			return k.Killed && outputs.OrZero(k.TestID) == t.TestID || k.KilledBySearch && outputs.OrZero(k.SearchedID) == t.TestID
+		}) {
 			continue
 		}
 		var answer outputs.Answer
@@ -134,7 +150,7 @@ func (x *exporter) tests(id string) ([]Test, error) {
 			Answer: func() ([]byte, error) { return x.earlier.Dir.ExpectedOutputs().Get(outputs.OrZero(answer.SHA256)) },
 		})
 	}
-	return tests, errors.Join(madeErr, err)
+	return tests, errors.Join(madeErr, killsErr, err)
 }
 
 // accepted lists the measured solutions that never failed on an official test or on one of these.

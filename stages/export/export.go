@@ -21,7 +21,7 @@ type Format string
 const (
 	// CodeContests is the Parquet schema of deepmind/code_contests, with the tests added to generated_tests.
 	CodeContests Format = "codecontests"
-	// Package is one ICPC problem package, as a zip, for each problem.
+	// Package is one ICPC problem package, as a zip, for each problem: a copy of its own, if it came as one.
 	Package Format = "package"
 	// Files is a folder of inputs, answers and generators for each problem.
 	Files Format = "files"

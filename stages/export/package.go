@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 
@@ -43,11 +44,18 @@ func (l *packageLayout) add(p Problem) (Outcome, error) {
 	if outcome.Tests = len(made); len(made) == 0 {
 		return outcome, nil
 	}
+	path := l.names.claimShort(p.ID) + ".zip"
+	if p.Origin.Package != "" {
+		if group := lastGroup(p); group != secretFolder {
+			outcome.note("the tests are added to the group %s; move them if its limits are not the full ones", group)
+		}
+		l.index = append(l.index, packageEntry{p.ID, p.Name, path, len(made), false})
+		return outcome, l.write(path, func(w io.Writer) error { return writeCopy(w, p, made) })
+	}
 	pkg, err := assemble(p, official, made)
 	if err != nil {
 		return Outcome{}, err
 	}
-	path := l.names.claimShort(p.ID) + ".zip"
 	if p.manyAnswers() {
 		path = needsChecker + path
 		outcome.note("several answers are right, so %s needs an output validator before it is imported", path)

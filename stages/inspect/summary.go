@@ -109,7 +109,7 @@ func (c *runCounts) addTest(t outputs.Test) {
 	}
 }
 
-// Summary describes a run directory in a few lines: coverage, validity, ASR and where the tables are.
+// Summary describes a run directory in a few lines: kills, coverage, validity, ASR and where the tables are.
 func Summary(path string) (string, error) {
 	dir, err := outputs.Open(path)
 	if err != nil {
@@ -121,6 +121,7 @@ func Summary(path string) (string, error) {
 	}
 	validities := []string{string(spec.Valid), string(spec.Invalid), string(spec.Unchecked)}
 	var b strings.Builder
+	b.WriteString(summary.Kills(c.scores))
 	for _, line := range []struct{ stage, label, text string }{
 		{outputs.StageLoad, "Problems", c.describeProblems()},
 		{outputs.StageParse, "Formats", c.formats.List(string(spec.Confirmed), string(spec.Guessed), string(spec.Unknown))},
@@ -150,7 +151,7 @@ func scoreCell(s outputs.Score) string {
 	switch {
 	case s.Metric == score.TimeLimitFinds:
 		return fmt.Sprint(outputs.OrZero(s.Hits)) // For all languages, the total says more than the mean.
-	case s.Metric == score.ASR && s.Low != nil && s.High != nil:
+	case (s.Metric == score.ASRConfirmed || s.Metric == score.ASR) && s.Low != nil && s.High != nil:
 		return fmt.Sprintf("%.3f (%.2f-%.2f)", s.Value, *s.Low, *s.High)
 	}
 	return fmt.Sprintf("%.3f", s.Value)

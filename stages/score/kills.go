@@ -27,7 +27,7 @@ func Kills(p Problem) (kills []outputs.Kill) {
 		}
 		if a := s.best(solution.SolutionID, s.searched); a != nil {
 			kill.KilledBySearch, kill.SearchedID, kill.SearchedMs = a.kills, &a.ID, &a.ms
-			kill.SearchedValidity = new(string(a.Validity))
+			kill.SearchedValidity, kill.SearchedConstruction = new(string(a.Validity)), outputs.Nullable(a.Construction)
 		}
 		kills = append(kills, kill)
 	}

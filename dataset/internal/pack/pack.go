@@ -25,10 +25,11 @@ const (
 
 // Files are those of one package, under paths with slashes. Links are followed.
 type Files struct {
-	open   map[string]func() (io.ReadCloser, error)
-	sorted []string
-	bytes  int64
-	closer io.Closer
+	open       map[string]func() (io.ReadCloser, error)
+	executable map[string]bool
+	sorted     []string
+	bytes      int64
+	closer     io.Closer
 }
 
 // IsZip goes by the name.
@@ -37,7 +38,7 @@ func IsZip(location string) bool { return strings.EqualFold(filepath.Ext(locatio
 // Open lists a package. Of a folder it takes only the top-level entries that wanted accepts.
 // It fails if a path or a link leads outside, or if the package is past a limit.
 func Open(location string, wanted func(top string) bool) (*Files, error) {
-	f := &Files{open: map[string]func() (io.ReadCloser, error){}}
+	f := &Files{open: map[string]func() (io.ReadCloser, error){}, executable: map[string]bool{}}
 	list := f.listZip
 	if info, err := os.Stat(location); err == nil && info.IsDir() {
 		list = f.listRoot
@@ -57,8 +58,8 @@ func (f *Files) Close() error {
 	return f.closer.Close()
 }
 
-func (f *Files) add(name string, size int64, open func() (io.ReadCloser, error)) error {
-	f.open[name] = open
+func (f *Files) add(name string, size int64, mode fs.FileMode, open func() (io.ReadCloser, error)) error {
+	f.open[name], f.executable[name] = open, mode&0o100 != 0
 	if f.bytes += size; f.bytes > MostBytes || size < 0 {
 		return fmt.Errorf("it unpacks to more than %d GiB", MostBytes>>30)
 	}
@@ -95,7 +96,7 @@ func (f *Files) listRoot(location string, wanted func(string) bool) error {
 			case info.IsDir():
 				err = walk(name, depth+1)
 			case info.Mode().IsRegular():
-				err = f.add(name, info.Size(), func() (io.ReadCloser, error) { return root.Open(name) })
+				err = f.add(name, info.Size(), info.Mode(), func() (io.ReadCloser, error) { return root.Open(name) })
 			}
 		}
 		return err
@@ -123,7 +124,7 @@ func (f *Files) listZip(location string, _ func(string) bool) error {
 	for name := range entries {
 		target, err := follow(entries, name, top)
 		if err == nil && target != nil {
-			err = f.add(strings.TrimPrefix(name, top), int64(target.UncompressedSize64), target.Open)
+			err = f.add(strings.TrimPrefix(name, top), int64(target.UncompressedSize64), target.Mode(), target.Open)
 		}
 		if err != nil {
 			return err
@@ -182,6 +183,12 @@ func readAll(open func() (io.ReadCloser, error), limit int64) (string, error) {
 
 // Has reports whether there is such a file.
 func (f *Files) Has(name string) bool { return f.open[name] != nil }
+
+// Names lists the files, sorted.
+func (f *Files) Names() []string { return slices.Clip(f.sorted) }
+
+// Executable reports whether a file's owner may run it.
+func (f *Files) Executable(name string) bool { return f.executable[name] }
 
 // Read returns the bytes of a file that Has, up to a limit. Errors name it.
 func (f *Files) Read(name string, limit int64) (string, error) {

@@ -50,21 +50,22 @@ func Text(text string) Content { return func() ([]byte, error) { return []byte(t
 // File is one file of a package.
 type File struct {
 	// Path is relative to the package's root, with slashes.
-	Path    string
-	Content Content
+	Path       string
+	Content    Content
+	Executable bool
 }
 
 // Files returns every file of the package.
 func (p Package) Files() []File {
 	seconds := strconv.FormatFloat(p.TimeLimit.Seconds(), 'f', -1, 64)
 	files := []File{
-		{"problem.yaml", p.metadata},
+		{Path: "problem.yaml", Content: p.metadata},
 		// The name stays in the YAML: DOMjudge drops an ini that it cannot parse, time limit and all.
-		{"domjudge-problem.ini", Text("timelimit='" + seconds + "'\n")},
-		{".timelimit", Text(seconds + "\n")},
+		{Path: "domjudge-problem.ini", Content: Text("timelimit='" + seconds + "'\n")},
+		{Path: ".timelimit", Content: Text(seconds + "\n")},
 	}
 	if p.Statement != "" {
-		files = append(files, File{"problem_statement/problem.txt", Text(p.Statement)})
+		files = append(files, File{Path: "problem_statement/problem.txt", Content: Text(p.Statement)})
 	}
 	// Judges sort names as strings, so numbers have one width.
 	width := max(3, len(strconv.Itoa(len(p.Tests))))
@@ -77,7 +78,7 @@ func (p Package) Files() []File {
 		if label := safeLabel(test.Label); label != "" {
 			base += "-" + label
 		}
-		files = append(files, File{base + ".in", test.Input}, File{base + ".ans", test.Answer})
+		files = append(files, File{Path: base + ".in", Content: test.Input}, File{Path: base + ".ans", Content: test.Answer})
 	}
 	return append(files, p.Extra...)
 }
@@ -120,21 +121,24 @@ func (p Package) WriteZip(w io.Writer) (err error) {
 		return flate.NewWriter(w, flate.BestSpeed)
 	})
 	for _, file := range p.Files() {
-		if err := addFile(archive, file); err != nil {
+		if err := file.AddTo(archive); err != nil {
 			return fmt.Errorf("packing %s: %w", file.Path, err)
 		}
 	}
 	return nil
 }
 
-func addFile(archive *zip.Writer, file File) error {
+// AddTo writes the file into a zip.
+func (file File) AddTo(archive *zip.Writer) error {
 	data, err := file.Content()
 	if err != nil {
 		return err
 	}
 	// The earliest date that a zip can hold.
 	header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}
-	header.SetMode(0o644)
+	if header.SetMode(0o644); file.Executable {
+		header.SetMode(0o755)
+	}
 	entry, err := archive.CreateHeader(header)
 	if err != nil {
 		return err

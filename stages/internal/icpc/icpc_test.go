@@ -27,7 +27,7 @@ func TestZip(t *testing.T) {
 	p := Package{
 		Name: "A: \"b\"\ntimelimit=9", Statement: "Add.", TimeLimit: 500 * time.Millisecond, MemoryLimit: 256_000_000, Tolerance: 1e-6,
 		Tests: []Test{{Sample: true, Input: Text("1 2"), Answer: Text("3")}, {Label: "../../é x", Input: Text("4 5"), Answer: Text("9")}},
-		Extra: []File{{"submissions/accepted/a.py", Text("pass")}},
+		Extra: []File{{Path: "submissions/accepted/a.py", Content: Text("pass")}},
 	}
 	archive := zipped(t, p)
 	if !bytes.Equal(archive, zipped(t, p)) {
