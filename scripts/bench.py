@@ -15,7 +15,7 @@ import bench_reading
 import bench_scale
 import bench_statements
 import bench_tools
-from bench_tools import CODECONTESTS, ROOT, SHARED, VALID, number, stab_run, table
+from bench_tools import CODECONTESTS, ROOT, SHARED, SOME_VALID, VALID, number, stab_run, table
 
 # The uncapped run times every solution on every official test, so it takes only this many problems.
 CAPS_PROBLEMS = os.environ.get("STAB_CAPS_PROBLEMS", "20")
@@ -40,8 +40,9 @@ TARGETS = {
     "valid wall seconds": ("<=", 1800),
     "valid asr all": (">=", 0.80),
     "valid asr_confirmed all": (">=", 0.60),
-    "valid structure_gain all": (">=", 0.15),
+    "valid structure_gain all": (">=", 0.25),
     "valid structure_gain_null all": ("<=", 0.01),
+    "valid generate, slowest over median": ("<=", 30),
     "valid slowdown_vs_control all": (">=", 1.5),
     "valid asr_confirmed_null cpp": ("<=", 0.01),
     "valid asr_confirmed_null python": ("<=", 0.01),
@@ -71,6 +72,13 @@ def report_scores(prefix: str, run: Path) -> None:
         print(f"{prefix} time limit find:", *find)
 
 
+def report_generate(run: Path) -> None:
+    timings = table(run, "timings").filter("stage = 'generate' AND problem_id IS NOT NULL")
+    ratio, slowest = timings.aggregate("max(wall_ms) / median(wall_ms), arg_max(problem_id, wall_ms)").fetchall()[0]
+    report("valid generate, slowest over median", ratio)
+    print("valid generate, slowest problem:", slowest)
+
+
 def go_benchmarks() -> None:
     command = ["go", "test", "-p=1", "-run=^$", "-bench=^BenchmarkTarget", "-benchtime=1x", "-timeout=30m", "./..."]
     subprocess.run(command, check=True, cwd=ROOT)
@@ -85,15 +93,17 @@ def quality() -> None:
     report_oracle("valid", "check.py", run, "--data", CODECONTESTS)
     report_oracle("valid", "retrieval.py", run, CODECONTESTS)
     report("valid median generator seconds", number(run, "tests", "median(generator_ms)") / 1000)
+    report_generate(run)
     labelled = SHARED / "corpus" / "labelled"
     run, _ = stab_run("labelled", "--data", str(labelled), "--split", "valid", "--until", "generate")
     report_oracle("labelled", "check.py", run, "--grammars", labelled)
 
 
 def valid() -> None:
-    run, seconds = stab_run("valid", *VALID, "--jobs", "2")
+    run, seconds = stab_run("valid", *SOME_VALID, "--jobs", "2")
     cpu_seconds = (number(run, "runs", "sum(cpu_ms)") + number(run, "solutions", "sum(compile_cpu_ms)")) / 1000
     report_scores("valid", run)
+    report_generate(run)
     report("valid wall seconds", seconds)
     report("valid CPU seconds of solutions and compilers", cpu_seconds)
     report("valid wall over CPU per core", seconds / (cpu_seconds / 2))
@@ -108,7 +118,7 @@ def java() -> None:
 def caps() -> None:
     some = [*VALID, "--limit", CAPS_PROBLEMS]
     capped, _ = stab_run("capped", *some)
-    uncapped, _ = stab_run("uncapped", *some, "--max-candidates", "0", "--max-official-tests", "0")
+    uncapped, _ = stab_run("uncapped", *some, "--max-candidates", "0")
     for name in ("asr all", "asr_confirmed all"):
         report(f"first {CAPS_PROBLEMS}, capped, {name}", scores(capped)[name])
         report(f"first {CAPS_PROBLEMS}, uncapped, {name}", scores(uncapped)[name])

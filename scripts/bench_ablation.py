@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import os
 import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
-from bench_tools import VALID, number, report, stab, table
+from bench_tools import RUNS, SOME_VALID, VALID, number, release, report, stab, table
 
 # Eight variants take over an hour at the default caps, so the published ablation times one solution a language.
 FLAGS = shlex.split(os.environ.get("STAB_ABLATION_FLAGS", "--max-candidates 1"))
@@ -39,4 +42,20 @@ def ablation() -> None:
     report("ablation cost over one run", together / alone, ("<=", 5))
 
 
-PARTS = {"matchers": matchers, "ablation": ablation}
+def against_release() -> None:
+    """Times today's tests and the last release's together, so both meet the same rules, baselines and drift."""
+    old = RUNS / "release-generators"
+    shutil.rmtree(old, ignore_errors=True)
+    subprocess.run([release(), "run", *SOME_VALID, "--until", "synthesize", "--out", old], check=True, stdout=sys.stderr)
+    variants = f"full,full+generators={os.path.relpath(old / 'generators')}+name=release"
+    out, _ = stab("ablate", "release", *SOME_VALID, *FLAGS, "--variants", variants)
+    rows = table(out, "ablation").filter("language = 'all' AND metric = 'asr_confirmed' AND variant = 'release'")
+    value, difference, low, high = rows.project("value, difference, difference_low, difference_high").fetchall()[0]
+    report("asr_confirmed of the release's tests", value)
+    report("asr_confirmed of today's tests", value - difference)
+    report("asr_confirmed, today's less the release's", -difference, (">=", 0))
+    if low is not None:
+        print(f"its 95% interval: {-high:+.3f} to {-low:+.3f}")
+
+
+PARTS = {"matchers": matchers, "ablation": ablation, "release": against_release}

@@ -18,6 +18,8 @@ SHARED = Path(os.environ.get("STAB_SHARED", ROOT.parent / "shared"))
 CODECONTESTS = SHARED / "corpus" / "codecontests"
 RUNS = ROOT / "runs" / "bench"
 VALID = ["--data", str(CODECONTESTS), "--split", "valid"]
+# The parts valid and release take only the first problems if this is set.
+SOME_VALID = [*VALID, "--limit", os.environ.get("STAB_VALID_PROBLEMS", "0")]
 
 STAB = ROOT / "bin" / "stab"
 # The last release, which some figures are measured beside.
