@@ -88,6 +88,8 @@ func TestAPackageIsTheSameAsAFolderAndAsAZip(t *testing.T) {
 	for _, top := range []string{"", "parcels/"} {
 		zipped, err := dataset.ReadPackage(save(t, dir, "parcels.ZIP", legacyPackage.zipped(t, top)))
 		must(t, err)
+		same(t, filepath.Join(dir, "parcels.ZIP"), zipped.Origin.Package)
+		zipped.Origin.Package = p.Origin.Package
 		same(t, p, zipped)
 	}
 }
