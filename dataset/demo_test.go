@@ -51,7 +51,7 @@ func TestDemoSolutionsPassTheirTests(t *testing.T) {
 			var owners []dataset.Problem
 			var sources []string
 			for _, p := range problems {
-				for _, solution := range p.Solutions {
+				for _, solution := range slices.Concat(p.Solutions, p.IncorrectSolutions) {
 					if solution.Language == language {
 						owners, sources = append(owners, p), append(sources, solution.Source)
 					}

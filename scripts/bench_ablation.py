@@ -46,7 +46,9 @@ def against_release() -> None:
     """Times today's tests and the last release's together, so both meet the same rules, baselines and drift."""
     old = RUNS / "release-generators"
     shutil.rmtree(old, ignore_errors=True)
-    subprocess.run([release(), "run", *SOME_VALID, "--until", "synthesize", "--out", old], check=True, stdout=sys.stderr)
+    subprocess.run(
+        [release(), "run", *SOME_VALID, "--until", "synthesize", "--out", old], check=True, stdout=sys.stderr
+    )
     variants = f"full,full+generators={os.path.relpath(old / 'generators')}+name=release"
     out, _ = stab("ablate", "release", *SOME_VALID, *FLAGS, "--variants", variants)
     rows = table(out, "ablation").filter("language = 'all' AND metric = 'asr_confirmed' AND variant = 'release'")

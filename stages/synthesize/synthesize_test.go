@@ -7,6 +7,7 @@ import (
 	"math/big"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"stab/catalog"
 	"stab/stages/internal/llm"
 	"stab/stages/internal/llm/llmtest"
+	"stab/stages/parse"
 	"stab/stages/spec"
 	"stab/stages/synthesize"
 )
@@ -274,5 +276,34 @@ func TestBadOptions(t *testing.T) {
 		if _, err := synthesize.New(options); err == nil {
 			t.Errorf("%+v was accepted", options)
 		}
+	}
+}
+
+func TestATestWithTinyCasesGetsAControlWithThem(t *testing.T) {
+	reading, err := parse.Parse("Input\n\nThe first line contains an integer t (1 ≤ t ≤ 1000) — the number of test cases.\n\n"+
+		"The first line of each test case contains an integer n (1 ≤ n ≤ 10^5).\n\n"+
+		"The second line of each test case contains n integers a_1, a_2, …, a_n (1 ≤ a_i ≤ 100).\n\n"+
+		"It is guaranteed that the sum of n over all test cases does not exceed 10^5.\n", []spec.Example{{Input: "1\n2\n7 4\n"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	values := []spec.Setting{{Variable: "t", Value: big.NewInt(1)}, {Variable: "n", Value: big.NewInt(1e5)}, {Variable: "a", Value: big.NewInt(100)}}
+	p := synthesize.Problem{ID: "P", Spec: reading.Spec, Boundaries: []spec.Boundary{{Name: spec.Largest, Values: values}}}
+	result, err := newSynthesizer(t, synthesize.Options{}).Synthesize(t.Context(), p, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	byFiller := map[string]string{}
+	for _, g := range result.Generators {
+		if g.Kind == synthesize.Control {
+			byFiller[gjson.Get(g.Recipe, "filler").Raw] = g.TestID
+		}
+	}
+	var controls []string
+	for _, g := range result.Generators[:synthesize.DefaultTests] {
+		controls = append(controls, byFiller[gjson.Get(g.Recipe, "filler").Raw])
+	}
+	if slices.Contains(controls, "") || !slices.Contains(controls, "c0") || !slices.Contains(controls, "c0-1") {
+		t.Errorf("the tests' controls are %q", controls)
 	}
 }
