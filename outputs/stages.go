@@ -9,6 +9,7 @@ const (
 	StageRetrieve   = "retrieve"
 	StageSynthesize = "synthesize"
 	StageGenerate   = "generate"
+	StageSearch     = "search"
 	StageMeasure    = "measure"
 	StageScore      = "score"
 	// StageCompare is the last step of an ablation.

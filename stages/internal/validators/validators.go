@@ -114,6 +114,9 @@ func (s *Set) run(ctx context.Context, v validator, group int, input []byte) (to
 	return (&program.Program{Tools: s.tools, Program: compiled, RetryWhenStarved: true}).RunOn(ctx, input, limits, true)
 }
 
+// Decides reports whether the validators can call an input valid.
+func (s *Set) Decides() bool { return s != nil && len(s.usable) > 0 && len(s.Unusable) == 0 }
+
 // Judge gives the last word on an input, of which the statement's reading said own. It reports whether the validators decided.
 // They cannot call an input valid if one of them is unusable, or ran out of time or memory.
 func (s *Set) Judge(ctx context.Context, input []byte, own spec.Verdict) (verdict spec.Verdict, decided bool, err error) {

@@ -29,6 +29,8 @@ type Request struct {
 	RetrievedOnly bool
 	// Seed is already mixed with the problem's id.
 	Seed uint64
+	// Remarks end the comment at the head of each generator.
+	Remarks []string
 }
 
 // Generator is a self-contained Python file whose generate() returns one input.
@@ -38,10 +40,13 @@ type Generator struct {
 	Construction string
 	// Scenario is that of the first catalog construction used, if any was.
 	Scenario string
+	// Purpose is the comment at its head, a sentence a line.
+	Purpose []string
 	// Recipe gives this generator again, through Build.
 	Recipe recipe.Recipe
 
 	program *emit.Program
+	parts   map[string]constructions.Part
 }
 
 // Planner writes the generators of one problem.
@@ -50,6 +55,7 @@ type Planner struct {
 	constructionSet *constructions.Set
 	seed            uint64
 	hints           []spec.Rule
+	remarks         []string
 	// reserved are the names that constructions may define.
 	reserved []string
 }
@@ -64,7 +70,7 @@ func NewPlanner(req Request) (*Planner, error) {
 		return nil, err
 	}
 	p := &Planner{
-		problem: tables.Problem{Spec: req.Spec, Samples: samples}, seed: req.Seed,
+		problem: tables.Problem{Spec: req.Spec, Samples: samples}, seed: req.Seed, remarks: req.Remarks,
 		constructionSet: constructions.NewSet(req.Catalog, req.Scenarios, req.RetrievedOnly),
 	}
 	if len(req.Spec.Unread) > 0 {
@@ -88,13 +94,14 @@ func (p *Planner) build(r recipe.Recipe, choices tables.Choices) (Generator, err
 	if r.Strategy.Uniform {
 		reserved = nil
 	}
-	choices.Set, choices.Taken = p.constructionSet, map[string]string{}
+	choices.Set, choices.Taken, choices.Parts = p.constructionSet, map[string]string{}, map[string]constructions.Part{}
 	program, err := emit.Write(problem, r, &choices, reserved)
 	if err != nil {
 		return Generator{}, err
 	}
 	r.Constructions = choices.Taken
-	g := Generator{Source: program.File.Source(comments(r, choices.Attacks), r.Seed%1e9), Recipe: r, program: program}
+	g := Generator{Purpose: append(comments(r, choices.Attacks), p.remarks...), Recipe: r, program: program, parts: choices.Parts}
+	g.Source = program.File.Source(g.Purpose, r.Seed%1e9)
 	var ids []string
 	for _, a := range choices.Attacks {
 		// The catalog's constructions lead the name, as they say the most.

@@ -91,9 +91,14 @@ func (s *Set) Find(id string) *catalog.Construction {
 	return first(s.all, func(c *catalog.Construction) bool { return c.ID == id })
 }
 
+// Fitting lists the usable constructions that fit a part, in order of preference.
+func (s *Set) Fitting(part Part) []*catalog.Construction {
+	return slices.DeleteFunc(slices.Clone(s.usable), func(c *catalog.Construction) bool { return !part.Fits(c) })
+}
+
 // Choose returns the construction for a part in a test, counted from 1, or nil to leave the part random.
 func (s *Set) Choose(part Part, test int) *catalog.Construction {
-	fitting := slices.DeleteFunc(slices.Clone(s.usable), func(c *catalog.Construction) bool { return !part.Fits(c) })
+	fitting := s.Fitting(part)
 	if part.Labels {
 		return first(fitting, func(*catalog.Construction) bool { return test == labelTest })
 	}

@@ -15,9 +15,13 @@ type Choices struct {
 	Test int
 	// RandomSequences keeps those preferences from arrays and strings.
 	RandomSequences bool
+	// Lenient leaves a part random where the construction that the recipe names does not fit it.
+	Lenient bool
 
 	// Taken is what the recipe must name to give the same input without a Test.
 	Taken map[string]string
+	// Parts are those that a construction could have filled.
+	Parts map[string]constructions.Part
 	// Attacks lists what was done to which variables, in order of use.
 	Attacks []Attack
 }
@@ -39,11 +43,14 @@ func (m *Model) Construction(part constructions.Part, targets ...spec.Ref) *cata
 	for _, target := range targets {
 		name += " " + target.Name
 	}
+	m.choices.Parts[name] = part
 	var found *catalog.Construction
 	isSequence := part.Shape == catalog.Array || part.Shape == catalog.String
 	if id, ok := m.Constructions[name]; ok {
 		if found = m.choices.Set.Find(id); found == nil || !part.Fits(found) {
-			m.Fail("no construction %q fits the %s", id, name)
+			if !m.choices.Lenient {
+				m.Fail("no construction %q fits the %s", id, name)
+			}
 			return nil
 		}
 	} else if m.choices.Test > 0 && (!isSequence || !m.choices.RandomSequences) {

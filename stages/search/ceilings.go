@@ -1,0 +1,126 @@
+package search
+
+import (
+	"context"
+	"maps"
+	"math/big"
+	"slices"
+
+	"stab/outputs"
+	"stab/stages/spec"
+	"stab/stages/synthesize/builtin/recipe"
+)
+
+const (
+	// mostSize and mostValue are where the search for a ceiling ends.
+	mostSize, mostValue = 2_000_000, 1_000_000_000_000_000_000
+	// halvings is how closely a ceiling that is no round number is approached: to a thousandth of the way between two.
+	halvings = 10
+)
+
+// raiseCeilings takes values first, while inputs are small, and the number of cases last, as large cases matter more.
+// A second round helps those that had to wait for a later one.
+func (l *learner) raiseCeilings(ctx context.Context) {
+	var open []quantity
+	for _, isOfKind := range []func(quantity) bool{isValue, isInnerSize, func(q quantity) bool { return q.isCases }} {
+		for _, q := range l.stated.quantities {
+			if isOfKind(q) && l.ceilings[q.Ref] != nil {
+				open = append(open, q)
+			}
+		}
+	}
+	for range 2 {
+		open = slices.DeleteFunc(open, func(q quantity) bool { return l.raise(ctx, q) })
+	}
+}
+
+// raise bisects among round numbers, where most limits lie, and then between two of them.
+// It reports whether it was the validator that stopped it.
+func (l *learner) raise(ctx context.Context, q quantity) (refused bool) {
+	rungs := l.ladder(q)
+	var above *big.Int
+	try := func(high *big.Int) bool {
+		reached, tried := l.reach(ctx, q, high)
+		if reached {
+			l.ceilings[q.Ref] = high
+		} else {
+			above, refused = high, tried
+		}
+		return reached
+	}
+	for len(rungs) > 0 {
+		if middle := (len(rungs) - 1) / 2; try(rungs[middle]) {
+			rungs = rungs[middle+1:]
+		} else {
+			rungs = rungs[:middle]
+		}
+	}
+	if above == nil {
+		return true
+	}
+	next := new(big.Int).Add(l.ceilings[q.Ref], big.NewInt(1))
+	if next.Cmp(above) >= 0 || !try(next) {
+		return refused
+	}
+	for range halvings {
+		middle := new(big.Int).Add(l.ceilings[q.Ref], above)
+		if middle.Rsh(middle, 1).Cmp(l.ceilings[q.Ref]) > 0 {
+			try(middle)
+		}
+	}
+	return refused
+}
+
+// ladder lists the round numbers above a quantity's ceiling, up to its stated bound.
+func (l *learner) ladder(q quantity) (rungs []*big.Int) {
+	_, top := constantBounds(l.stated.Spec.Rules, q.Ref)
+	if top == nil {
+		if top = big.NewInt(mostValue); q.isSize {
+			top = big.NewInt(mostSize)
+		}
+	}
+	for power := int64(1); power < mostValue; power *= 10 {
+		for _, digit := range []int64{1, 2, 3, 5} {
+			if rung := big.NewInt(digit * power); rung.Cmp(l.ceilings[q.Ref]) > 0 && rung.Cmp(top) < 0 {
+				rungs = append(rungs, rung)
+			}
+		}
+	}
+	if top.Cmp(l.ceilings[q.Ref]) > 0 {
+		rungs = append(rungs, top)
+	}
+	return rungs
+}
+
+// reach reports whether the validator accepts an input in which a quantity comes as near to a ceiling as the other
+// rules let it, and whether there was such an input to ask about.
+func (l *learner) reach(ctx context.Context, q quantity, high *big.Int) (reached, tried bool) {
+	ceilings := maps.Clone(l.ceilings)
+	ceilings[q.Ref] = high
+	top := pointOf(recipe.Recipe{Strategy: recipe.Strategy{Value: recipe.Top, Maximal: true}, Seed: l.stated.Seed})
+	for _, share := range []float64{1, 0.9, 0.5} {
+		space := l.space(append(slices.Clip(l.kept), atLeast(q.Ref, times(high, share))), ceilings)
+		g, err := space.write(ctx, top, nil)
+		if !q.isSize {
+			if small, smallErr := space.Reduced(ctx, top, sampleSize); smallErr == nil {
+				g, err = small, nil
+			}
+		}
+		if err != nil {
+			continue
+		}
+		g.Narrowing = atMost(q.Ref, high).Constraint.String()
+		made := l.make(ctx, g, outputs.TrialLearn, 0)
+		if made == nil || share == 1 {
+			return made != nil, true
+		}
+		most := extents(space.Spec.Format, made.input)[q.Ref].high
+		return most != nil && most.Cmp(l.ceilings[q.Ref]) > 0, true
+	}
+	return false, false
+}
+
+// isLearnable reports whether a validator could tell more than the statement did.
+func isLearnable(s spec.Spec, refused bool) bool {
+	return refused || s.Status != spec.Confirmed || len(s.Unread) > 0
+}

@@ -1,0 +1,172 @@
+package search
+
+import (
+	"context"
+	"maps"
+	"math/big"
+	"slices"
+
+	"stab/outputs"
+	"stab/stages/spec"
+)
+
+const (
+	// sampleSize and sampleValue bound what the statement leaves open while rules are tried: small enough to be quick,
+	// and large enough that a random input breaks a rule that it was not given.
+	sampleSize, sampleValue = 30, 1000
+	// samples is how many different inputs try a set of rules.
+	samples = 5
+)
+
+// learner finds what a validator demands beyond the statement as it was read.
+type learner struct {
+	*trials
+	stated *Space
+	// kept are the guesses that the validator needs, ceilings apart.
+	kept []spec.Rule
+	// ceilings are the largest values known to be accepted, where the statement gives none or too large a one.
+	ceilings map[spec.Ref]*big.Int
+	// unread stays in the spec while the validator refuses inputs for reasons that were not found.
+	unread []string
+}
+
+// learn returns the space that the validator accepts, as far as the time allows it to be found.
+// Programs run only on inputs that the validator has accepted, so a wrong guess costs only time.
+func learn(ctx context.Context, t *trials, stated *Space) *Space {
+	statement := stated.Statement
+	if format := statement.Spec.Format; keptBy(statement.Examples, format) {
+		statement.Spec.Rules = slices.DeleteFunc(slices.Clone(statement.Spec.Rules), func(r spec.Rule) bool {
+			_, isBound := r.Constraint.(spec.Compare)
+			return isBound && !keptBy(statement.Examples, format, r)
+		})
+	}
+	l := &learner{trials: t, stated: NewSpace(statement), ceilings: map[spec.Ref]*big.Int{}}
+	var inputs [][]byte
+	for _, example := range statement.Examples {
+		inputs = append(inputs, []byte(example.Input))
+	}
+	seen := extents(statement.Spec.Format, inputs...)
+	if !l.findRules(ctx, seen) {
+		return stated
+	}
+	l.raiseCeilings(ctx)
+	return l.space(l.kept, l.ceilings)
+}
+
+func (l *learner) space(guesses []spec.Rule, ceilings map[spec.Ref]*big.Int) *Space {
+	statement := l.stated.Statement
+	statement.Spec = assuming(statement.Spec, guesses)
+	statement.Spec.Unread = l.unread
+	for _, q := range l.stated.quantities {
+		if high := ceilings[q.Ref]; high != nil {
+			statement.Spec.Rules = append(statement.Spec.Rules, atMost(q.Ref, high))
+		}
+	}
+	return NewSpace(statement)
+}
+
+// loose gives a ceiling to each quantity that no rule bounds from above.
+func (l *learner) loose(guesses []spec.Rule, seen map[spec.Ref]extent) map[spec.Ref]*big.Int {
+	ceilings := map[spec.Ref]*big.Int{}
+	for _, q := range l.stated.quantities {
+		if seen[q.Ref].high == nil || isBounded(l.stated.Spec, q.Ref) || isBounded(spec.Spec{Rules: guesses}, q.Ref) {
+			continue
+		}
+		if ceilings[q.Ref] = larger(seen[q.Ref].high, big.NewInt(sampleValue)); q.isSize {
+			ceilings[q.Ref] = larger(seen[q.Ref].high, big.NewInt(sampleSize))
+		}
+	}
+	return ceilings
+}
+
+// isBounded reports whether a rule keeps a quantity below a constant or below something that is read before it.
+func isBounded(s spec.Spec, ref spec.Ref) bool {
+	return slices.ContainsFunc(s.WithPlainRules().Rules, func(r spec.Rule) bool {
+		switch c := r.Constraint.(type) {
+		case spec.Compare:
+			looksBack := slices.ContainsFunc(spec.Refs(c.Right), func(other spec.Ref) bool { return other.Name == ref.Name && other.Aspect == spec.Prev })
+			return c.Left == spec.Expr(ref) && c.Relation != spec.NotEqual && !looksBack || c.Right == spec.Expr(ref) && c.Relation == spec.Equal
+		case spec.OneOf:
+			return c.Name == ref.Name
+		case spec.Total:
+			return !c.AtLeast && c.Of == spec.Expr(ref)
+		}
+		return false
+	})
+}
+
+// refusals counts the sample inputs that the validator refuses under some guesses. It stops once they are more than enough.
+func (l *learner) refusals(ctx context.Context, guesses []spec.Rule, seen map[spec.Ref]extent, enough int) (refused int) {
+	space := l.space(guesses, l.loose(guesses, seen))
+	tests, _ := space.Tests(ctx, samples)
+	if len(tests) == 0 {
+		return samples + 1
+	}
+	for i := len(tests) - 1; i >= 0 && refused <= enough; i-- {
+		g, err := space.Reduced(ctx, tests[i].Point, sampleSize)
+		if err != nil {
+			g = tests[i]
+		}
+		if !l.accepts(ctx, g) {
+			refused++
+		}
+	}
+	return refused
+}
+
+// findRules assumes all that the examples keep, and then drops whatever the validator does not need.
+// It reports false if the validator accepts nothing either way.
+func (l *learner) findRules(ctx context.Context, seen map[spec.Ref]extent) bool {
+	refused := l.refusals(ctx, nil, seen, samples)
+	if refused > 0 {
+		var all []spec.Rule
+		// The weak guesses go first, so that it is a strong one that gives way where no generator can keep both.
+		for _, guess := range slices.Backward(l.stated.guesses(seen)) {
+			more := slices.Concat([]spec.Rule{guess}, all)
+			if tests, _ := l.space(more, l.loose(more, seen)).Tests(ctx, 1); len(tests) > 0 {
+				all = more
+			}
+		}
+		if fewer := l.refusals(ctx, all, seen, refused-1); fewer < refused {
+			refused = fewer
+			l.kept = needed(nil, all, nil, func(rest []spec.Rule) bool { return l.refusals(ctx, rest, seen, refused) <= refused })
+		}
+	}
+	if refused > 0 {
+		l.unread = l.stated.Spec.Unread
+	}
+	ceilings := l.loose(l.kept, seen)
+	l.kept = slices.DeleteFunc(l.kept, func(r spec.Rule) bool {
+		for _, q := range l.stated.quantities {
+			if _, high := constantBounds([]spec.Rule{r}, q.Ref); high != nil {
+				ceilings[q.Ref] = high
+				return true
+			}
+		}
+		return false
+	})
+	maps.Copy(l.ceilings, ceilings)
+	return refused < samples
+}
+
+// needed returns those of some rules that cannot go, given the ones before and after them. It drops them by halves.
+func needed(before, rules, after []spec.Rule, suffices func([]spec.Rule) bool) []spec.Rule {
+	switch {
+	case len(rules) == 0 || suffices(slices.Concat(before, after)):
+		return nil
+	case len(rules) == 1:
+		return rules
+	}
+	half := len(rules) / 2
+	first := needed(before, rules[:half], slices.Concat(rules[half:], after), suffices)
+	return slices.Concat(first, needed(slices.Concat(before, first), rules[half:], after, suffices))
+}
+
+// accepts remembers its verdicts, as many sets of rules give the same generator.
+func (l *learner) accepts(ctx context.Context, g Generator) bool {
+	key := body(g)
+	if _, known := l.accepted[key]; !known {
+		l.accepted[key] = l.make(ctx, g, outputs.TrialLearn, 0) != nil
+	}
+	return l.accepted[key]
+}
