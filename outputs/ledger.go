@@ -69,10 +69,10 @@ const partsKept = 4
 
 // Lookup finds a problem's rows in a table, in bounded memory. It is safe for concurrent use.
 type Lookup[T any] struct {
-	table  Table[T]
-	ledger Ledger
-	mu     sync.Mutex
-	recent []loadedPart[T]
+	table   Table[T]
+	ledgers []Ledger
+	mu      sync.Mutex
+	recent  []loadedPart[T]
 }
 
 type loadedPart[T any] struct {
@@ -80,22 +80,33 @@ type loadedPart[T any] struct {
 	byProblem map[string][]T
 }
 
-// Lookup indexes the table by the ledger of the stage that wrote it. T must have a ProblemID string.
-func (t Table[T]) Lookup(l Ledger) *Lookup[T] { return &Lookup[T]{table: t, ledger: l} }
+// Lookup indexes the table by the ledgers of the stages that wrote it. T must have a ProblemID string.
+func (t Table[T]) Lookup(l ...Ledger) *Lookup[T] { return &Lookup[T]{table: t, ledgers: l} }
 
-// Of returns the problem's rows, in the order written. They must not be modified.
-func (l *Lookup[T]) Of(problemID string) ([]T, error) {
-	position, ok := l.ledger.partOf[keyOf(problemID)]
+// Of returns the problem's rows, in the order written.
+func (l *Lookup[T]) Of(problemID string) (all []T, err error) {
+	for _, ledger := range l.ledgers {
+		rows, err := l.inStage(ledger, problemID)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, rows...)
+	}
+	return all, nil
+}
+
+func (l *Lookup[T]) inStage(ledger Ledger, problemID string) ([]T, error) {
+	position, ok := ledger.partOf[keyOf(problemID)]
 	if !ok {
 		return nil, nil
 	}
-	name := l.ledger.parts[position]
+	name := ledger.parts[position]
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if i := slices.IndexFunc(l.recent, func(p loadedPart[T]) bool { return p.name == name }); i >= 0 {
 		return l.recent[i].byProblem[problemID], nil
 	}
-	rows, err := l.table.readPart(l.ledger.dir, name)
+	rows, err := l.table.readPart(ledger.dir, name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) { // A commit with no rows for a table has no part in it.
 		return nil, err
 	}
@@ -104,7 +115,7 @@ func (l *Lookup[T]) Of(problemID string) ([]T, error) {
 		id := reflect.ValueOf(&rows[i]).Elem().FieldByName("ProblemID").String()
 		part.byProblem[id] = append(part.byProblem[id], rows[i])
 	}
-	if len(l.recent) == partsKept {
+	if len(l.recent) == partsKept*len(l.ledgers) {
 		l.recent = slices.Delete(l.recent, 0, 1)
 	}
 	l.recent = append(l.recent, part)

@@ -63,6 +63,9 @@ type Config struct {
 	// Temperature is negative for the server's own.
 	Temperature float64
 
+	Search         time.Duration
+	SearchPrograms int
+
 	Sandbox              string
 	Python               string
 	Judge                string
@@ -89,7 +92,8 @@ func DefaultConfig() Config {
 		Match: "hybrid", TopK: 2, Labels: "auto",
 		Tests:   synthesize.DefaultTests,
 		Repairs: synthesize.DefaultRepairs, LLMConcurrency: llm.DefaultConcurrency, LLMTimeout: llm.DefaultTimeout, Temperature: -1,
-		Sandbox: "on", Python: "python3", Judge: "local", TimeMultiplier: 1,
+		SearchPrograms: 8,
+		Sandbox:        "on", Python: "python3", Judge: "local", TimeMultiplier: 1,
 		MaxCandidates: judging.MaxCandidates, MaxOfficialTests: judging.MaxOfficialTests,
 		Progress: io.Discard,
 	}
@@ -204,7 +208,7 @@ func (c Config) checkNumbers() error {
 		value, least int64
 	}{
 		{"jobs", int64(c.Jobs), 1}, {"tests", int64(c.Tests), 1}, {"top-k", int64(c.TopK), 1},
-		{"llm-concurrency", int64(c.LLMConcurrency), 1}, {"max-input-bytes", c.MaxInputBytes, 1},
+		{"llm-concurrency", int64(c.LLMConcurrency), 1}, {"max-input-bytes", c.MaxInputBytes, 1}, {"search-programs", int64(c.SearchPrograms), 1},
 		{"limit", int64(c.Limit), 0}, {"repairs", int64(c.Repairs), 0}, {"max-tokens", c.MaxTokens, 0},
 		{"token-budget", c.TokenBudget, 0}, {"max-candidates", int64(c.MaxCandidates), 0},
 		{"max-official-tests", int64(c.MaxOfficialTests), 0}, {"embed-max-bytes", int64(c.EmbedMaxBytes), 0},
@@ -218,6 +222,8 @@ func (c Config) checkNumbers() error {
 		return Usagef("--tests is %d; it must be at most %d", c.Tests, mostTests)
 	case !(c.TimeMultiplier > 0) || math.IsInf(c.TimeMultiplier, 0):
 		return Usagef("--time-multiplier is %v; it must be a positive number", c.TimeMultiplier)
+	case c.Search < 0:
+		return Usagef("--search is %v; it must not be negative", c.Search)
 	case c.LLMTimeout <= 0:
 		return Usagef("--llm-timeout is %v; it must be positive", c.LLMTimeout)
 	}

@@ -21,8 +21,9 @@ func (p *Pipeline) list() engine.Stages {
 			Name: outputs.StageGenerate, SetUp: p.setUpGenerate, Reads: []string{outputs.StageSynthesize},
 			Clear: func(dir *outputs.Dir) error { return dir.Inputs().Clear() },
 		},
+		{Name: outputs.StageSearch, SetUp: p.setUpSearch, Reads: []string{outputs.StageGenerate}, Switch: "--search", Costly: engine.Always},
 		{
-			Name: outputs.StageMeasure, SetUp: p.setUpMeasure, Reads: []string{outputs.StageGenerate}, Costly: engine.Always,
+			Name: outputs.StageMeasure, SetUp: p.setUpMeasure, Reads: []string{outputs.StageSearch}, Costly: engine.Always,
 			Clear: func(dir *outputs.Dir) error { return dir.ExpectedOutputs().Clear() },
 		},
 		{Name: outputs.StageScore, SetUp: p.setUpScore, Reads: []string{outputs.StageMeasure}, Sharing: engine.AfterShards},

@@ -126,6 +126,9 @@ func problemToMeasure(earlier *results.Results, p dataset.Problem) (measure.Prob
 	for _, test := range audited {
 		problem.Audit[test.TestID] = spec.Validity(test.Validity)
 	}
+	if problem.Searched, err = earlier.Searched(p.ID); err != nil {
+		return measure.Problem{}, err
+	}
 	made, err := earlier.MadeTests(p.ID)
 	for _, t := range made {
 		problem.Made = append(problem.Made, measure.Test{

@@ -11,6 +11,7 @@ import (
 	"stab/dataset"
 	"stab/outputs"
 	"stab/stages/internal/engine"
+	"stab/stages/internal/overrides"
 	"stab/stages/parse"
 	"stab/stages/spec"
 )
@@ -19,7 +20,7 @@ import (
 var ErrCallBased = errors.New("skipped: the problem is call-based, and efficiency tests are made for the standard input")
 
 // Parse reads a problem's statement and applies the user's correction, if there is one.
-func Parse(p dataset.Problem, correction *Override) (_ parse.Result, err error) {
+func Parse(p dataset.Problem, correction *overrides.Override) (_ parse.Result, err error) {
 	defer func() { // One odd statement must not end a run.
 		if fault := recover(); fault != nil {
 			err = fmt.Errorf("the reader failed on this statement, which is a fault of stab: %v", fault)
@@ -38,19 +39,19 @@ func Parse(p dataset.Problem, correction *Override) (_ parse.Result, err error) 
 	reading.Task.FileIO = reading.Task.FileIO || p.InputFile != "" || p.OutputFile != ""
 	reading.Task.ManyAnswers, reading.Task.Tolerance = reading.Task.ManyAnswers || p.ManyAnswers, cmp.Or(p.Tolerance, reading.Task.Tolerance)
 	if correction != nil {
-		if reading.Spec, err = reading.Spec.Override(correction.spec, reading.Examples); err != nil {
-			return parse.Result{}, fmt.Errorf("the override %s: %w", correction.path, err)
+		if reading.Spec, err = reading.Spec.Override(correction.Spec, reading.Examples); err != nil {
+			return parse.Result{}, fmt.Errorf("the override %s: %w", correction.Path, err)
 		}
 	}
 	return reading, nil
 }
 
 func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
-	corrections, err := readOverrides(p.Overrides)
+	corrections, err := overrides.ReadAll(p.Overrides)
 	if err != nil {
 		return engine.Work{}, err
 	}
-	settings, workers := engine.Settings{"--overrides": corrections.digest(), "the reader's edition": parse.Edition}, 0
+	settings, workers := engine.Settings{"--overrides": corrections.Digest(), "the reader's edition": parse.Edition}, 0
 	if p.UsesModel() {
 		settings["--model"], workers = p.Model, max(p.Jobs, p.LLMConcurrency)
 		if err := p.OpenSynthesizer(ctx); err != nil {
@@ -87,13 +88,13 @@ func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
 	}, nil
 }
 
-func (p *Pipeline) warnOfUnused(ctx context.Context, corrections overrides) error {
+func (p *Pipeline) warnOfUnused(ctx context.Context, corrections overrides.Set) error {
 	if len(corrections) == 0 {
 		return nil
 	}
 	unused, err := p.Problems.Lacks(ctx, slices.Collect(maps.Keys(corrections)))
 	for _, id := range unused {
-		p.Say("warning: %s is not used: the run has no problem %s", corrections[id].path, id)
+		p.Say("warning: %s is not used: the run has no problem %s", corrections[id].Path, id)
 	}
 	return err
 }

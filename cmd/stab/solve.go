@@ -41,6 +41,7 @@ func adoptRunFlags(flags *pflag.FlagSet, config *stages.Config, names ...string)
 	all := pflag.NewFlagSet("run", pflag.ContinueOnError)
 	dataFlags(all, config)
 	synthesisFlags(all, config)
+	judgeFlags(all, config)
 	for _, name := range names {
 		flags.AddFlag(all.Lookup(name))
 	}

@@ -59,6 +59,9 @@ func Run(ctx context.Context, config stages.Config, variants []string) (_ string
 func newAblation(config stages.Config, variants []string) (*ablationState, error) {
 	a := &ablationState{Pipeline: stages.New(config)}
 	err := config.Check()
+	if config.Search != 0 {
+		err = stages.Usagef("an ablation compares tests from the statement alone; leave out --search, or use stab run")
+	}
 	if err == nil {
 		a.variants, err = parseVariants(config, variants)
 	}

@@ -114,6 +114,10 @@ func (s snapshot) next(shard outputs.Shard) string {
 	return ""
 }
 
+func (s snapshot) isOff(stage string) bool {
+	return pipeline.Named(stage).Switch != "" && len(s.Manifest.Stages[stage].Settings) == 0
+}
+
 // state is one word for a stage.
 func (s snapshot) state(stage string) (string, error) {
 	lost, err := s.LostTables(stage)
@@ -121,6 +125,8 @@ func (s snapshot) state(stage string) (string, error) {
 	switch {
 	case len(lost) > 0 && len(s.writers) == 0:
 		return "damaged", err
+	case record.Complete && s.isOff(stage):
+		return "off", err
 	case record.Complete:
 		return "complete", err
 	case slices.ContainsFunc(s.writers, func(w outputs.Shard) bool { return s.next(w) == stage }):
@@ -143,7 +149,7 @@ func verdict(top snapshot, runs []snapshot) string {
 	unfinished := func(s snapshot) bool {
 		return slices.ContainsFunc(s.stages(), func(stage string) bool {
 			state, err := s.state(stage)
-			return err != nil || state != "complete"
+			return err != nil || state != "complete" && state != "off"
 		})
 	}
 	last := runs[0].stages()[len(runs[0].stages())-1]
@@ -176,7 +182,7 @@ func (s snapshot) count(stage string) (string, error) {
 		done--
 	}
 	switch total := s.Manifest.Problems; {
-	case pipeline.Named(stage).Sharing == engine.BeforeShards:
+	case pipeline.Named(stage).Sharing == engine.BeforeShards, s.isOff(stage):
 		return "-", err
 	case total == 0:
 		return fmt.Sprint(done), err

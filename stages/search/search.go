@@ -55,6 +55,14 @@ type Test struct {
 	Row   outputs.Test
 }
 
+// GeneratorRow is the test's row of the generators table. It has no boundary, as the search makes its own.
+func (t Test) GeneratorRow() outputs.Generator {
+	return outputs.Generator{
+		ProblemID: t.Row.ProblemID, TestID: t.Row.TestID, Kind: outputs.KindSearched, Source: t.Source, Synthesizer: "builtin",
+		Construction: &t.Construction, Scenario: outputs.Nullable(t.Scenario),
+	}
+}
+
 // Result is what a search found.
 type Result struct {
 	// Tests has the most harmful first.
@@ -66,8 +74,8 @@ type Result struct {
 	Skipped string
 }
 
-// learningShare is the part of the budget that may go to finding out what a validator accepts.
-const learningShare = 0.5
+// The parts of the budget that may go to finding out what a validator accepts, and to the plain tests that this allows.
+const learningShare, fillingShare = 0.5, 0.1
 
 // Search stops at the end of its budget, or sooner if every program is far past the limit.
 // An error means that the context ended or the sandbox broke.
@@ -80,16 +88,22 @@ func Search(ctx context.Context, p Problem, o Options) (Result, error) {
 	defer cancel()
 	p.Bench.Boundaries = nil // No trial needs to know how full it is.
 	t := &trials{bench: p.Bench, memory: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit), accepted: map[string]bool{}}
-	learnt := p.Bench.Validators.Decides() && isLearnable(p.Spec, p.hasRefusals())
-	if learnt {
+	if p.Bench.Validators.Decides() && isLearnable(p.Spec, p.hasRefusals()) {
 		learning, cancel := context.WithTimeout(budget, time.Duration(learningShare*float64(o.Budget)))
 		result.Space = learn(learning, t, result.Space)
 		cancel()
 	}
 	c, err := newClimb(budget, t, result.Space, p)
 	if err == nil {
-		c.run(budget)
-		result.Tests = c.keep(budget, o.Tests, learnt)
+		widened := result.Space.Spec.String() != p.Spec.String()
+		end, _ := budget.Deadline()
+		if widened {
+			end = end.Add(-time.Duration(fillingShare * float64(o.Budget)))
+		}
+		climbing, cancel := context.WithDeadline(budget, end)
+		c.run(climbing)
+		cancel()
+		result.Tests = c.keep(budget, o.Tests, widened)
 	} else if budget.Err() == nil {
 		result.Skipped = "no generator can be written: " + err.Error()
 	}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"strings"
@@ -70,7 +71,7 @@ func (t *trials) make(ctx context.Context, g Generator, purpose string, scale fl
 	}
 	test := outputs.Test{
 		Kind: outputs.KindSearched, Validity: string(spec.Valid), SHA256: new(outputs.Hash(made.Input)), Bytes: new(int64(len(made.Input))),
-		ValidatedBy: &made.By, GeneratorMs: outputs.Milliseconds(cpu),
+		Lines: new(int64(bytes.Count(made.Input, []byte("\n")))), ValidatedBy: &made.By, GeneratorMs: outputs.Milliseconds(cpu),
 	}
 	return &trial{Generator: g, input: made.Input, hash: *test.SHA256, test: test, row: len(t.rows) - 1}
 }
@@ -101,8 +102,8 @@ func (t *trials) run(ctx context.Context, p Program, on *trial, most time.Durati
 	switch {
 	case result.Status == toolchains.OK:
 		return cost{cpu: max(result.CPU, time.Microsecond)}
-	case result.Status == toolchains.TimeLimit:
-		return cost{cpu: result.CPU, cut: !result.WallLimited}
+	case result.Status == toolchains.TimeLimit && !result.WallLimited:
+		return cost{cpu: result.CPU, cut: true}
 	}
 	return cost{}
 }

@@ -13,6 +13,7 @@ import (
 	"stab/dataset/textfile"
 	"stab/outputs"
 	"stab/stages"
+	"stab/stages/internal/overrides"
 	"stab/stages/parse"
 	"stab/stages/spec"
 )
@@ -43,9 +44,9 @@ func parseProblem(path, overridesPath string) (p dataset.Problem, reading parse.
 	if p, err = readProblem(path); err != nil {
 		return p, reading, err
 	}
-	var correction *stages.Override
+	var correction *overrides.Override
 	if overridesPath != "" {
-		if correction, err = stages.ReadOverride(overridesPath); err != nil {
+		if correction, err = overrides.Read(overridesPath); err != nil {
 			return p, reading, err
 		}
 	}

@@ -4,6 +4,7 @@ package results
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"stab/dataset"
@@ -21,6 +22,7 @@ type Results struct {
 	Generators    *outputs.Lookup[outputs.Generator]
 	Tests         *outputs.Lookup[outputs.Test]
 	OfficialTests *outputs.Lookup[outputs.OfficialTest]
+	Trials        *outputs.Lookup[outputs.Trial]
 	Solutions     *outputs.Lookup[outputs.Solution]
 	Runs          *outputs.Lookup[outputs.Run]
 	Answers       *outputs.Lookup[outputs.Answer]
@@ -40,14 +42,16 @@ func Open(dir *outputs.Dir) (*Results, error) {
 		return l
 	}
 	parsed, generated, measured := ledger(outputs.StageParse), ledger(outputs.StageGenerate), ledger(outputs.StageMeasure)
+	searched := ledger(outputs.StageSearch)
 	r := &Results{
 		Dir:           dir,
 		formats:       outputs.Formats.Lookup(parsed),
 		examples:      outputs.Examples.Lookup(parsed),
 		boundaries:    outputs.Boundaries.Lookup(ledger(outputs.StageSaturate)),
 		matches:       outputs.Matches.Lookup(ledger(outputs.StageRetrieve)),
-		Generators:    outputs.Generators.Lookup(ledger(outputs.StageSynthesize)),
-		Tests:         outputs.Tests.Lookup(generated),
+		Generators:    outputs.Generators.Lookup(ledger(outputs.StageSynthesize), searched),
+		Tests:         outputs.Tests.Lookup(generated, searched),
+		Trials:        outputs.Trials.Lookup(searched),
 		OfficialTests: outputs.OfficialTests.Lookup(generated),
 		Solutions:     outputs.Solutions.Lookup(measured),
 		Runs:          outputs.Runs.Lookup(measured),
@@ -140,7 +144,7 @@ func (t MadeTest) Size() pairing.Size {
 	return pairing.Size{Boundary: t.Boundary(), Lines: outputs.OrZero(t.Lines)}
 }
 
-// MadeTests gives the generated tests and the controls.
+// MadeTests gives the generated tests, the controls and the searched tests.
 func (r *Results) MadeTests(id string) ([]MadeTest, error) {
 	tests, testsErr := r.Tests.Of(id)
 	generators, err := r.Generators.Of(id)
@@ -153,6 +157,17 @@ func (r *Results) MadeTests(id string) ([]MadeTest, error) {
 		made[i] = MadeTest{Test: test, Generator: byID[test.TestID]}
 	}
 	return made, errors.Join(testsErr, err)
+}
+
+// Searched gives the ids of the programs that the search ran.
+func (r *Results) Searched(id string) (programs []string, err error) {
+	trials, err := r.Trials.Of(id)
+	for _, trial := range trials {
+		if trial.SolutionID != nil && !slices.Contains(programs, *trial.SolutionID) {
+			programs = append(programs, *trial.SolutionID)
+		}
+	}
+	return programs, err
 }
 
 // WithExamples lets the examples in a statement's text stand as its tests where the data has none.

@@ -1,4 +1,5 @@
-package stages
+// Package overrides reads users' corrections to the readings of statements.
+package overrides
 
 import (
 	"fmt"
@@ -17,12 +18,12 @@ const maxOverrideBytes = 1 << 20
 
 // Override is a user's correction to one statement's reading.
 type Override struct {
-	path string
-	spec spec.Spec
+	Path string
+	Spec spec.Spec
 }
 
-// ReadOverride reads one such file.
-func ReadOverride(path string) (*Override, error) {
+// Read reads one such file.
+func Read(path string) (*Override, error) {
 	text, err := textfile.Read(path, maxOverrideBytes)
 	if err != nil {
 		return nil, fmt.Errorf("--overrides: %w", err)
@@ -31,14 +32,14 @@ func ReadOverride(path string) (*Override, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--overrides: %s: %w", path, err)
 	}
-	return &Override{path: path, spec: s}, nil
+	return &Override{Path: path, Spec: s}, nil
 }
 
-// overrides are corrections by problem id.
-type overrides map[string]*Override
+// Set holds corrections by problem id.
+type Set map[string]*Override
 
-// readOverrides reads a folder of PROBLEM_ID.txt files, or one such file.
-func readOverrides(location string) (overrides, error) {
+// ReadAll reads a folder of PROBLEM_ID.txt files, or one such file.
+func ReadAll(location string) (Set, error) {
 	if location == "" {
 		return nil, nil
 	}
@@ -46,9 +47,9 @@ func readOverrides(location string) (overrides, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--overrides: %w", err)
 	}
-	all := overrides{}
+	all := Set{}
 	for _, path := range paths {
-		if all[strings.TrimSuffix(filepath.Base(path), ".txt")], err = ReadOverride(path); err != nil {
+		if all[strings.TrimSuffix(filepath.Base(path), ".txt")], err = Read(path); err != nil {
 			return nil, err
 		}
 	}
@@ -75,13 +76,14 @@ func overridePaths(location string) ([]string, error) {
 	return paths, nil
 }
 
-func (o overrides) digest() string {
+// Digest is empty for no correction.
+func (o Set) Digest() string {
 	if len(o) == 0 {
 		return ""
 	}
 	var parts []string
 	for _, id := range slices.Sorted(maps.Keys(o)) {
-		parts = append(parts, id, o[id].spec.String())
+		parts = append(parts, id, o[id].Spec.String())
 	}
 	return engine.Digest(parts...)
 }
