@@ -49,7 +49,7 @@ func not(match func(string) bool) func(string) bool {
 var (
 	isStage    = under("stages/(" + strings.Join(stages.List().Names(), "|") + ")")
 	isEngine   = under("stages/internal/engine")
-	isCommand  = under("stages/(ablate|dedup|export|grade|inspect|slurm|solve|statement)")
+	isCommand  = under("stages/(ablate|check|dedup|export|grade|inspect|slurm|solve|statement)")
 	isPipeline = func(folder string) bool { return folder == "stages" }
 )
 

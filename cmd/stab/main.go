@@ -57,7 +57,7 @@ func execute() int {
 		},
 	}
 	root.AddCommand(
-		runCommand(), genCommand(), validateCommand(), ablateCommand(), reportCommand(), exportCommand(),
+		runCommand(), checkCommand(), genCommand(), validateCommand(), ablateCommand(), reportCommand(), exportCommand(),
 		solveCommand(), gradeCommand(), dedupCommand(), submitCommand(), statusCommand(), catalogCommand(), doctorCommand(),
 	)
 	completeChoices(root)

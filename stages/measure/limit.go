@@ -13,17 +13,16 @@ import (
 // derivationLimit holds accepted solutions while the real limit is not yet known.
 const derivationLimit = 30 * time.Second
 
-// deriveLimit follows a package's rule for its time limit: the slowest accepted run times a factor, rounded up.
+// DeriveLimit follows a package's rule for its time limit: the slowest accepted run times a factor, rounded up.
 // It runs the largest of the official tests. It gives 0 if no solution finishes one.
-func (m *measurement) deriveLimit(ctx context.Context, judge Judge) (_ time.Duration, err error) {
-	p := m.problem
+func DeriveLimit(ctx context.Context, judge Judge, p dataset.Problem, opts Options) (_ time.Duration, err error) {
 	session, err := judge.Open(ctx, Rules{ProblemID: p.ID, TimeLimit: derivationLimit, MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit)})
 	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, session.Close()) }()
 	tests := largest(p.Tests, len(p.Tests))
-	if most := m.opts.screeningTests(); most > 0 {
+	if most := opts.screeningTests(); most > 0 {
 		tests = largest(tests, max(1, most/4))
 	}
 	inputs := make([]Input, len(tests))

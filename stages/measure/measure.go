@@ -73,7 +73,7 @@ func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (result 
 		return Result{Skipped: reason}, nil
 	}
 	if p.TimeLimit == 0 && p.LimitRule.Factor > 0 {
-		if m.problem.TimeLimit, err = m.deriveLimit(ctx, judge); err != nil {
+		if m.problem.TimeLimit, err = DeriveLimit(ctx, judge, p.Problem, opts); err != nil {
 			return Result{}, err
 		}
 		p = m.problem

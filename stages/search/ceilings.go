@@ -14,8 +14,8 @@ import (
 const (
 	// mostSize and mostValue are where the search for a ceiling ends.
 	mostSize, mostValue = 2_000_000, 1_000_000_000_000_000_000
-	// halvings is how closely a ceiling that is no round number is approached: to a thousandth of the way between two.
-	halvings = 10
+	// precision is how closely a ceiling that is no round number is approached: to one part in so many.
+	precision = 500
 )
 
 // raiseCeilings takes values first, while inputs are small, and the number of cases last, as large cases matter more.
@@ -62,13 +62,27 @@ func (l *learner) raise(ctx context.Context, q quantity) (refused bool) {
 	if next.Cmp(above) >= 0 || !try(next) {
 		return refused
 	}
-	for range halvings {
-		middle := new(big.Int).Add(l.ceilings[q.Ref], above)
-		if middle.Rsh(middle, 1).Cmp(l.ceilings[q.Ref]) > 0 {
-			try(middle)
-		}
+	for middle := roundBetween(next, above); middle != nil; middle = roundBetween(l.ceilings[q.Ref], above) {
+		try(middle)
 	}
 	return refused
+}
+
+// roundBetween returns the roundest number strictly between two, near their middle. It is nil if they are close.
+func roundBetween(low, high *big.Int) *big.Int {
+	middle := new(big.Int).Add(low, high)
+	middle.Rsh(middle, 1)
+	least := new(big.Int).Quo(low, big.NewInt(precision))
+	for zeros := len(high.String()); zeros >= 0 && spec.PowerOfTen(zeros).CmpAbs(least) >= 0; zeros-- {
+		unit := spec.PowerOfTen(zeros)
+		below := new(big.Int).Sub(middle, new(big.Int).Mod(middle, unit))
+		for _, n := range []*big.Int{below, new(big.Int).Add(below, unit)} {
+			if low.Cmp(n) < 0 && n.Cmp(high) < 0 {
+				return n
+			}
+		}
+	}
+	return nil
 }
 
 // ladder lists the round numbers above a quantity's ceiling, up to its stated bound.

@@ -8,6 +8,7 @@ import (
 
 	"stab/outputs"
 	"stab/stages/spec"
+	"stab/stages/synthesize/builtin/recipe"
 )
 
 const (
@@ -15,7 +16,7 @@ const (
 	// and large enough that a random input breaks a rule that it was not given.
 	sampleSize, sampleValue = 30, 1000
 	// samples is how many different inputs try a set of rules.
-	samples = 5
+	samples = 6
 )
 
 // learner finds what a validator demands beyond the statement as it was read.
@@ -98,16 +99,26 @@ func isBounded(s spec.Spec, ref spec.Ref) bool {
 // refusals counts the sample inputs that the validator refuses under some guesses. It stops once they are more than enough.
 func (l *learner) refusals(ctx context.Context, guesses []spec.Rule, seen map[spec.Ref]extent, enough int) (refused int) {
 	space := l.space(guesses, l.loose(guesses, seen))
-	tests, _ := space.Tests(ctx, samples)
+	tests, _ := space.Tests(ctx, samples-2)
 	if len(tests) == 0 {
 		return samples + 1
 	}
+	// Crowded columns break what must differ, and low numbers what they must bound.
+	crowded, low := pointOf(recipe.Recipe{Strategy: recipe.Strategy{Uniform: true}}), pointOf(recipe.Recipe{Strategy: recipe.Strategy{Uniform: true}})
+	for _, q := range space.quantities {
+		if isValue(q) && q.isColumn {
+			crowded.bands[q.Ref] = band{0, 0.3, true}
+		} else if isValue(q) {
+			low.bands[q.Ref] = band{0.3, 0.5, true}
+		}
+	}
+	tests = append(tests, Generator{Point: low}, Generator{Point: crowded})
 	for i := len(tests) - 1; i >= 0 && refused <= enough; i-- {
 		g, err := space.Reduced(ctx, tests[i].Point, sampleSize)
 		if err != nil {
 			g = tests[i]
 		}
-		if !l.accepts(ctx, g) {
+		if g.Source != "" && !l.accepts(ctx, g) {
 			refused++
 		}
 	}

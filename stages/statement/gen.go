@@ -31,7 +31,7 @@ func Gen(ctx context.Context, path string, config stages.Config) (err error) {
 	if err := config.Check(); err != nil {
 		return err
 	}
-	p, reading, err := parseProblem(path, config.Overrides)
+	p, reading, err := Read(path, config.Overrides)
 	if err != nil {
 		return err
 	}

@@ -39,8 +39,8 @@ func readProblem(path string) (p dataset.Problem, err error) {
 	return p, err
 }
 
-// parseProblem reads one problem, and applies the override file at overridesPath, if any.
-func parseProblem(path, overridesPath string) (p dataset.Problem, reading parse.Result, err error) {
+// Read reads one problem, and applies the override file at overridesPath, if any.
+func Read(path, overridesPath string) (p dataset.Problem, reading parse.Result, err error) {
 	if p, err = readProblem(path); err != nil {
 		return p, reading, err
 	}
@@ -62,7 +62,7 @@ func Validate(ctx context.Context, path string, input io.Reader, config stages.C
 	if err := config.CheckChoices(); err != nil {
 		return verdict, nil, err
 	}
-	problem, reading, err := parseProblem(path, config.Overrides)
+	problem, reading, err := Read(path, config.Overrides)
 	if err != nil {
 		return verdict, nil, err
 	}
