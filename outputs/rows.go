@@ -96,12 +96,12 @@ const (
 type Generator struct {
 	ProblemID    string  `parquet:"problem_id" doc:"The problem."`
 	TestID       string  `parquet:"test_id" doc:"Unique within the problem; sorts in order of preference."`
-	Kind         string  `parquet:"kind" doc:"generated, or control for a uniformly random input."`
+	Kind         string  `parquet:"kind" doc:"generated, searched, or control for a uniformly random input."`
 	Source       string  `parquet:"source" doc:"A Python file with generate() -> str."`
 	Synthesizer  string  `parquet:"synthesizer" doc:"builtin, llm or imported."`
 	Construction *string `parquet:"construction" doc:"How the input is shaped."`
 	Scenario     *string `parquet:"scenario" doc:"The scenario that it attacks."`
-	Boundary     *int64  `parquet:"boundary" doc:"The boundary that it aims at; null if the problem has none."`
+	Boundary     *int64  `parquet:"boundary" doc:"The boundary that it aims at; null for a searched test, or if the problem has none."`
 }
 
 // LLMCall is a row of the llm_calls table.
@@ -130,7 +130,7 @@ const (
 type Test struct {
 	ProblemID   string   `parquet:"problem_id" doc:"The problem."`
 	TestID      string   `parquet:"test_id" doc:"Its generator's test_id."`
-	Kind        string   `parquet:"kind" doc:"generated or control."`
+	Kind        string   `parquet:"kind" doc:"generated, searched or control."`
 	Validity    string   `parquet:"validity" doc:"valid, invalid or unchecked. A generator that fails gives invalid."`
 	Reason      *string  `parquet:"reason" doc:"Why it is not valid."`
 	SHA256      *string  `parquet:"sha256" doc:"Hex hash of the input's bytes; null if the generator failed."`

@@ -70,7 +70,7 @@ func (c *checking) read(problemPath string, programPaths []string, options Optio
 		return fmt.Errorf("%s: its programs read or write named files, and check gives them only the standard streams", problemPath)
 	}
 	c.problem = stages.WithStatedLimits(c.problem)
-	c.report.Problem = c.problem.ID
+	c.report = Report{Problem: c.problem.ID, Tests: Counts{}, Notes: []string{}}
 	c.entrants, err = enter(c.problem, programPaths)
 	return err
 }

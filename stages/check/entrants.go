@@ -164,7 +164,8 @@ func (e *entrant) wants(t *test) bool {
 // record keeps the best evidence: a valid input before an unchecked one, and then the shortest.
 func (e *entrant) record(f finding) {
 	old, known := e.findings[f.verdict]
-	if !known || cmp.Or(cmp.Compare(f.on.doubt(), old.on.doubt()), cmp.Compare(len(f.on.input), len(old.on.input))) < 0 {
+	if !known || f.on.kind == shrunk && len(f.on.input) == len(old.on.input) ||
+		cmp.Or(cmp.Compare(f.on.doubt(), old.on.doubt()), cmp.Compare(len(f.on.input), len(old.on.input))) < 0 {
 		e.findings[f.verdict] = f
 	}
 }

@@ -121,7 +121,7 @@ func (c *checking) compareAnswers(t *test, finished []outcome) (answer []byte, w
 	if c.reading.Task.ManyAnswers {
 		return nil, nil
 	}
-	answer, source := t.answer, "the expected output"
+	answer, source := t.answer, "the problem's own answer"
 	if answer == nil {
 		if answer, source = c.vote(finished); answer == nil {
 			return nil, nil
@@ -131,7 +131,7 @@ func (c *checking) compareAnswers(t *test, finished []outcome) (answer []byte, w
 	var wrong []outcome
 	for _, o := range finished {
 		if d, differ := c.differ(answer, o.output); differ {
-			o.finding.verdict, o.detail = wrongAnswer, fmt.Sprintf("%s, by %s", d, source)
+			o.finding.verdict, o.detail = wrongAnswer, fmt.Sprintf("%s, going by %s", d, source)
 			wrong = append(wrong, o)
 		} else if witness == nil && !o.isWrong() {
 			witness = o.entrant

@@ -30,13 +30,10 @@ type Report struct {
 // Counts counts the tests that were run, by kind. Unchecked counts those of any kind that are not known to be valid.
 type Counts map[string]int
 
-func (c *Counts) add(t *test) {
-	if *c == nil {
-		*c = Counts{}
-	}
-	(*c)[t.kind]++
+func (c Counts) add(t *test) {
+	c[t.kind]++
 	if t.Validity != spec.Valid {
-		(*c)[string(spec.Unchecked)]++
+		c[string(spec.Unchecked)]++
 	}
 }
 

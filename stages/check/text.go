@@ -98,7 +98,7 @@ func (p Program) describe(limitMs float64) string {
 	if p.Growth != nil {
 		row("growth", p.Growth.Text)
 	} else if p.Verdict == ok || p.Verdict == timeLimit {
-		row("growth", "no fit: too few sizes took a time that can be measured")
+		row("growth", "no fit: the times are too short or too scattered")
 	}
 	return b.String()
 }

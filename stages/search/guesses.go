@@ -59,7 +59,7 @@ func keptBy(examples []spec.Example, format []spec.Node, rules ...spec.Rule) boo
 // nearly the same the stronger comes first, since the learner drops what it can from the front.
 func (s *Space) guesses(seen map[spec.Ref]extent) []spec.Rule {
 	var ceilings, floors []spec.Rule
-	var shapes []spec.Constraint
+	var shapes, graphs, bounds []spec.Constraint
 	numbers := slices.DeleteFunc(slices.Clone(s.quantities), func(q quantity) bool { return seen[q.Ref].high == nil })
 	for i, q := range numbers {
 		e := seen[q.Ref]
@@ -71,14 +71,15 @@ func (s *Space) guesses(seen map[spec.Ref]extent) []spec.Rule {
 		}
 		shapes = append(shapes, columnGuesses(q, e)...)
 		for _, earlier := range numbers[max(0, i-mostRelated):i] {
-			shapes = append(shapes, relations(earlier, q)...)
+			orders, limits := relations(earlier, q)
+			shapes, bounds = append(shapes, orders...), append(bounds, limits...)
 		}
 		if i > 0 && q.isColumn && numbers[i-1].isColumn && isValue(q) && isValue(numbers[i-1]) {
-			shapes = append(shapes, s.pairGuesses(numbers[i-1].Name, q.Name, numbers[:i-1])...)
+			graphs = append(graphs, s.pairGuesses(numbers[i-1].Name, q.Name, numbers[:i-1])...)
 		}
 	}
 	all := slices.Concat(ceilings, floors)
-	for _, c := range shapes {
+	for _, c := range slices.Concat(shapes, graphs, bounds) {
 		all = append(all, spec.Rule{Constraint: c})
 	}
 	stated := map[string]bool{}
@@ -111,23 +112,25 @@ func columnGuesses(q quantity, e extent) (found []spec.Constraint) {
 	return append(found, spec.Distinct{Names: []string{q.Name}})
 }
 
-func relations(earlier, q quantity) (found []spec.Constraint) {
+// relations gives the orders between two of a kind, and apart from them the weaker rules that a graph would imply.
+func relations(earlier, q quantity) (orders, limits []spec.Constraint) {
 	if earlier.isCases || earlier.Aspect == spec.Len && q.Aspect == spec.Value && q.isSize {
-		return nil
+		return nil, nil
 	}
 	if q.Aspect == spec.Len {
-		found = append(found, spec.Compare{Left: q.Ref, Relation: spec.Equal, Right: earlier.Ref})
+		orders = append(orders, spec.Compare{Left: q.Ref, Relation: spec.Equal, Right: earlier.Ref})
 	}
 	for _, relation := range []spec.Relation{spec.Less, spec.AtMost} {
-		found = append(found, spec.Compare{Left: q.Ref, Relation: relation, Right: earlier.Ref})
-		if earlier.isColumn == q.isColumn {
-			found = append(found, spec.Compare{Left: earlier.Ref, Relation: relation, Right: q.Ref})
+		if below := (spec.Compare{Left: q.Ref, Relation: relation, Right: earlier.Ref}); earlier.isColumn == q.isColumn {
+			orders = append(orders, below, spec.Compare{Left: earlier.Ref, Relation: relation, Right: q.Ref})
+		} else {
+			limits = append(limits, below)
 		}
 	}
 	if earlier.isColumn == q.isColumn && isValue(q) && isValue(earlier) {
-		found = append(found, spec.Compare{Left: earlier.Ref, Relation: spec.NotEqual, Right: q.Ref})
+		limits = append(limits, spec.Compare{Left: earlier.Ref, Relation: spec.NotEqual, Right: q.Ref})
 	}
-	return found
+	return orders, limits
 }
 
 // pairGuesses take two columns as points, and as the edges of a graph whose vertices some earlier number counts.

@@ -87,6 +87,10 @@ func isBounded(s spec.Spec, ref spec.Ref) bool {
 		case spec.Compare:
 			looksBack := slices.ContainsFunc(spec.Refs(c.Right), func(other spec.Ref) bool { return other.Name == ref.Name && other.Aspect == spec.Prev })
 			return c.Left == spec.Expr(ref) && c.Relation != spec.NotEqual && !looksBack || c.Right == spec.Expr(ref) && c.Relation == spec.Equal
+		case spec.Graph:
+			return c.From == ref.Name || c.To == ref.Name
+		case spec.Parents:
+			return c.Name == ref.Name
 		case spec.OneOf:
 			return c.Name == ref.Name
 		case spec.Total:

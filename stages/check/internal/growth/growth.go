@@ -21,15 +21,17 @@ type Fit struct {
 }
 
 const (
-	// LeastSamples leaves a fit one degree of freedom.
-	LeastSamples = 3
+	// mostDoubt in an exponent would leave n and n³ both possible.
+	mostDoubt = 1
+	// leastSamples leaves a fit one degree of freedom.
+	leastSamples = 3
 	// leastBase is the slowest growth that is called exponential, and leastSteep the power that it must resemble.
 	leastBase, leastSteep = 1.1, 4.5
 )
 
-// Of fits samples with different sizes. It reports false if they are too few.
+// Of fits samples with different sizes. It reports false if they are too few, or too scattered to say anything.
 func Of(samples []Sample) (Fit, bool) {
-	if len(samples) < LeastSamples {
+	if len(samples) < leastSamples {
 		return Fit{}, false
 	}
 	var sizes, logSizes, logTimes []float64
@@ -42,7 +44,7 @@ func Of(samples []Sample) (Fit, bool) {
 		base := math.Exp(logBase)
 		return Fit{Exponential: true, Rate: base, Doubt: base * baseDoubt}, true
 	}
-	return Fit{Rate: exponent, Doubt: doubt}, !math.IsNaN(exponent + doubt)
+	return Fit{Rate: exponent, Doubt: doubt}, doubt < mostDoubt
 }
 
 func slope(x, y []float64) (value, doubt float64) {
