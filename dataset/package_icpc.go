@@ -131,10 +131,11 @@ var texInput = regexp.MustCompile(`\\input\{([\w./-]+)\}`)
 func (r *packageReader) withInputs(name, statement string) string {
 	return texInput.ReplaceAllStringFunc(statement, func(command string) string {
 		other := path.Join(path.Dir(name), strings.TrimSuffix(texInput.FindStringSubmatch(command)[1], ".tex")+".tex")
-		if r.bytesIncluded += len(r.text(other)); r.bytesIncluded > mostTextBytes {
+		text := r.text(other)
+		if r.bytesIncluded += len(text); r.bytesIncluded > mostTextBytes {
 			r.fail("its statement has more than %d MiB", mostTextBytes>>20)
 		}
-		return r.text(other)
+		return text
 	})
 }
 

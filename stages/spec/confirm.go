@@ -18,7 +18,7 @@ func (v *Validator) Confirm(examples []Example) error {
 		r := reader{input: []byte(example.Input)}
 		r.see = func(s *slot, end int) {
 			if len(s.now.token) > 0 {
-				tokens[i] = append(tokens[i], tokenPlace{end - len(s.now.token), end, s.Type, s.countsArray})
+				tokens[i] = append(tokens[i], tokenPlace{end - len(s.now.token), end, s.Type, s.countsArray || s.isTag})
 			}
 		}
 		if err := v.read(&r); err != nil {
@@ -34,9 +34,10 @@ func (v *Validator) Confirm(examples []Example) error {
 }
 
 type tokenPlace struct {
-	start, end  int
-	kind        Type
-	countsArray bool
+	start, end int
+	kind       Type
+	// shapesLine is set for the count of an array and the tag of a choice.
+	shapesLine bool
 }
 
 // rejectsChanges tries a token fewer and a token more at the start, middle and end of an input.
@@ -51,8 +52,8 @@ func (v *Validator) rejectsChanges(input []byte, tokens []tokenPlace) error {
 		t := tokens[i]
 		before, token, after := input[:t.start], input[t.start:t.end], input[t.end:]
 		mayGo := openEnded && len(after) == 0 || v.allowsEmptyStrings() && t.kind != Int
-		// Without its count, an array may pass for a shorter one with a count: "2 1 3" becomes "1 3".
-		mayGo = mayGo || t.countsArray && bytes.HasPrefix(after, []byte(" "))
+		// Without its count, an array may pass for a shorter one with a count: "2 1 3" becomes "1 3". So may a record for another.
+		mayGo = mayGo || t.shapesLine && bytes.HasPrefix(after, []byte(" "))
 		if !mayGo && accepts(before, after) {
 			return fmt.Errorf("the format still accepts it without the token %s", excerpt(token))
 		}

@@ -85,10 +85,10 @@ func (l *lexer) skip(at int, test func(byte) bool) int {
 
 // ordinalEnd returns the end of a suffix such as "-th" at the position, or 0.
 func (l *lexer) ordinalEnd(at int) int {
-	if c := l.peek(at); c != '-' && c != '\'' && c != '^' && c != 't' {
+	if c := l.peek(at); c != '-' && c != '\'' && c != '^' && c != 't' && c != ':' {
 		return 0
 	}
-	for _, suffix := range [...]string{"-th", "'th", "^{th}", "^th", "th"} {
+	for _, suffix := range [...]string{"-th", "'th", ":th", "^{th}", "^th", "th"} {
 		if end := at + len(suffix); strings.HasPrefix(l.text[at:], suffix) && !isLetter(l.peek(end)) {
 			return end
 		}

@@ -193,13 +193,21 @@ func (sc *scanner) countsOnlyLine(counter *formula.Node) bool {
 	return len(sc.groups) == 1 && len(sc.groups[0].items) == 1 && sc.groups[0].items[0].fields[0].Symbol == counter
 }
 
-func (sc *scanner) counterOf(noun string) *formula.Node {
+// counted returns the value that the text calls the number of the things, or nil.
+func (sc *scanner) counted(noun string) *formula.Node {
 	for _, g := range slices.Backward(sc.groups) {
 		for _, f := range g.fields() {
 			if noun != "" && f.Counts == noun {
 				return f.Symbol
 			}
 		}
+	}
+	return nil
+}
+
+func (sc *scanner) counterOf(noun string) *formula.Node {
+	if counter := sc.counted(noun); counter != nil {
+		return counter
 	}
 	if len(sc.groups) == 1 && len(sc.groups[0].items) == 1 && (caseNouns.Has(noun) || sc.first && noun != "input" && noun != "") {
 		return sc.groups[0].items[0].fields[0].Symbol

@@ -134,6 +134,8 @@ func (d *declaration) skipAdjectives(s *prose.Sentence, at int) int {
 	}
 }
 
+var fromOne = prose.Compile("# , #? ,?")
+
 // container reads "a sequence a of n integers", "n pairs of integers" or "a permutation of length n".
 func (d declaration) container(s *prose.Sentence, at int) declaration {
 	noun := s.At(at)
@@ -152,6 +154,12 @@ func (d declaration) container(s *prose.Sentence, at int) declaration {
 	if t := s.At(next); (t.Is("length") || t.Is("size")) && s.At(next+1).Quantity() != nil {
 		d.quantity, d.to = s.At(next+1).Quantity(), next+2
 		return d
+	}
+	if m, ok := fromOne.At(s, next); ok && noun.Is("permutation") && len(d.names) == 0 && m.Values[0].Text == "1" {
+		if last := s.At(m.To + 2); s.At(m.To).IsDots() && last.Quantity() != nil {
+			d.quantity = last.Quantity()
+			return d
+		}
 	}
 	inner, ok := readDeclaration(s, next)
 	if !ok {

@@ -101,14 +101,14 @@ func shownOption(s *prose.Sentence, at Span) (option, bool) {
 		if names = parseNames(rest); rest != "" && names == nil || isVariableLike(tag) {
 			return option{}, false
 		}
+		if rest == "" && opens && !t.Aside { // Only the tag is in quotes.
+			names, at.To = namesFrom(s, at.To)
+		}
 	case !opens || t.Aside:
 		return option{}, false
 	case isTag(t):
 		tag = t.Raw
-		for s.At(at.To).Spaced && (s.At(at.To).Name() != nil || s.At(at.To).IsDots()) {
-			names = append(names, s.At(at.To).Expr)
-			at.To++
-		}
+		names, at.To = namesFrom(s, at.To)
 	default:
 		return option{}, false
 	}
@@ -117,6 +117,14 @@ func shownOption(s *prose.Sentence, at Span) (option, bool) {
 	}
 	field := func(name *formula.Node) *Field { return &Field{Symbol: name, Declared: at} }
 	return option{tag: tag, items: readSeries(names, field), at: at}, tag != ""
+}
+
+// namesFrom reads the names that follow a tag, and returns their end.
+func namesFrom(s *prose.Sentence, at int) (names []*formula.Node, end int) {
+	for end = at; s.At(end).Spaced && (s.At(end).Name() != nil || s.At(end).IsDots()); end++ {
+		names = append(names, s.At(end).Expr)
+	}
+	return names, end
 }
 
 // isBareOption recognises a tag without values, as in "; 3 — print the sum".
@@ -140,7 +148,8 @@ func isTag(t prose.Token) bool {
 }
 
 var (
-	ordinalTags = map[string]string{"first": "1", "second": "2", "third": "3", "fourth": "4"}
+	// OrdinalTags gives the tag of "the second type".
+	OrdinalTags = map[string]string{"first": "1", "second": "2", "third": "3", "fourth": "4"}
 	typePhrases = new(prose.Table[bool]).Add(true, "first|second|third|fourth type|kind", "type is? #")
 )
 
@@ -154,7 +163,7 @@ func conditionalOption(s *prose.Sentence, at Span) (o option, selector *formula.
 		}
 		o.tag, selector, at.To = right.Text, left, at.From+1
 	} else if m, found := typePhrases.Try(s, at.From, func(bool, prose.Match) bool { return true }); found && at.From < 8 {
-		if o.tag, at.To = ordinalTags[t.Text], m.To; o.tag == "" && m.Values[0].Kind == formula.Number {
+		if o.tag, at.To = OrdinalTags[t.Text], m.To; o.tag == "" && m.Values[0].Kind == formula.Number {
 			o.tag = m.Values[0].Text
 		}
 	}

@@ -165,6 +165,9 @@ func (sc *scanner) lateName(s *prose.Sentence, at int) int {
 			fields = g.fields()
 		}
 	}
+	if s.At(at-3).Is("and") && s.At(at-2).In(possessives) && s.At(at-1).Kind == prose.Word && sc.isUndeclared(name) && len(fields) == 1 && fields[0].Type == spec.Word {
+		return sc.declare(declaration{names: []*formula.Node{name}, from: at, to: at + 1}) // "a name and its score s"
+	}
 	// The names in between, as in "n, then r_1, r_2 (1 ≤ r_1 ≤ r_2)", must come first.
 	skipped := sc.looseNames(sc.here(g.at.To, 0), sc.here(at, at), true)
 	if blank := slices.IndexFunc(fields, func(f *Field) bool { return f.Symbol == nil }); blank > 0 && len(skipped) == 0 && s.At(at-2).Name() == nil {
@@ -175,6 +178,8 @@ func (sc *scanner) lateName(s *prose.Sentence, at int) int {
 	}
 	return at
 }
+
+var possessives = prose.Words("its their his her the a")
 
 var glossStarts = prose.Words("— - , : denote represent indicate which")
 
@@ -190,6 +195,9 @@ func (sc *scanner) announce(from, to int, join joining) {
 	sc.next.join, sc.next.at = join, sc.here(from, to)
 }
 
+// oneOfEach matches "the heights of the pupils".
+var oneOfEach = prose.Compile("the _ of all? the? _")
+
 // undeclared handles "The line contains the number of rows n", where no noun says what the values are.
 func (sc *scanner) undeclared(s *prose.Sentence, at int) {
 	loose := sc.looseNames(sc.here(at, at), sc.here(len(s.Tokens), 0), true)
@@ -203,6 +211,12 @@ func (sc *scanner) undeclared(s *prose.Sentence, at int) {
 	if len(loose) == 0 && s.At(at).Is("the") && s.At(at+1).Is("number") && s.At(at+2).Is("of") && !s.Between(at, len(s.Tokens), "and", "each") && !sc.next.each {
 		if _, end := headNoun(s, at+3); s.At(end).Is(",") || s.At(end).Is("(") || end == len(s.Tokens) {
 			sc.add([]item{scalar(&Field{Type: spec.Int, Noun: "integer", Declared: sc.here(at, end)})}, false, sc.here(at, end))
+			return
+		}
+	}
+	if m, ok := oneOfEach.At(s, at); ok && len(loose) == 0 && !sc.next.each && s.At(at+1).Plural && s.At(m.To-1).Plural {
+		if count := sc.counted(s.At(m.To - 1).Text); count != nil {
+			sc.add([]item{{fields: []*Field{{Noun: "number", Declared: sc.here(at, at+1)}}, array: true, count: count}}, false, sc.here(at, at+1))
 			return
 		}
 	}

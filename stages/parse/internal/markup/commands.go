@@ -7,7 +7,7 @@ var dropped = func() map[string]int {
 	table := map[string]int{}
 	for count, names := range []string{
 		`noindent indent centering hline toprule midrule bottomrule medskip smallskip bigskip newpage clearpage pagebreak nopagebreak hfill
-		vfill small footnotesize scriptsize tiny large Large normalsize em bf it rm sc sf emph textbf textit textsc textsf textrm textnormal
+		allowbreak vfill small footnotesize scriptsize tiny large Large normalsize em bf it rm sc sf emph textbf textit textsc textsf textrm textnormal
 		text mbox underline raggedright relax protect ifplastex else fi maketitle xspace displaysample remainingsamples nextsample`,
 		`problemname includegraphics caption label ref vspace hspace href cline textcolor color url usepackage documentclass title author
 		Author cite exmpfile pagestyle parbox`,
@@ -41,6 +41,11 @@ func (l *latex) command() {
 		return
 	}
 	l.accept("*")
+	if name == "setlength" && strings.HasPrefix(l.rest, `\`) { // Its first argument may lack braces.
+		_, l.rest = cutName(l.rest[1:])
+		l.argument()
+		return
+	}
 	if count, ok := dropped[name]; ok {
 		for range count {
 			l.option()

@@ -176,6 +176,8 @@ func (n *normalizer) command(rest string) {
 		return
 	}
 	switch to, known := commands[name]; {
+	case known && strings.HasPrefix(rest[end:], "{}"):
+		n.emit(end+2, to+" ")
 	case known:
 		n.emit(end, to)
 	case braced && strings.HasSuffix(name, "frac"):

@@ -42,7 +42,7 @@ var commands = map[string]string{
 	"dotsb": "...", "dotsm": "...", "dotso": "...", "dotsi": "...", "hdots": "...", "lVert": "|", "rVert": "|", "lbrack": "[", "rbrack": "]",
 	"lvert": "|", "rvert": "|", "vert": "|", "mid": "|", "lbrace": "{", "rbrace": "}",
 	"lfloor": "⌊", "rfloor": "⌋", "lceil": "⌈", "rceil": "⌉", "min": "min", "max": "max", "gcd": "gcd", "ell": "l",
-	"quad": " ", "qquad": " ", "enspace": " ", "left": "", "right": "", "limits": "", "displaystyle": "",
+	"allowbreak": " ", "nobreak": "", "quad": " ", "qquad": " ", "enspace": " ", "left": "", "right": "", "limits": "", "displaystyle": "",
 	"big": "", "Big": "", "bigl": "", "bigr": "", "Bigl": "", "Bigr": "", "bigg": "", "Bigg": "", "textstyle": "", "thinspace": " ", "space": " ", "colon": ":",
 }
 

@@ -70,6 +70,8 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 		return (s.isVariable(c.Subject) || s.isCollection(c)) && s.anyOwn(c, s.restrictsUnderCondition)
 	case c.Attached && s.formatted && s.describesDeclared(c):
 		return s.anyOwn(c, s.restrictsDeclared)
+	case c.Attached && s.mode == described && s.Between(c.From-2, c.From, "order"): // "in the order in which they stand"
+		return s.anyOwn(c, s.restrictsHere)
 	case s.isNarration(c):
 		return s.anyOwn(c, s.restrictsInDefinition)
 	case s.mode == described && (s.isHarmless(c) || s.facts > 0 && s.At(c.Subject.From).In(speakers) || c.Attached && (s.formatted || s.Clauses[0].Force != clause.Demand || c.Aside) || s.declares(c) || s.formatted && c.Predicate.Empty()):
@@ -81,11 +83,17 @@ func (s *sentence) isUnread(c *clause.Clause) bool {
 	return !s.setsScene(c) && !s.introduces() || s.anyOwn(c, s.restrictsHere)
 }
 
+var atVertex = prose.Compile("the _ is at|in _ #")
+
 // setsScene recognises "Bob lives at station 1".
 func (s *sentence) setsScene(c *clause.Clause) bool {
 	_, _, first := scenery.At(s.Prose, c.Subject.From)
 	_, _, second := scenery.At(s.Prose, c.Subject.From+1)
-	return s.mode == described && c.Quantifier == clause.Unquantified && (first || second && !s.At(c.Subject.From).Plural)
+	_, landmark := atVertex.At(s.Prose, c.Subject.From)
+	if landmark = landmark && s.At(c.Subject.From+4).In(vertexNouns); landmark && s.inDeclarations(s.At(c.Subject.From+1).Text) {
+		return false // The input gives its place too.
+	}
+	return s.mode == described && c.Quantifier == clause.Unquantified && (first || second && !s.At(c.Subject.From).Plural || landmark)
 }
 
 var newTerm = prose.Compile("where a _ is a|defined")
@@ -226,7 +234,7 @@ func (s *sentence) hasContent(at int) bool {
 		return false
 	case t.Is("exactly") && s.At(at+1).Kind == prose.Math && !s.used[at+1]:
 		return true
-	case s.facts > 0 && s.isLabel(at):
+	case s.facts > 0 && (s.isLabel(at) || s.isEveryRecord(at)):
 		return false
 	case t.In(fillers), t.IsDots(), t.Is("length") && s.isDeclaredLength(at+1), t.Kind == prose.Math && (s.facts > 0 || s.isAboutType() && !t.Expr.Constant()):
 		return false
@@ -242,6 +250,13 @@ func (s *sentence) hasContent(at int) bool {
 func (s *sentence) isLabel(at int) bool {
 	t := s.At(at)
 	return t.Kind == prose.Word && s.At(at-1).Is("the") && s.isInputName(s.At(at+1)) && s.At(at+2).Is("satisfy") && !t.In(demands) && !t.In(extremes) && !t.In(positions)
+}
+
+// isEveryRecord recognises the noun in "l ≤ r for every query", which a relation takes for granted.
+func (s *sentence) isEveryRecord(at int) bool {
+	t := s.At(at)
+	return (t.Is("query") || t.Kind == prose.Word && s.isListed(t.Text)) && s.Between(at-1, at, "each", "every", "all") && s.Between(at-2, at-1, "for", "in") &&
+		(s.At(at-3).Kind == prose.Relation || s.At(at+1).Kind == prose.Relation || s.At(at+1).Is(",") && s.At(at+2).Kind == prose.Relation)
 }
 
 func (s *sentence) isDeclaredLength(at int) bool {

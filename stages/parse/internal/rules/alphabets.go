@@ -174,6 +174,9 @@ func (r *reader) settleAlphabets() {
 			chars = explained
 		}
 		if chars == "" {
+			chars = r.codedAlphabet(v, shown)
+		}
+		if chars == "" {
 			r.giveUp(origin{source: fmt.Sprintf("No alphabet that fits the examples is stated for %s.", v.Name)})
 			if chars = widened(shown); chars == "" {
 				continue
@@ -238,6 +241,31 @@ func (r *reader) explainedAlphabet(v *layout.Variable, shown string) string {
 		}
 	}
 	return string(chars)
+}
+
+// codedAlphabet returns the few characters of the examples, if they are just those that the description of the string, or else the story,
+// names one by one: "a direction (L — left, U — up)".
+func (r *reader) codedAlphabet(v *layout.Variable, shown string) string {
+	const few, sentences = 6, 3
+	chars := slices.Compact(slices.Sorted(slices.Values([]byte(shown))))
+	if len(chars) < 2 || len(chars) > few || len(filter(r.Variables, (*layout.Variable).IsString)) > 1 {
+		return ""
+	}
+	for _, part := range [][]prose.Sentence{r.Binding[v.Declared.Sentence:min(v.Declared.Sentence+sentences, len(r.Binding))], r.Legend} {
+		var named []byte
+		for _, s := range part {
+			for _, t := range s.Tokens {
+				capital := len(t.Raw) == 1 && 'A' <= t.Raw[0] && t.Raw[0] <= 'Z' && t.Name() != nil && r.Named(t.Raw) == nil
+				if capital || len(t.Raw) == 1 && (t.Kind == prose.Quote || t.Kind == prose.Mark && t.Aside && t.Spaced && strings.Contains(shown, t.Raw)) {
+					named = append(named, t.Raw[0])
+				}
+			}
+		}
+		if slices.Sort(named); slices.Equal(slices.Compact(named), chars) {
+			return string(chars)
+		}
+	}
+	return ""
 }
 
 // widened returns the characters of the examples, with whole classes in place of several of their members.

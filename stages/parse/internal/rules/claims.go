@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"stab/stages/parse/internal/clause"
+	"stab/stages/parse/internal/formula"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -100,5 +101,26 @@ func (s *sentence) claimRoute(e clause.Entry, m prose.Match) bool {
 		return false
 	}
 	s.claims, s.routes = append(s.claims, r.claim), append(s.routes, r)
+	return true
+}
+
+// claimUnorderedPairs reads {u_i, v_i} ≠ {u_j, v_j} and (u_i, v_i) ≠ (v_j, u_j).
+func (s *sentence) claimUnorderedPairs(left, right *formula.Node, at int) bool {
+	if left.Kind != right.Kind || left.Kind != formula.Set && left.Kind != formula.Tuple || len(left.Args) != 2 || len(right.Args) != 2 {
+		return false
+	}
+	other := right.Args
+	if left.Kind == formula.Tuple {
+		other = []*formula.Node{other[1], other[0]}
+	}
+	isEnd := func(i int, end *layout.Variable) bool {
+		return left.Args[i].Running() && other[i].Running() && left.Args[i].String() != other[i].String() &&
+			slices.Contains(s.Lookup(left.Args[i], s.place(at)), end) && slices.Contains(s.Lookup(other[i], s.place(at)), end)
+	}
+	// Edges with a direction have no rule against one that leads back.
+	if lists := s.edgeLists(); len(lists) != 1 || !isEnd(0, lists[0].from) || !isEnd(1, lists[0].to) || s.isDirected() {
+		return false
+	}
+	s.claims = append(s.claims, claim{noMultiEdges, s.place(at), s.origin()})
 	return true
 }

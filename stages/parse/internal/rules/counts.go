@@ -61,17 +61,20 @@ func (r *reader) isMeasured(noun string) bool {
 
 // characterOccurs reads "'S' and 'G' each appear exactly once". Its subject starts at from, and the amount is in o.
 func (s *sentence) characterOccurs(from, to int, o spec.Occurs) bool {
+	strs := s.latest(from, (*layout.Variable).IsString)
+	if len(strs) != 1 {
+		return false
+	}
 	var texts []string
 	for at := from; at < to; at++ {
 		switch t := s.At(at); {
-		case t.Kind == prose.Quote && len(t.Text) == 1:
-			texts = append(texts, t.Text)
+		case len(t.Raw) == 1 && (t.Kind == prose.Quote || t.Name() != nil && t.Raw[0] <= 'Z' && slices.Contains(s.fewValues(strs[0]), t.Raw) && !s.At(at-1).Is("in") && !s.At(at-2).In(quoteNouns)):
+			texts = append(texts, t.Raw)
 		case !t.In(fillers) && !t.In(quoteNouns) || t.Is("or"):
 			return false
 		}
 	}
-	strs := s.latest(from, (*layout.Variable).IsString)
-	if len(texts) == 0 || len(strs) != 1 || s.Has(rowWords) && strs[0].Repeated() {
+	if len(texts) == 0 || s.Has(rowWords) && strs[0].Repeated() {
 		return false
 	}
 	for _, text := range texts {

@@ -17,15 +17,24 @@ func (r *reader) isNameOf(v *layout.Variable, sentence, at int) bool {
 
 // description returns the words that the sentence which declares a variable says of it, and not of those beside it.
 func (r *reader) description(v *layout.Variable) []prose.Token {
-	text := &r.Binding[v.Declared.Sentence]
-	together := filter(r.Variables, func(other *layout.Variable) bool { return other.Declared == v.Declared })
-	end := len(text.Tokens)
-	for _, other := range r.Variables {
-		if other.Declared.Sentence == v.Declared.Sentence && other.Declared.From >= v.Declared.To && other.Declared != v.Declared {
-			end = min(end, other.Declared.From)
+	all := filter(r.Variables, func(other *layout.Variable) bool { return other.Declared.Sentence == v.Declared.Sentence })
+	after := func(i int) []phrase {
+		end := len(r.Binding[v.Declared.Sentence].Tokens)
+		if i+1 < len(all) {
+			end = all[i+1].Declared.From
 		}
+		return r.phrases(v.Declared.Sentence, all[i].Declared.To, end)
 	}
-	parts := r.phrases(v.Declared.Sentence, v.Declared.To, end)
+	// Variables with no words between them share the description that follows the last.
+	first := slices.Index(all, v)
+	last := first
+	for first > 0 && after(first-1) == nil {
+		first--
+	}
+	for last+1 < len(all) && after(last) == nil {
+		last++
+	}
+	together, parts := all[first:last+1], after(last)
 	var own []prose.Token
 	for _, part := range parts {
 		if slices.Contains(part.named, v) {

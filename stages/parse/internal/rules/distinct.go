@@ -33,7 +33,7 @@ func distinct(s *sentence, m prose.Match) int {
 		u.from = s.ClauseAt(tuple).From
 	}
 	if s.At(m.To).In(pointNouns) && len(u.variables) > 1 && len(s.declaredAt(m.From)) == 0 {
-		u.variables, u.tuple = coordinates(u.variables), true
+		u.variables, u.tuple = s.placing(u.variables, s.At(m.To)), true
 		m.To++
 	}
 	if s.At(m.To).In(characterNouns) || s.At(m.To).In(alphabetWords) || s.Find(characterNouns, u.from, m.From) >= 0 {
@@ -144,13 +144,13 @@ func noTwoAlike(s *sentence, m prose.Match) int {
 	}
 	if s.At(m.To).In(pointNouns) && len(u.variables) > 0 {
 		if m.To++; len(u.variables) > 1 {
-			u.variables = coordinates(u.variables)
+			u.variables = s.placing(u.variables, s.At(m.To-1))
 		}
 	} else if s.At(m.To-1).Is("same") && len(u.variables) == 1 {
 		m.To++
 	}
 	if !ok && s.At(m.To-1).In(pointNouns) && s.describesPoints(s.At(end), m.From) {
-		u.variables, ok = coordinates(s.points(m.From)), s.onlyLikeness(end+1, m.To-1)
+		u.variables, ok = s.placing(s.points(m.From), s.At(m.To-1)), s.onlyLikeness(end+1, m.To-1)
 	}
 	if len(u.variables) > 1 && s.At(m.To).Kind == prose.Word && s.At(m.To-1).In(sameness) { // "have equal weight"
 		key, end := s.sortKey(m.To)

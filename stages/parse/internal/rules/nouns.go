@@ -29,7 +29,7 @@ func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 		}
 		// "All integers in the pairs" are one pool.
 		if noun.In(pointNouns) && !named && len(u.variables) > 1 && (!nouns[0].In(numberNouns) || !nouns[0].Plural) {
-			u.variables, u.tuple = coordinates(u.variables), true
+			u.variables, u.tuple = s.placing(u.variables, noun), true
 		}
 		if noun.Is("number") && !noun.Plural && !named && len(nouns) > 1 { // "the number of rows"
 			if v := s.counter(nouns[len(nouns)-1].Text); v != nil && len(nouns) == 2 {
@@ -52,7 +52,7 @@ func (s *sentence) inherit(u *subject, at int) {
 	switch declared := s.latest(at, func(v *layout.Variable) bool { return !u.length || v.IsString() }); {
 	case !s.previous.empty() && (len(declared) == 0 || declared[0].Declared.Sentence != s.index || declared[0].Declared.From <= s.previous.from):
 		u.variables, u.formulas, u.tuple = s.previous.variables, s.previous.formulas, s.previous.tuple
-		if !s.Between(u.from, at, "its", "their") && s.At(u.from).Is("and") || s.At(u.from-1).Is("length") && s.Between(u.from, at, "which") {
+		if !s.Between(u.from, at, "its", "their") && s.At(u.from).Is("and") || s.At(u.from-1).Is("length") && (u.from == at || s.Between(u.from, at, "which")) {
 			u.length, u.sum = u.length || s.previous.length, u.sum || s.previous.sum
 		}
 	case s.mode != described || len(declared) == 0:
@@ -144,6 +144,17 @@ func coordinates(variables []*layout.Variable) []*layout.Variable {
 		return axes
 	}
 	return variables[:min(len(variables), 2)]
+}
+
+// placing returns the variables that a noun such as "position" stands for: the one that is described by it, or else the coordinates.
+func (r *reader) placing(variables []*layout.Variable, noun prose.Token) []*layout.Variable {
+	described := filter(variables, func(v *layout.Variable) bool {
+		return isNumeric(v) && slices.ContainsFunc(head(r.description(v)), func(t prose.Token) bool { return t.Is(noun.Text) && !t.Plural })
+	})
+	if len(described) == 1 && len(filter(variables, isAxis)) < 2 {
+		return described
+	}
+	return coordinates(variables)
 }
 
 // counter returns the variable that is "the number of" the noun, or nil.

@@ -48,7 +48,7 @@ func (r *reader) identified(v *layout.Variable) *layout.Variable {
 // isMiscounted recognises the h of "h and q, the height and the number of questions", which was taken to count those.
 func (r *reader) isMiscounted(count *layout.Variable) bool {
 	return !says(r.description(count), count.Counts) && slices.ContainsFunc(r.Variables, func(other *layout.Variable) bool {
-		return other.Declared == count.Declared && says(r.description(other), count.Counts)
+		return other.Line == count.Line && says(r.description(other), count.Counts)
 	})
 }
 

@@ -8,10 +8,7 @@ import (
 	"stab/stages/parse/internal/prose"
 )
 
-var (
-	optionScopes = clause.Table("option scopes")
-	ordinalTags  = map[string]string{"first": "1", "second": "2", "third": "3", "fourth": "4"}
-)
+var optionScopes = clause.Table("option scopes")
 
 // readOptionScope reads the start of "For type 1 and 2 queries, 1 ≤ x ≤ n", and returns the tags that the rest is about.
 func (s *sentence) readOptionScope() (tags []string) {
@@ -23,7 +20,7 @@ func (s *sentence) readOptionScope() (tags []string) {
 	for _, t := range s.Tokens[:m.To] {
 		if t.Kind == prose.Math {
 			tags = append(tags, t.Raw)
-		} else if tag, isOrdinal := ordinalTags[t.Text]; isOrdinal {
+		} else if tag, isOrdinal := layout.OrdinalTags[t.Text]; isOrdinal {
 			tags = append(tags, tag)
 		}
 	}

@@ -60,8 +60,35 @@ func ordered(relation string) predicate {
 
 var timeWords = clause.Words("time")
 
-// timeless passes over "the events are in chronological order" where the input gives no times.
+// moment returns the one repeated number that is described as a point in time, or nil.
+func (r *reader) moment() *layout.Variable {
+	if moments := r.moments(); len(moments) == 1 && moments[0].Choice == nil && len(moments[0].Loops) == 1+len(filter(moments[0].Loops, isCases)) {
+		return moments[0]
+	}
+	return nil
+}
+
+func isCases(l *layout.Loop) bool { return l.Cases }
+
+func (r *reader) moments() []*layout.Variable {
+	return filter(r.Variables, func(v *layout.Variable) bool {
+		return v.Repeated() && isNumeric(v) && slices.ContainsFunc(head(r.description(v)), func(t prose.Token) bool { return t.In(momentWords) })
+	})
+}
+
+// timeless reads "the events are in chronological order" of the value that gives their time, and passes over it where there is none.
 func timeless(s *sentence, m prose.Match) int {
+	if v := s.moment(); v != nil && s.mode != told && s.Find(demands, s.subjectFrom, m.From) < 0 && !restatements.In(s.Prose) {
+		if s.At(m.From).Is("no") {
+			s.state(spec.Distinct{Names: []string{v.Name}})
+		} else {
+			s.state(compare(spec.Ref{Name: v.Name, Aspect: spec.Prev}, spec.AtMost, valueOf(v)))
+		}
+		if !s.declaresVariable() {
+			s.use(s.subjectFrom, m.From)
+		}
+		return m.To
+	}
 	for _, v := range filter(s.Variables, (*layout.Variable).Repeated) {
 		if v.Name[0]|0x20 == 't' && v.Tags == nil || slices.ContainsFunc(s.Binding[v.Declared.Sentence:], func(text prose.Sentence) bool {
 			return slices.ContainsFunc(text.Tokens, func(t prose.Token) bool { return t.In(timeWords) && (!t.Is("second") || t.Plural) })
@@ -117,7 +144,7 @@ func (s *sentence) sortKey(at int) ([]*layout.Variable, int) {
 	}
 	var u subject
 	if nouns := s.Tokens[at:end]; len(nouns) > 0 && !s.byDescription(&u, nouns, at) && nouns[0].In(pointNouns) {
-		u.variables = s.points(at)
+		u.variables = s.placing(s.points(at), nouns[0])
 	}
 	return u.variables, end
 }
@@ -138,4 +165,18 @@ func (r *reader) settleOrders() {
 			r.add(loose, from)
 		}
 	}
+}
+
+var momentWords = clause.Words("moment")
+
+// notAllEqual reads it of an array, in which some element then differs from the one before.
+func notAllEqual(s *sentence, m prose.Match) int {
+	u, ok := s.subjectBefore(m.From)
+	if !ok || len(u.variables) != 1 || !isArray(u.variables[0]) || u.sum || s.mode == told {
+		return 0
+	}
+	v := u.variables[0]
+	s.state(spec.Exists{Test: []spec.Compare{compare(spec.Ref{Name: v.Name, Aspect: spec.Prev}, spec.NotEqual, valueOf(v))}})
+	s.accept(u, m.From)
+	return m.To
 }

@@ -66,6 +66,8 @@ func (s *sentence) pair(left *formula.Node, relation string, right *formula.Node
 		return s.summed(left, relation, right, at)
 	case isSum(right):
 		return s.summed(right, mirrored(relation), left, at)
+	case relation == "≠" && s.claimUnorderedPairs(left, right, at):
+		return nil, true
 	case left.Kind == formula.Tuple && right.Kind == formula.Tuple && relation == "≠":
 		return s.differentTuples(left, right, at)
 	}

@@ -29,7 +29,7 @@ func init() {
 		"likewise": likewise, "neither-exceeds": neitherExceeds, "neighbours-differ": neighboursDiffer, "of-each": ofEach, "coprime": coprime,
 		"isolated": fixedDegree("", spec.Occurs{Least: spec.Integer(1)}), "binary-tree": fixedDegree("children", spec.Occurs{Most: spec.Integer(2)}),
 		"word-choice": wordChoice, "timeless": timeless, "lengths-agree": lengthsAgree, "both-differ": bothDiffer,
-		"most-cases": mostCases, "covers": coversRange, "first-digit": firstDigit, "no-leading-zero": noLeadingZero,
+		"not-all-equal": notAllEqual, "apart": intervalsApart, "most-cases": mostCases, "covers": coversRange, "first-digit": firstDigit, "no-leading-zero": noLeadingZero,
 		"nothing-more": func(_ *sentence, m prose.Match) int { return m.To },
 	}
 	withArgument := map[string]func(string) predicate{
@@ -47,9 +47,10 @@ var (
 	// limitEnds may follow a bound; any other word would make the number count something.
 	limitEnds = prose.Words(`and or inclusive in by for over across but each where which respectively with as
 		consist long follow that is contain denote describe represent`)
-	absolute  = prose.Compile("in|by the|its|their? absolute|modulus value?")
-	inclusive = prose.Compile(",|(? both? end? inclusive|included )?")
-	units     = prose.Compile("lowercase|uppercase|lower|upper|lower-|upper-|-|case|latin|english|small|capital|alphabetic|alphanumeric|decimal|or|and* character|letter|digit|bit")
+	unitsOfMeasure = clause.Words("unit")
+	absolute       = prose.Compile("in|by the|its|their? absolute|modulus value?")
+	inclusive      = prose.Compile(",|(? both? end? inclusive|included )?")
+	units          = prose.Compile("lowercase|uppercase|lower|upper|lower-|upper-|-|case|latin|english|small|capital|alphabetic|alphanumeric|decimal|or|and* character|letter|digit|bit")
 )
 
 // widestBound is the most tokens in a phrase such as "and no more than 10 lowercase letters".
@@ -64,6 +65,9 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 	unit, inCharacters := units.At(s.Prose, end)
 	if inCharacters && s.At(unit.To).Is("after") {
 		return u, 0, false
+	}
+	if s.At(end).In(unitsOfMeasure) && s.inDeclarations(s.At(end).Text) && s.At(end).Plural { // The input is in these units too.
+		end++
 	}
 	if next := s.At(end); next.Kind == prose.Word && !next.In(limitEnds) && !inCharacters && end == m.To || next.Kind == prose.Quote {
 		return u, 0, false

@@ -13,6 +13,10 @@ import (
 func quality(demand func(term spec.Expr) spec.Constraint) predicate {
 	return func(s *sentence, m prose.Match) int {
 		u, ok := s.adjectiveSubject(m)
+		if s.At(m.To).Is("length") && s.At(m.From-1).Is("of") && s.At(m.From-2).In(stringNouns) { // "a string of even length"
+			u, ok = s.subjectBefore(m.From - 1)
+			u.length, m.To = true, m.To+1
+		}
 		terms, numeric := u.terms()
 		if !ok || !numeric || u.sum {
 			return 0
@@ -150,7 +154,10 @@ var noLeadingZero = each(func(v *layout.Variable) (spec.Constraint, bool) {
 // firstDigit reads "the first digit is not zero" where the input has one string.
 func firstDigit(s *sentence, m prose.Match) int {
 	strs := filter(s.Variables, (*layout.Variable).IsString)
-	if len(strs) != 1 || m.Values[len(m.Values)-1].Text != "0" || s.mode == told {
+	if s.At(m.To).Kind == prose.Quote {
+		m.To++
+	}
+	if digit := s.At(m.To - 1); len(strs) != 1 || digit.Raw != "0" && !digit.Is("zero") || s.mode == told {
 		return 0
 	}
 	s.state(spec.Is{Name: strs[0].Name, Property: spec.NoLeadingZero})

@@ -121,7 +121,7 @@ func (s *sentence) isDefinition(at int) bool {
 	case equation:
 		return governor >= 0 || !t.Aside && s.explains(at) || t.Aside && s.At(at-1).Kind == prose.Word
 	}
-	return governor >= 0 && !t.Aside && !t.Chain.Terms[0][0].Constant() && !s.inOption()
+	return governor >= 0 && !t.Aside && !t.Chain.Terms[0][0].Constant() && !s.inOption() && !s.Between(at-1, at, "then", ",", "and")
 }
 
 func (s *sentence) isQuantified(at int) bool {

@@ -47,6 +47,8 @@ func Read(text Statement, l *layout.Layout, examples []spec.Example) (spec.Spec,
 	r.readImpliedShapes()
 	r.settleNumerals()
 	r.settleOrders()
+	r.settleIntervals(examples)
+	r.doubtPassingDemands()
 	r.settleAlphabets()
 	r.doubtMarkers(len(examples))
 	r.doubtPlaceholders()
@@ -72,6 +74,8 @@ type reader struct {
 	multiplicities []multiplicity
 	preconditions  []precondition
 	figure         figure
+	// apart are the sentences that keep intervals from overlapping.
+	apart []origin
 	// unsure are the orders that were read as strict, though the text did not say so.
 	unsure []spec.Compare
 	// promising is set after a sentence such as "It is guaranteed that:", which a list follows.

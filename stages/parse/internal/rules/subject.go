@@ -57,7 +57,7 @@ var (
 		besides here note that consist contain among listed lie located can not value such any - however therefore so then written ( )
 		neither nor similarly binary ordered up — either go come`)
 	numberNouns    = prose.Words("number integer element")
-	stringNouns    = prose.Words("string word name text line row")
+	stringNouns    = prose.Words("string word name text line row pattern title password")
 	characterNouns = prose.Words("character letter digit bracket bit")
 	listNouns      = prose.Words("array sequence list")
 	pointNouns     = prose.Words("point coordinate position location cell pair")

@@ -1,0 +1,65 @@
+package rules
+
+import (
+	"slices"
+
+	"stab/stages/parse/internal/clause"
+	"stab/stages/parse/internal/layout"
+	"stab/stages/parse/internal/prose"
+	"stab/stages/spec"
+)
+
+var inPassing = clause.Table("in passing")
+
+// doubtPassingDemands lists each sentence that demands something in passing, within a description or the story, where no rule of that kind was read.
+func (r *reader) doubtPassingDemands() {
+	for part, sentences := range [][]prose.Sentence{r.Binding[:r.Described], r.Legend} {
+		for i := range sentences {
+			s := &sentences[i]
+			unruled := func(kind clause.Entry, m prose.Match) bool {
+				return (part == 0 || kind.Argument != "input") && r.isAsserted(s, kind.Meaning, m.From, part > 0) && r.lacks(kind.Meaning, s.At(m.To-1))
+			}
+			for at := range s.Tokens {
+				if _, ok := inPassing.Try(s, at, unruled); ok {
+					r.giveUp(origin{source: s.Text})
+					break
+				}
+			}
+		}
+	}
+}
+
+// isAsserted reports whether a wording is said of the input, and is not supposed, proved, counted or asked for.
+func (r *reader) isAsserted(s *prose.Sentence, kind string, at int, inStory bool) bool {
+	if harmless, _, ok := harmlessSentences.Find(s); ok && harmless.Meaning == "proof" || s.Find(conditions, 0, at) >= 0 || s.At(at-1).Is("number") {
+		return false
+	}
+	if kind == "promise" {
+		return !slices.Contains(r.understood, s.Text)
+	}
+	return !inStory || !s.Has(instructions) && (kind == "figure" || !s.Has(wishes))
+}
+
+// lacks reports whether the input has values that a kind of demand could restrict, and no rule of that kind. last ends the wording.
+func (r *reader) lacks(kind string, last prose.Token) bool {
+	listed := filter(r.Variables, (*layout.Variable).Repeated)
+	switch kind {
+	case "order":
+		return slices.ContainsFunc(listed, isNumeric) && !r.hasRule(isAboutOrder)
+	case "order-of-events":
+		return len(r.moments()) > 0 && !r.hasRule(isAboutOrder)
+	case "repeats":
+		return len(listed) > 0 && !r.rulesOutRepeats()
+	case "repeats-of":
+		return !r.rulesOutRepeats() && slices.ContainsFunc(listed, func(v *layout.Variable) bool { return says(head(r.description(v)), last.Text) })
+	case "sum":
+		return len(listed) > 0 && !r.hasRule(func(c spec.Constraint) bool { return c.Kind() == spec.Total{}.Kind() })
+	case "witness":
+		return len(listed) > 0 && !r.hasRule(func(c spec.Constraint) bool { return c.Kind() == spec.Exists{}.Kind() })
+	case "figure":
+		return len(filter(listed, isAxis)) >= 2 && !r.figure.convex && !r.figure.general
+	case "grid":
+		return slices.ContainsFunc(listed, (*layout.Variable).IsString)
+	}
+	return true
+}
