@@ -102,8 +102,10 @@ func (c *climb) run(ctx context.Context) {
 	end, _ := ctx.Deadline()
 	c.goal = goals[0].times
 	c.chooseScale(ctx)
-	for _, seed := range c.seeds {
-		c.probe(ctx, seed.Point)
+	for i, seed := range c.seeds {
+		if c.probe(ctx, seed.Point); i == 0 { // Size alone kills most slow programs, and they should cost no more probes.
+			c.confirmAll(ctx)
+		}
 	}
 	for i, goal := range goals {
 		if c.goal = goal.times; i == len(goals)-1 && c.TimeLimit > 0 {
@@ -116,9 +118,7 @@ func (c *climb) run(ctx context.Context) {
 		}
 		until := start.Add(time.Duration(goal.until * float64(end.Sub(start))))
 		for turn, idle := 0, 0; !c.over(ctx) && time.Now().Before(until) && idle < mostIdle; turn++ {
-			for _, t := range c.live() {
-				c.confirm(ctx, t)
-			}
+			c.confirmAll(ctx)
 			live := c.live()
 			if len(live) == 0 {
 				break
@@ -240,6 +240,12 @@ func (c *climb) losesSomethingNew(full, probe Generator) (isNew bool) {
 // exceeds compares two costs of the target, beyond what it needs to start.
 func (t *target) exceeds(a, b cost) bool {
 	return a.cpu > 0 && (b.cpu == 0 || float64(a.cpu-t.Startup) > gain*float64(b.cpu-t.Startup) && a.cpu > b.cpu+leastGain)
+}
+
+func (c *climb) confirmAll(ctx context.Context) {
+	for _, t := range c.live() {
+		c.confirm(ctx, t)
+	}
 }
 
 // confirm runs a new leader at full size if its growth promises a clear gain there.

@@ -95,7 +95,7 @@ func Search(ctx context.Context, p Problem, o Options) (Result, error) {
 	}
 	c, err := newClimb(budget, t, result.Space, p)
 	if err == nil {
-		widened := result.Space.Spec.String() != p.Spec.String()
+		widened := describe(result.Space.Spec.Rules) != describe(p.Spec.Rules)
 		end, _ := budget.Deadline()
 		if widened {
 			end = end.Add(-time.Duration(fillingShare * float64(o.Budget)))

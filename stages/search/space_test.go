@@ -81,3 +81,22 @@ func TestOnlyTheNeededRulesStay(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestStepsReachManyDifferentGenerators(t *testing.T) {
+	for _, text := range []string{casesSpec, "line a b\nconstraints:\n1 <= a, b <= 10^18"} {
+		space := spaceOf(t, text)
+		seeds, err := space.Tests(t.Context(), 5)
+		if err != nil {
+			t.Fatal(err)
+		}
+		moves, bodies := space.neighbourhood(t.Context(), spec.Random(1)), map[string]bool{}
+		for i := range 200 {
+			if g, err := space.write(t.Context(), moves.step(seeds[i%len(seeds)].Point), nil); err == nil {
+				bodies[body(g)] = true
+			}
+		}
+		if len(bodies) < 50 {
+			t.Errorf("%q: 200 steps gave %d generators", text, len(bodies))
+		}
+	}
+}

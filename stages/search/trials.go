@@ -38,7 +38,10 @@ type trial struct {
 
 // body identifies a generator by its code, without the comments at its head.
 func body(g Generator) string {
-	_, code, _ := strings.Cut(g.Source, "\nimport ")
+	code := g.Source
+	for strings.HasPrefix(code, "#") {
+		_, code, _ = strings.Cut(code, "\n")
+	}
 	return outputs.Hash([]byte(code))
 }
 
