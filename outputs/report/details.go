@@ -138,6 +138,8 @@ func newTestDetail(p *problem, g outputs.Generator) testDetail {
 	facts := []string{outputs.OrZero(g.Construction), outputs.OrZero(g.Scenario), g.Synthesizer}
 	if g.Kind == outputs.KindControl {
 		facts = []string{"random control"}
+	} else if g.Kind == outputs.KindSearched {
+		facts = append(facts, g.Kind)
 	}
 	if g.Boundary != nil {
 		facts = append(facts, fmt.Sprint("boundary ", *g.Boundary))

@@ -8,7 +8,8 @@ import (
 )
 
 var pipeline = []string{
-	outputs.StageLoad, outputs.StageParse, outputs.StageSaturate, outputs.StageCentroids, outputs.StageRetrieve, outputs.StageSynthesize, outputs.StageGenerate, outputs.StageMeasure, outputs.StageScore,
+	outputs.StageLoad, outputs.StageParse, outputs.StageSaturate, outputs.StageCentroids, outputs.StageRetrieve, outputs.StageSynthesize,
+	outputs.StageGenerate, outputs.StageSearch, outputs.StageMeasure, outputs.StageScore,
 }
 
 // Values of the tables' columns that the report tells apart.
@@ -70,8 +71,8 @@ func newReader(dir *outputs.Dir) (*reader, error) {
 		formats:    outputs.Formats.Lookup(ledgers[outputs.StageParse]),
 		boundaries: outputs.Boundaries.Lookup(ledgers[outputs.StageSaturate]),
 		matches:    outputs.Matches.Lookup(ledgers[outputs.StageRetrieve]),
-		generators: outputs.Generators.Lookup(ledgers[outputs.StageSynthesize]),
-		tests:      outputs.Tests.Lookup(ledgers[outputs.StageGenerate]),
+		generators: outputs.Generators.Lookup(ledgers[outputs.StageSynthesize], ledgers[outputs.StageSearch]),
+		tests:      outputs.Tests.Lookup(ledgers[outputs.StageGenerate], ledgers[outputs.StageSearch]),
 		solutions:  outputs.Solutions.Lookup(ledgers[outputs.StageMeasure]),
 		slots:      outputs.Slots.Lookup(ledgers[outputs.StageScore]),
 	}

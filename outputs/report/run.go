@@ -84,7 +84,11 @@ func readRun(dir *outputs.Dir, origin Origin, list *chunks) (*runPage, error) {
 		slotFates: tally{}, unusable: tally{}, failures: tally{}, retrieved: tally{},
 		overBaseline: histograms{}, overControl: histograms{},
 	}
-	if i := slices.IndexFunc(pipeline, func(stage string) bool { return !dir.Manifest.Stages[stage].Complete }); i >= 0 {
+	unfinished := func(stage string) bool {
+		record, begun := dir.Manifest.Stages[stage]
+		return !record.Complete && (begun || stage != outputs.StageSearch) // Earlier releases had no search.
+	}
+	if i := slices.IndexFunc(pipeline, unfinished); i >= 0 {
 		page.Unfinished = pipeline[i]
 	}
 	var headingErr, timingsErr, killsErr error
