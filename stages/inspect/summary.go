@@ -137,11 +137,14 @@ func Summary(path string) (string, error) {
 		}
 	}
 	var scores summary.Grid
+	var metrics []string // A single language may lack the first ones.
 	for _, s := range c.scores {
-		scores.Set(s.Metric, s.Language, scoreCell(s))
+		if scores.Set(s.Metric, s.Language, scoreCell(s)); s.Language == score.AllLanguages {
+			metrics = append(metrics, s.Metric)
+		}
 	}
 	if len(c.scores) > 0 {
-		b.WriteString("\n" + scores.Layout(scores.Rows, scores.Columns))
+		b.WriteString("\n" + scores.Layout(metrics, scores.Columns))
 	}
 	fmt.Fprintf(&b, "%s\nThe tables are in %s\n", c.caveats(dir.Manifest.Stages[outputs.StageScore].Complete), path)
 	return b.String(), nil
