@@ -83,8 +83,15 @@ func (p *points) describe(i int) string {
 	return fmt.Sprintf("point %d (%s = %s, %s = %s)", i+1, p.names[0], p.tokens[i][0], p.names[1], p.tokens[i][1])
 }
 
-// test demands that the sides always turn one way, never reverse, and go round once.
 func (k Convex) test(p *points) error {
+	if k.OrConcave {
+		return k.testSimple(p)
+	}
+	return k.testConvex(p)
+}
+
+// testConvex demands that the sides always turn one way, never reverse, and go round once.
+func (k Convex) testConvex(p *points) error {
 	n := len(p.at)
 	if n < 3 {
 		return fmt.Errorf("the polygon of %s and %s has only %d vertices", k.X, k.Y, n)

@@ -45,6 +45,8 @@ type Convex struct {
 	X, Y        string
 	Strict      bool
 	Orientation Orientation
+	// OrConcave allows any polygon that does not cross or touch itself: polygon(x, y).
+	OrConcave bool
 }
 
 // NoThreeCollinear says that the points of each run are distinct, and that no line holds three: no_three_collinear(x, y).
@@ -128,12 +130,17 @@ func (c Exists) String() string {
 }
 
 // Kind implements Constraint.
-func (Convex) Kind() string { return "convex" }
+func (c Convex) Kind() string {
+	if c.OrConcave {
+		return "polygon"
+	}
+	return "convex"
+}
 
 func (c Convex) names() []string { return []string{c.X, c.Y} }
 
 func (c Convex) String() string {
-	return "convex(" + c.X + ", " + c.Y + flagged("strict", c.Strict) + flagged(string(c.Orientation), c.Orientation != "") + ")"
+	return c.Kind() + "(" + c.X + ", " + c.Y + flagged("strict", c.Strict) + flagged(string(c.Orientation), c.Orientation != "") + ")"
 }
 
 // Kind implements Constraint.

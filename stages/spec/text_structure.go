@@ -7,8 +7,8 @@ func (p *parser) structure(name string) func() Constraint {
 		return p.occurs
 	case "some":
 		return func() Constraint { return Exists{Test: p.comparisons(p.conjunction())} }
-	case "convex":
-		return p.convex
+	case "convex", "polygon":
+		return func() Constraint { return p.convex(name == "polygon") }
 	case "no_three_collinear":
 		return func() Constraint { return NoThreeCollinear{X: p.leadingName(), Y: p.name()} }
 	case "rearranges":
@@ -65,8 +65,8 @@ func (p *parser) occurs() Constraint {
 	return c
 }
 
-func (p *parser) convex() Constraint {
-	c := Convex{X: p.leadingName(), Y: p.name()}
+func (p *parser) convex(orConcave bool) Constraint {
+	c := Convex{X: p.leadingName(), Y: p.name(), OrConcave: orConcave}
 	for p.accept(",") {
 		switch way := Orientation(p.token.text); {
 		case p.accept("strict"):

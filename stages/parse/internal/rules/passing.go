@@ -57,7 +57,7 @@ func (r *reader) lacks(kind string, last prose.Token) bool {
 	case "witness":
 		return len(listed) > 0 && !r.hasRule(func(c spec.Constraint) bool { return c.Kind() == spec.Exists{}.Kind() })
 	case "figure":
-		return len(filter(listed, isAxis)) >= 2 && !r.figure.convex && !r.figure.general
+		return len(filter(listed, isAxis)) >= 2 && !r.hasRule(isPolygon) && !r.figure.general
 	case "grid":
 		return slices.ContainsFunc(listed, (*layout.Variable).IsString)
 	}

@@ -224,7 +224,7 @@ func (r *reader) hasRule(test func(spec.Constraint) bool) bool {
 
 // rulesOutRepeats reports whether some rule, or some claim that is yet to be settled, forbids repeats.
 func (r *reader) rulesOutRepeats() bool {
-	return r.hasRule(isAboutRepeats) || len(r.claims) > 0 || len(r.permutations) > 0 || len(r.multiplicities) > 0
+	return r.hasRule(isAboutRepeats) || len(r.claims) > 0 || len(r.permutations) > 0 || len(r.multiplicities) > 0 || r.figure.isPolygon()
 }
 
 func isAboutRepeats(c spec.Constraint) bool {

@@ -96,10 +96,10 @@ func (s *sentence) subjectBefore(at int) (subject, bool) {
 	return s.sharedSubject(at)
 }
 
-// cuedSubject reads the subject of "Each word is non-empty", whose first words were taken to announce a line.
+// cuedSubject reads the subject of "Each word is non-empty", whose first words were taken to announce a line or to describe a polygon.
 func (s *sentence) cuedSubject(at int) (subject, bool) {
 	c := s.ClauseAt(at)
-	if !s.formatted || s.subjectFrom <= c.From || s.subjectFrom > at || !s.inFormat[s.subjectFrom-1] || s.declaresVariable() {
+	if s.subjectFrom <= c.From || s.subjectFrom > at || !s.inFormat[s.subjectFrom-1] && !s.figure.isPolygon() || s.declaresVariable() {
 		return subject{}, false
 	}
 	return s.readSubject(c.From, at)
