@@ -136,9 +136,10 @@ func describeBoundaries(rows []outputs.Boundary) []string {
 
 func newTestDetail(p *problem, g outputs.Generator) testDetail {
 	facts := []string{outputs.OrZero(g.Construction), outputs.OrZero(g.Scenario), g.Synthesizer}
-	if g.Kind == outputs.KindControl {
+	switch g.Kind {
+	case outputs.KindControl:
 		facts = []string{"random control"}
-	} else if g.Kind == outputs.KindSearched {
+	case outputs.KindSearched:
 		facts = append(facts, g.Kind)
 	}
 	if g.Boundary != nil {
