@@ -63,18 +63,24 @@ func (p Pattern) Find(s *Sentence) (Match, bool) {
 
 const widestGap = 8
 
+// pastTheEnd saves copying a token at each step of a match.
+var pastTheEnd Token
+
 // match returns the end of the match, or -1.
 func (p Pattern) match(s *Sentence, at int, values []*formula.Node) (int, []*formula.Node) {
 	if len(p) == 0 {
 		return at, values
 	}
-	e, t := &p[0], s.At(at)
+	e, t := &p[0], &pastTheEnd
+	if at >= 0 && at < len(s.Tokens) {
+		t = &s.Tokens[at]
+	}
 	if e.gap {
 		for next := at; next <= at+widestGap && next < len(s.Tokens); next++ {
 			if end, found := p[1:].match(s, next, values); end >= 0 {
 				return end, found
 			}
-			if t := s.Tokens[next]; t.Kind == Relation || t.Is(";") {
+			if t := &s.Tokens[next]; t.Kind == Relation || t.Kind == Mark && t.Text == ";" {
 				break
 			}
 		}
@@ -84,7 +90,7 @@ func (p Pattern) match(s *Sentence, at int, values []*formula.Node) (int, []*for
 	if e.repeated {
 		rest = p
 	}
-	fits := t.In(e.words) || e.anyWord && t.Kind == Word
+	fits := e.words.holds(t.bucket, t.Text) && t.Kind != Quote || e.anyWord && t.Kind == Word
 	if !fits && e.quantity && t.Quantity() != nil {
 		fits, taken = true, append(slices.Clip(taken), t.Quantity())
 	}
@@ -126,8 +132,26 @@ func (t *Table[T]) Add(value T, patterns ...string) *Table[T] {
 
 // Try offers each phrase that starts at the position to accept, until that takes one.
 func (t *Table[T]) Try(s *Sentence, at int, accept func(T, Match) bool) (Match, bool) {
-	for _, e := range t.byStart[s.Tokens[at].bucket] {
-		if m, ok := e.pattern.At(s, at); ok && accept(e.value, m) {
+	entries := t.byStart[s.Tokens[at].bucket]
+	for i := range entries {
+		e := &entries[i]
+		if first := &e.pattern[0]; !first.optional && !first.quantity && !first.words.holds(s.Tokens[at].bucket, s.Tokens[at].Text) {
+			continue // Another word shares the bucket.
+		}
+		if to, values := e.pattern.match(s, at, nil); to >= 0 && accept(e.value, Match{at, to, values}) {
+			return Match{at, to, values}, true
+		}
+	}
+	return Match{}, false
+}
+
+// First offers each phrase in the sentence to accept, until that takes one.
+func (t *Table[T]) First(s *Sentence, accept func(T, Match) bool) (Match, bool) {
+	for i := range s.Tokens {
+		if len(t.byStart[s.Tokens[i].bucket]) == 0 {
+			continue
+		}
+		if m, ok := t.Try(s, i, accept); ok {
 			return m, true
 		}
 	}
@@ -136,13 +160,6 @@ func (t *Table[T]) Try(s *Sentence, at int, accept func(T, Match) bool) (Match, 
 
 // Find returns the value of the first phrase in the sentence.
 func (t *Table[T]) Find(s *Sentence) (value T, m Match, ok bool) {
-	for i := range s.Tokens {
-		if len(t.byStart[s.Tokens[i].bucket]) == 0 {
-			continue
-		}
-		if m, ok = t.Try(s, i, func(v T, _ Match) bool { value = v; return true }); ok {
-			break
-		}
-	}
+	m, ok = t.First(s, func(v T, _ Match) bool { value = v; return true })
 	return value, m, ok
 }

@@ -118,8 +118,11 @@ func wordChoice(s *sentence, m prose.Match) int {
 			at++
 		}
 	}
+	if len(words) < 2 {
+		return 0
+	}
 	u, ok := s.subjectBefore(m.From)
-	if !ok || len(words) < 2 || len(u.variables) != 1 || !u.variables[0].IsString() || len(u.variables[0].Samples) == 0 || s.At(end).Kind == prose.Word {
+	if !ok || len(u.variables) != 1 || !u.variables[0].IsString() || len(u.variables[0].Samples) == 0 || s.At(end).Kind == prose.Word {
 		return 0
 	}
 	if slices.ContainsFunc(u.variables[0].Samples, func(sample string) bool { return !slices.Contains(words, sample) }) {

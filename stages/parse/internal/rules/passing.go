@@ -19,11 +19,8 @@ func (r *reader) doubtPassingDemands() {
 			unruled := func(kind clause.Entry, m prose.Match) bool {
 				return (part == 0 || kind.Argument != "input") && r.isAsserted(s, kind.Meaning, m.From, part > 0) && r.lacks(kind.Meaning, s.At(m.To-1))
 			}
-			for at := range s.Tokens {
-				if _, ok := inPassing.Try(s, at, unruled); ok {
-					r.giveUp(origin{source: s.Text})
-					break
-				}
+			if _, ok := inPassing.First(s, unruled); ok {
+				r.giveUp(origin{source: s.Text})
 			}
 		}
 	}
@@ -51,11 +48,22 @@ func (r *reader) lacks(kind string, last prose.Token) bool {
 	case "repeats":
 		return len(listed) > 0 && !r.rulesOutRepeats()
 	case "repeats-of":
-		return !r.rulesOutRepeats() && slices.ContainsFunc(listed, func(v *layout.Variable) bool { return says(head(r.description(v)), last.Text) })
+		return !r.rulesOutRepeats() && slices.ContainsFunc(listed, func(v *layout.Variable) bool {
+			return says(head(r.description(v)), last.Text) || v.IsString() && last.Is(v.Noun)
+		})
 	case "sum":
 		return len(listed) > 0 && !r.hasRule(func(c spec.Constraint) bool { return c.Kind() == spec.Total{}.Kind() })
 	case "witness":
 		return len(listed) > 0 && !r.hasRule(func(c spec.Constraint) bool { return c.Kind() == spec.Exists{}.Kind() })
+	case "remainder":
+		return !r.hasRule(isAboutRemainders)
+	case "comparison":
+		return !r.hasRule(func(c spec.Constraint) bool {
+			k, _ := c.(spec.Compare)
+			return isRef(k.Left) && isRef(k.Right) && r.deepest(k.Left).Line == r.deepest(k.Right).Line
+		})
+	case "letters":
+		return slices.ContainsFunc(r.Variables, (*layout.Variable).IsString) && !r.hasRule(func(c spec.Constraint) bool { _, is := c.(spec.Is); return is })
 	case "figure":
 		return len(filter(listed, isAxis)) >= 2 && !r.hasRule(isPolygon) && !r.figure.general
 	case "grid":

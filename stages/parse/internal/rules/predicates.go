@@ -48,6 +48,7 @@ var (
 	limitEnds = prose.Words(`and or inclusive in by for over across but each where which respectively with as
 		consist long follow that is contain denote describe represent`)
 	unitsOfMeasure = clause.Words("unit")
+	inTotal        = prose.Compile("in total")
 	absolute       = prose.Compile("in|by the|its|their? absolute|modulus value?")
 	inclusive      = prose.Compile(",|(? both? end? inclusive|included )?")
 	units          = prose.Compile("lowercase|uppercase|lower|upper|lower-|upper-|-|case|latin|english|small|capital|alphabetic|alphanumeric|decimal|or|and* character|letter|digit|bit")
@@ -84,6 +85,9 @@ func (s *sentence) measured(m prose.Match) (u subject, end int, ok bool) {
 		for at := range s.Own(c) {
 			s.used[at] = s.used[at] || at < u.from || s.At(at).In(sumWords) || s.At(at).In(reachWords)
 		}
+	}
+	if after, found := inTotal.At(s.Prose, end); found && !u.sum && !u.overCases {
+		u.sum, end = true, after.To
 	}
 	if after := s.reach(end); after > end && u.sum {
 		u.overCases, end = true, after
