@@ -101,6 +101,8 @@ func (sc *scanner) looseNames(start, end Span, boundedOnly bool) []*formula.Node
 			case here.Before(start) || !here.Before(end):
 			case t.Name() != nil && isMeasure(s, at):
 				measures = append(measures, t.Name().Label())
+			case t.Kind == prose.Relation && here.From == start.From && i == start.Sentence: // "two integers a ≠ b"
+				alone = append(alone, t.Chain.Names()...)
 			case t.Kind == prose.Relation:
 				related = append(related, t.Chain.Names()...)
 			case t.Name() != nil && inSeries(s, at):

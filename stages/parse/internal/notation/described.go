@@ -36,6 +36,7 @@ var rewordings = [...]struct {
 	{"of length ", regexp.MustCompile(`\bof length (\d+) to `), "of length from $1 to "},
 	{"s between ", regexp.MustCompile(`\b(characters|letters) between ([aA][-—][zZ])\b`), "$1 $2"},
 	{`"`, regexp.MustCompile(`("[aA0]") ?(?:--|—) ?("[zZ9]")`), "$1-$2"},
+	{"--", regexp.MustCompile(`\b(\d+) ?-- ?(\d+) ((?:\w+ ){0,2}(?:letters|characters|digits))`), "between $1 and $2 $3"},
 	{" million", regexp.MustCompile(`\b(?:one|a|1) million\b`), "10^6"},
 	{" billion", regexp.MustCompile(`\b(?:one|a|1) billion\b`), "10^9"},
 	// A full stop that has lost its quotes.

@@ -12,7 +12,7 @@ import (
 // complete resolves the nouns, or takes the subject from the context where there is none.
 func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 	named := !u.empty()
-	if !named && (s.totalSize(u, nouns) || s.byDescription(u, nouns, at)) {
+	if !named && (s.allReals(u, nouns) || s.totalSize(u, nouns) || s.byDescription(u, nouns, at)) {
 		return true
 	}
 	for _, noun := range slices.Backward(nouns) {
@@ -43,6 +43,18 @@ func (s *sentence) complete(u *subject, nouns []prose.Token, at int) bool {
 		s.inherit(u, at)
 	}
 	return !u.empty()
+}
+
+var realWords = prose.Words("real floating floating-point point number value")
+
+// allReals reads "all real numbers".
+func (s *sentence) allReals(u *subject, nouns []prose.Token) bool {
+	if len(nouns) == 0 || nouns[0].In(numberNouns) || nouns[0].Is("point") || s.formatted || u.sum || !s.Between(u.from, u.from+2, "all") ||
+		slices.ContainsFunc(nouns, func(t prose.Token) bool { return !t.In(realWords) }) {
+		return false
+	}
+	u.variables = filter(s.Variables, func(v *layout.Variable) bool { return v.Type == spec.Real })
+	return len(u.variables) > 0
 }
 
 func (s *sentence) inherit(u *subject, at int) {
@@ -112,6 +124,8 @@ func (s *sentence) things(noun prose.Token, u *subject, at int) []*layout.Variab
 		return filter(s.Variables, isNumeric)
 	case noun.In(listNouns), noun.Is("element"):
 		return s.latest(at, func(v *layout.Variable) bool { return isNumeric(v) && v.Repeated() })
+	case noun.Is("coordinate") && s.mode <= listed && !s.formatted && s.Between(u.from-1, at, "all", "no", "every") && slices.ContainsFunc(s.Variables, isAxis):
+		return filter(s.Variables, isAxis)
 	case noun.In(pointNouns):
 		return s.points(at)
 	case noun.In(numberNouns) && s.mode <= listed:

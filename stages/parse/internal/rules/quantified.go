@@ -69,7 +69,7 @@ func quantify(quantifier clause.Quantifier, tests []spec.Constraint, repeated, s
 	case !all:
 	case quantifier == clause.None:
 		for _, c := range compares {
-			stated = append(stated, negation(c))
+			stated = append(stated, simplified(negation(c))...)
 		}
 	case len(compares) == 1 && compares[0].Kind() == "count":
 		if stated = tests; repeated {

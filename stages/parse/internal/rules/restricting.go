@@ -21,7 +21,8 @@ func (s *sentence) restrictsHere(at int) bool {
 		return true
 	case t.In(turnWords) && !slices.ContainsFunc(s.Variables, isAxis): // Things in a circle are listed in some direction.
 		return false
-	case !t.In(demands), t.Is("must") && s.ClauseAt(at).Attached && next.Is("is"), s.isHedged(at), t.Is("not") && next.Is("necessarily"):
+	case !t.In(demands), t.Is("must") && s.ClauseAt(at).Attached && next.Is("is"), s.isHedged(at), t.Is("not") && next.Is("necessarily"),
+		t.Is("always") && before.Is("we") && next.Is("has") && s.At(at+2).Kind == prose.Relation:
 		return false
 	case s.formatted && s.isNarrative(at), t.Is("even") && (next.Is("though") || next.In(conditions)):
 		return false
