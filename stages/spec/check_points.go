@@ -140,30 +140,6 @@ func (c *compiler) noThreeCollinear(index int, k NoThreeCollinear) {
 	})
 }
 
-// collinear looks from each point at the earlier ones, for two in the same direction or in opposite ones.
-func (p *points) collinear() error {
-	seen := map[[2]int64]int{}
-	for i, from := range p.at {
-		clear(seen)
-		for j, to := range p.at[:i] {
-			dx, dy := to.x.Int64()-from.x.Int64(), to.y.Int64()-from.y.Int64()
-			divisor, _ := quickFuncs[GCD](dx, dy)
-			if divisor == 0 {
-				return fmt.Errorf("%s is repeated", p.describe(i))
-			}
-			if dx < 0 || dx == 0 && dy < 0 {
-				divisor = -divisor
-			}
-			direction := [2]int64{dx / divisor, dy / divisor}
-			if other, found := seen[direction]; found {
-				return fmt.Errorf("%s is on the line through points %d and %d", p.describe(i), other+1, j+1)
-			}
-			seen[direction] = j
-		}
-	}
-	return nil
-}
-
 func (c *compiler) cell(index int, k Cell) {
 	s := c.slot(k.Name)
 	if !s.isString() || s.innermost == nil || s.innermost.InLine {

@@ -32,6 +32,23 @@ func TestPointRulesAgreeWithBruteForce(t *testing.T) {
 	})
 }
 
+func TestCollinearPointsAreToldFromNearlyCollinearOnes(t *testing.T) {
+	v := confirmedValidator(t, "format:\n line n (x y)[n]\nconstraints:\n no_three_collinear(x, y)")
+	for _, far := range []int64{5e8, 1e18} {
+		for input, want := range map[string]Validity{
+			fmt.Sprint("3 ", far, far-1, far+1, far, 0, 0):     Valid,
+			fmt.Sprint("3 ", far, far-1, -far, 1-far, 0, 0):    Invalid,
+			fmt.Sprint("3 ", far, 0, -far, 0, 0, 0):            Invalid,
+			fmt.Sprint("3 ", 0, far, 0, -far, 0, 0):            Invalid,
+			fmt.Sprint("3 ", far, far-1, 0, 0, 2*far, 2*far-2): Invalid,
+		} {
+			if got := v.Check([]byte(input)); got.Validity != want {
+				t.Errorf("%s: got %v, want %v", input, got, want)
+			}
+		}
+	}
+}
+
 func TestTooManyPointsAreUnchecked(t *testing.T) {
 	v := confirmedValidator(t, "format:\n line n (x y)[n]\nconstraints:\n no_three_collinear(x, y)")
 	if got := v.Check([]byte("10001" + strings.Repeat(" 1 1", 10001))); got.Validity != Unchecked {
