@@ -63,7 +63,7 @@ func (p *Pipeline) searchTask(ctx context.Context, earlier *results.Results, pro
 	if err != nil {
 		return err
 	}
-	if reading.Task.Interactive || reading.Spec.Status == spec.Unknown { // Saturate has recorded why.
+	if reading.Task.Interactive { // Saturate has recorded why.
 		return engine.ErrSkipped
 	}
 	scenarios, scenariosErr := earlier.Scenarios(problem.ID)

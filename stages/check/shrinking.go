@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -58,7 +59,7 @@ func (c *checking) shrink(ctx context.Context, e *entrant, f finding) error {
 		}
 	}
 	if len(least.input) <= mostShrunk {
-		shrink.Input(budget, c.reading.Spec, least.input, fails)
+		shrink.Input(budget, cmp.Or(f.on.space, c.space).Spec, least.input, fails)
 	}
 	if least == f.on {
 		return ctx.Err()

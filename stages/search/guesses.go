@@ -8,11 +8,19 @@ import (
 	"stab/stages/spec"
 )
 
-// mostRelated is how many earlier quantities each is compared with.
-const mostRelated = 6
+const (
+	// mostRelated is how many earlier quantities each is compared with.
+	mostRelated = 6
+	// mostTokens is the most words that a string is guessed to be one of.
+	mostTokens = 12
+)
 
 // extent is what inputs have shown of a quantity. Its fields are nil if they showed nothing.
-type extent struct{ low, high, divisor *big.Int }
+type extent struct {
+	low, high, divisor *big.Int
+	// tokens are the first few different ones, for a length.
+	tokens []string
+}
 
 // extents reads inputs as far as they fit the format.
 func extents(format []spec.Node, inputs ...[]byte) map[spec.Ref]extent {
@@ -20,7 +28,7 @@ func extents(format []spec.Node, inputs ...[]byte) map[spec.Ref]extent {
 	note := func(ref spec.Ref, n *big.Int) {
 		e, ok := seen[ref]
 		if !ok {
-			e = extent{n, n, new(big.Int)}
+			e = extent{low: n, high: n, divisor: new(big.Int)}
 		}
 		if e.high = larger(e.high, n); n.Cmp(e.low) < 0 {
 			e.low = n
@@ -37,7 +45,12 @@ func extents(format []spec.Node, inputs ...[]byte) map[spec.Ref]extent {
 	const mostDigits = 40
 	for _, input := range inputs {
 		_ = reader.Observe(input, func(name, token string) {
-			note(spec.Ref{Name: name, Aspect: spec.Len}, big.NewInt(int64(utf8.RuneCountInString(token))))
+			length := spec.Ref{Name: name, Aspect: spec.Len}
+			note(length, big.NewInt(int64(utf8.RuneCountInString(token))))
+			if e := seen[length]; len(e.tokens) < mostTokens && !slices.Contains(e.tokens, token) {
+				e.tokens = append(e.tokens, token)
+				seen[length] = e
+			}
 			if len(token) > mostDigits {
 				return
 			}
@@ -100,6 +113,8 @@ func columnGuesses(q quantity, e extent) (found []spec.Constraint) {
 			found = append(found, remainder(q.Ref, e.divisor.Int64(), 0))
 		}
 		found = append(found, remainder(q.Ref, 2, 0), remainder(q.Ref, 2, 1))
+	} else {
+		found = append(found, spec.OneOf{Name: q.Name, Tokens: e.tokens})
 	}
 	if !q.isColumn || q.isSize && q.Aspect == spec.Value {
 		return found

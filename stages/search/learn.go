@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"stab/outputs"
+	"stab/stages/search/internal/infer"
 	"stab/stages/spec"
 	"stab/stages/synthesize/builtin/recipe"
 )
@@ -16,7 +17,8 @@ const (
 	// and large enough that a random input breaks a rule that it was not given.
 	sampleSize, sampleValue = 30, 1000
 	// samples is how many different inputs try a set of rules.
-	samples = 6
+	samples     = 6
+	mostFormats = 4
 )
 
 // learner finds what a validator demands beyond the statement as it was read.
@@ -33,8 +35,25 @@ type learner struct {
 
 // learn returns the space that the validator accepts, as far as the time allows it to be found.
 // Programs run only on inputs that the validator has accepted, so a wrong guess costs only time.
+// If the stated format leads nowhere, it tries a few that the examples suggest.
 func learn(ctx context.Context, t *trials, stated *Space) *Space {
-	statement := stated.Statement
+	if stated.Spec.Status != spec.Unknown {
+		if space := learnRules(ctx, t, stated.Statement); space != nil {
+			return space
+		}
+	}
+	formats, statement := infer.Formats(stated.Examples), stated.Statement
+	for _, format := range formats[:min(len(formats), mostFormats)] {
+		statement.Spec = spec.Spec{Status: spec.Guessed, Format: format}
+		if space := learnRules(ctx, t, statement); space != nil {
+			return space
+		}
+	}
+	return stated
+}
+
+// learnRules returns nil if the validator accepts nothing in the statement's format.
+func learnRules(ctx context.Context, t *trials, statement Statement) *Space {
 	if format := statement.Spec.Format; keptBy(statement.Examples, format) {
 		statement.Spec.Rules = slices.DeleteFunc(slices.Clone(statement.Spec.Rules), func(r spec.Rule) bool {
 			_, isBound := r.Constraint.(spec.Compare)
@@ -47,8 +66,8 @@ func learn(ctx context.Context, t *trials, stated *Space) *Space {
 		inputs = append(inputs, []byte(example.Input))
 	}
 	seen := extents(statement.Spec.Format, inputs...)
-	if !l.findRules(ctx, seen) {
-		return stated
+	if t.over(ctx) || !l.findRules(ctx, seen) {
+		return nil
 	}
 	l.raiseCeilings(ctx)
 	return l.space(l.kept, l.ceilings)
@@ -117,14 +136,21 @@ func (l *learner) refusals(ctx context.Context, guesses []spec.Rule, seen map[sp
 		}
 	}
 	tests = append(tests, Generator{Point: low}, Generator{Point: crowded})
+	tried := 0
 	for i := len(tests) - 1; i >= 0 && refused <= enough; i-- {
 		g, err := space.Reduced(ctx, tests[i].Point, sampleSize)
 		if err != nil {
 			g = tests[i]
 		}
-		if g.Source != "" && !l.accepts(ctx, g) {
+		if g.Source == "" {
+			continue
+		}
+		if tried++; !l.accepts(ctx, g) {
 			refused++
 		}
+	}
+	if refused == tried && refused <= enough {
+		return samples
 	}
 	return refused
 }

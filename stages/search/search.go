@@ -131,10 +131,10 @@ func (p Problem) hasRefusals() bool {
 // obstacle says why no search is possible, if none is.
 func (p Problem) obstacle() string {
 	switch hasValidator := p.Bench.Validators.Decides(); {
-	case p.Spec.Status == spec.Unknown:
-		return "the input format is unknown"
 	case hasValidator:
 		return ""
+	case p.Spec.Status == spec.Unknown:
+		return "the input format is unknown, and there is no validator to learn it from"
 	case p.Bench.Doubt != "":
 		return "no input can be shown valid, as there is no validator and " + p.Bench.Doubt
 	case len(p.Spec.Unread) > 0:
