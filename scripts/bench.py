@@ -13,6 +13,7 @@ import bench_dedup
 import bench_judges
 import bench_reading
 import bench_scale
+import bench_search
 import bench_statements
 import bench_tools
 from bench_tools import CODECONTESTS, ROOT, SHARED, SOME_VALID, VALID, number, stab_run, table
@@ -124,9 +125,9 @@ def caps() -> None:
         report(f"first {CAPS_PROBLEMS}, uncapped, {name}", scores(uncapped)[name])
 
 
-STANDALONE = {"go": go_benchmarks, "demo": demo} | bench_reading.PARTS
+STANDALONE = {"go": go_benchmarks, "demo": demo} | {"check": bench_search.check} | bench_reading.PARTS
 ON_CORPUS = {"quality": quality, "valid": valid, "java": java, "caps": caps}
-for module in (bench_ablation, bench_apps, bench_dedup, bench_judges, bench_scale, bench_statements):
+for module in (bench_ablation, bench_apps, bench_dedup, bench_judges, bench_scale, bench_search, bench_statements):
     ON_CORPUS |= module.PARTS
 
 

@@ -14,6 +14,7 @@ PACKAGE_TARGETS = {
     "with_a_legal_test": (">=", 0.82),
     "with_a_test_marked_valid": (">=", 0.55),
     "valid_claims_true": (">=", 0.99),
+    "kill_rate": (">=", 0.62),
 }
 # The parts of a package that a contestant sees.
 PUBLIC = ("problem.yaml", "problem_statement", "statement", "data/sample")
@@ -24,13 +25,13 @@ def statements() -> None:
         report(f"hard statements {name}", value, STATEMENT_TARGETS.get(name))
 
 
-def public_copy(packages: Path) -> Path:
-    """Copies the packages without their validators, submissions and secret tests."""
+def public_copy(packages: Path, parts: tuple[str, ...] = PUBLIC) -> Path:
+    """Copies some parts of the packages: by default, none of their validators, submissions and secret tests."""
     copy = RUNS / "packages.data"
     shutil.rmtree(copy, ignore_errors=True)
     for package in (marker.parent for marker in packages.glob("*/problem.yaml")):
         (copy / package.name).mkdir(parents=True)
-        for part in PUBLIC:
+        for part in parts:
             source, target = package / part, copy / package.name / part
             if source.is_dir():
                 shutil.copytree(source, target, ignore_dangling_symlinks=True)
@@ -45,8 +46,11 @@ def packages() -> None:
         return
     data = public_copy(Path(folder))
     run, _ = stab_run("packages", "--data", str(data), "--train", str(CODECONTESTS), "--until", "generate")
-    for name, value in oracle("kills.py", run, folder).items():
+    figures = oracle("kills.py", run, folder)
+    for name, value in figures.items():
         report(f"packages {name}", value, PACKAGE_TARGETS.get(name))
+    margin = (figures["kill_rate"] or 0) - (figures["kill_rate_of_controls"] or 0)
+    report("packages kill_rate over that of controls", margin, (">=", 0.15))
 
 
 def cpu_seconds(program: Path, until: str) -> float:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"stab/dataset"
+	"stab/outputs"
 	"stab/stages/internal/compare"
 	"stab/stages/internal/toolchains"
 	"stab/stages/spec"
@@ -50,10 +51,15 @@ func (e *entrant) isAccepted() bool { return e.Expected == dataset.Accepted && e
 // run repeats a run that is only just too slow, and keeps the faster.
 func (c *checking) run(ctx context.Context, e *entrant, t *test, limit time.Duration) (outcome, error) {
 	limits := toolchains.Limits{CPU: time.Duration(overrun * float64(limit)), Memory: cmp.Or(c.problem.MemoryLimit, dataset.DefaultMemoryLimit)}
-	result, err := e.program.RunOn(ctx, t.input, limits, t.answer != nil)
+	once := func() (toolchains.Result, error) {
+		result, err := e.program.RunOn(ctx, t.input, limits, t.answer != nil)
+		c.report.ProgramsWallMs += outputs.Milliseconds(result.Wall)
+		return result, err
+	}
+	result, err := once()
 	if err == nil && result.Status == toolchains.OK && result.CPU > limit {
 		var again toolchains.Result
-		if again, err = e.program.RunOn(ctx, t.input, limits, t.answer != nil); again.CPU < result.CPU {
+		if again, err = once(); again.CPU < result.CPU {
 			result = again
 		}
 	}

@@ -25,6 +25,8 @@ type Report struct {
 	Tests     Counts    `json:"tests"`
 	Programs  []Program `json:"programs"`
 	Notes     []string  `json:"notes"`
+	// ProgramsWallMs is the time that went to running them, outside the search.
+	ProgramsWallMs float64 `json:"programs_wall_ms"`
 }
 
 // Counts counts the tests that were run, by kind. Unchecked counts those of any kind that are not known to be valid.

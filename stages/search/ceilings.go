@@ -40,7 +40,14 @@ func (l *learner) raise(ctx context.Context, q quantity) (refused bool) {
 	rungs := l.ladder(q)
 	var above *big.Int
 	try := func(high *big.Int) bool {
-		reached, tried := l.reach(ctx, q, high)
+		reached, tried := l.reach(ctx, q, high, l.kept)
+		// A guess that leaves no room for the size may have been needed only because it kept that small.
+		for i, blocked := 0, q.isSize && !tried; blocked && !reached && i < len(l.kept); i++ {
+			fewer := slices.Delete(slices.Clone(l.kept), i, i+1)
+			if reached, _ = l.reach(ctx, q, high, fewer); reached {
+				l.kept = fewer
+			}
+		}
 		if reached {
 			l.ceilings[q.Ref] = high
 		} else {
@@ -108,12 +115,12 @@ func (l *learner) ladder(q quantity) (rungs []*big.Int) {
 
 // reach reports whether the validator accepts an input in which a quantity comes as near to a ceiling as the other
 // rules let it, and whether there was such an input to ask about.
-func (l *learner) reach(ctx context.Context, q quantity, high *big.Int) (reached, tried bool) {
+func (l *learner) reach(ctx context.Context, q quantity, high *big.Int, guesses []spec.Rule) (reached, tried bool) {
 	ceilings := maps.Clone(l.ceilings)
 	ceilings[q.Ref] = high
 	top := pointOf(recipe.Recipe{Strategy: recipe.Strategy{Value: recipe.Top, Maximal: true}, Seed: l.stated.Seed})
 	for _, share := range []float64{1, 0.9, 0.5} {
-		space := l.space(append(slices.Clip(l.kept), atLeast(q.Ref, times(high, share))), ceilings)
+		space := l.space(append(slices.Clip(guesses), atLeast(q.Ref, times(high, share))), ceilings)
 		g, err := space.write(ctx, top, nil)
 		if !q.isSize {
 			if small, smallErr := space.Reduced(ctx, top, sampleSize); smallErr == nil {

@@ -88,6 +88,8 @@ func (s *Space) guesses(seen map[spec.Ref]extent) []spec.Rule {
 			shapes, bounds = append(shapes, orders...), append(bounds, limits...)
 		}
 		if i > 0 && q.isColumn && numbers[i-1].isColumn && isValue(q) && isValue(numbers[i-1]) {
+			pool := []string{numbers[i-1].Name, q.Name}
+			bounds = append(bounds, spec.Distinct{Names: pool}, spec.Distinct{Names: pool, Per: spec.WholeInput})
 			graphs = append(graphs, s.pairGuesses(numbers[i-1].Name, q.Name, numbers[:i-1])...)
 		}
 	}

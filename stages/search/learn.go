@@ -2,7 +2,6 @@ package search
 
 import (
 	"context"
-	"maps"
 	"math/big"
 	"slices"
 
@@ -29,6 +28,8 @@ type learner struct {
 	kept []spec.Rule
 	// ceilings are the largest values known to be accepted, where the statement gives none or too large a one.
 	ceilings map[spec.Ref]*big.Int
+	// refused counts the samples that the validator still refuses.
+	refused int
 	// unread stays in the spec while the validator refuses inputs for reasons that were not found.
 	unread []string
 }
@@ -37,23 +38,27 @@ type learner struct {
 // Programs run only on inputs that the validator has accepted, so a wrong guess costs only time.
 // If the stated format leads nowhere, it tries a few that the examples suggest.
 func learn(ctx context.Context, t *trials, stated *Space) *Space {
+	best := &learner{refused: samples}
 	if stated.Spec.Status != spec.Unknown {
-		if space := learnRules(ctx, t, stated.Statement); space != nil {
-			return space
+		best = learnRules(ctx, t, stated.Statement)
+	}
+	if best.refused >= samples {
+		formats, statement := infer.Formats(stated.Examples), stated.Statement
+		for i := 0; i < min(len(formats), mostFormats) && best.refused > 0 && !t.over(ctx); i++ {
+			statement.Spec = spec.Spec{Status: spec.Guessed, Format: formats[i]}
+			if l := learnRules(ctx, t, statement); l.refused < best.refused {
+				best = l
+			}
 		}
 	}
-	formats, statement := infer.Formats(stated.Examples), stated.Statement
-	for _, format := range formats[:min(len(formats), mostFormats)] {
-		statement.Spec = spec.Spec{Status: spec.Guessed, Format: format}
-		if space := learnRules(ctx, t, statement); space != nil {
-			return space
-		}
+	if best.refused >= samples {
+		return stated
 	}
-	return stated
+	best.raiseCeilings(ctx)
+	return best.space(best.kept, best.ceilings)
 }
 
-// learnRules returns nil if the validator accepts nothing in the statement's format.
-func learnRules(ctx context.Context, t *trials, statement Statement) *Space {
+func learnRules(ctx context.Context, t *trials, statement Statement) *learner {
 	if format := statement.Spec.Format; keptBy(statement.Examples, format) {
 		statement.Spec.Rules = slices.DeleteFunc(slices.Clone(statement.Spec.Rules), func(r spec.Rule) bool {
 			_, isBound := r.Constraint.(spec.Compare)
@@ -65,12 +70,8 @@ func learnRules(ctx context.Context, t *trials, statement Statement) *Space {
 	for _, example := range statement.Examples {
 		inputs = append(inputs, []byte(example.Input))
 	}
-	seen := extents(statement.Spec.Format, inputs...)
-	if t.over(ctx) || !l.findRules(ctx, seen) {
-		return nil
-	}
-	l.raiseCeilings(ctx)
-	return l.space(l.kept, l.ceilings)
+	l.findRules(ctx, extents(statement.Spec.Format, inputs...))
+	return l
 }
 
 func (l *learner) space(guesses []spec.Rule, ceilings map[spec.Ref]*big.Int) *Space {
@@ -156,38 +157,51 @@ func (l *learner) refusals(ctx context.Context, guesses []spec.Rule, seen map[sp
 }
 
 // findRules assumes all that the examples keep, and then drops whatever the validator does not need.
-// It reports false if the validator accepts nothing either way.
-func (l *learner) findRules(ctx context.Context, seen map[spec.Ref]extent) bool {
+func (l *learner) findRules(ctx context.Context, seen map[spec.Ref]extent) {
 	refused := l.refusals(ctx, nil, seen, samples)
-	if refused > 0 {
-		var all []spec.Rule
-		// The weak guesses go first, so that it is a strong one that gives way where no generator can keep both.
-		for _, guess := range slices.Backward(l.stated.guesses(seen)) {
-			more := slices.Concat([]spec.Rule{guess}, all)
-			if tests, _ := l.space(more, l.loose(more, seen)).Tests(ctx, 1); len(tests) > 0 {
-				all = more
-			}
+	guesses := l.stated.guesses(seen)
+	// A generator may fail to keep a graph and other shapes at once, so the second try has no graph.
+	for _, some := range [][]spec.Rule{guesses, slices.DeleteFunc(slices.Clone(guesses), isGraph)} {
+		if refused == 0 {
+			break
 		}
+		all := l.compatible(ctx, some, seen)
 		if fewer := l.refusals(ctx, all, seen, refused-1); fewer < refused {
 			refused = fewer
 			l.kept = needed(nil, all, nil, func(rest []spec.Rule) bool { return l.refusals(ctx, rest, seen, refused) <= refused })
 		}
 	}
-	if refused > 0 {
+	if l.refused = refused; refused > 0 {
 		l.unread = l.stated.Spec.Unread
 	}
-	ceilings := l.loose(l.kept, seen)
+	for ref := range l.loose(l.kept, seen) {
+		l.ceilings[ref] = seen[ref].high
+	}
 	l.kept = slices.DeleteFunc(l.kept, func(r spec.Rule) bool {
 		for _, q := range l.stated.quantities {
 			if _, high := constantBounds([]spec.Rule{r}, q.Ref); high != nil {
-				ceilings[q.Ref] = high
+				l.ceilings[q.Ref] = high
 				return true
 			}
 		}
 		return false
 	})
-	maps.Copy(l.ceilings, ceilings)
-	return refused < samples
+}
+
+func isGraph(r spec.Rule) bool {
+	_, is := r.Constraint.(spec.Graph)
+	return is
+}
+
+// compatible leaves out the guesses that no generator can be written for. The weak ones go in first, so that a strong one gives way.
+func (l *learner) compatible(ctx context.Context, guesses []spec.Rule, seen map[spec.Ref]extent) (all []spec.Rule) {
+	for _, guess := range slices.Backward(guesses) {
+		more := slices.Concat([]spec.Rule{guess}, all)
+		if tests, _ := l.space(more, l.loose(more, seen)).Tests(ctx, 1); len(tests) > 0 {
+			all = more
+		}
+	}
+	return all
 }
 
 // needed returns those of some rules that cannot go, given the ones before and after them. It drops them by halves.
