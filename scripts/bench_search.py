@@ -39,7 +39,17 @@ def search() -> None:
 def check() -> None:
     out = RUNS / "check"
     shutil.rmtree(out, ignore_errors=True)
-    command = [STAB, "check", EXAMPLE / "pairs.txt", EXAMPLE, "--json", "--out", out, "--cache-dir", out / "cache"]
+    command: list[str | Path] = [
+        STAB,
+        "check",
+        EXAMPLE / "pairs.txt",
+        EXAMPLE,
+        "--json",
+        "--out",
+        out,
+        "--cache-dir",
+        out / "cache",
+    ]
     start = time.monotonic()
     result = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=False).stdout)
     seconds = time.monotonic() - start

@@ -57,7 +57,7 @@ func Check(ctx context.Context, problemPath string, programPaths []string, optio
 }
 
 func (c *checking) read(problemPath string, programPaths []string, options Options) (err error) {
-	if err := c.Config.Check(); err != nil {
+	if err := options.Check(); err != nil {
 		return err
 	}
 	if options.TimeLimit < 0 {

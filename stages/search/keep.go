@@ -26,7 +26,7 @@ func (c *climb) runFull(ctx context.Context, t *target, on *trial) bool {
 		return false
 	}
 	spent := c.trials.run(ctx, t.Program, on, most)
-	if !(t.exceeds(spent, t.worst) || spent.cut) || !c.referencePasses(ctx, on) {
+	if !spent.cut && !t.exceeds(spent, t.worst) || !c.referencePasses(ctx, on) {
 		return false
 	}
 	t.best, t.worst = on, spent

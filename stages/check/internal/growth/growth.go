@@ -77,5 +77,11 @@ func (f Fit) Text(size string) string {
 			name = fmt.Sprintf(p.name, size)
 		}
 	}
+	// Whole powers are far more common than others, so one that the doubt allows is the best name.
+	for _, p := range powers {
+		if p.exponent == math.Round(f.Rate) && math.Abs(f.Rate-p.exponent) <= f.Doubt {
+			name = fmt.Sprintf(p.name, size)
+		}
+	}
 	return fmt.Sprintf("about %s (exponent %.2f ± %.2f)", name, f.Rate, f.Doubt)
 }
