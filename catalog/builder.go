@@ -3,6 +3,7 @@ package catalog
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -90,7 +91,10 @@ func (b *builder) claim(e entry, line int) error {
 func (b *builder) readScenario(node *yaml.Node) error {
 	var s Scenario
 	var children []yaml.Node
-	f := fields{"description": &s.Description, "keywords": &s.Keywords, "cues": &s.Cues, "tags": &s.Tags, "implementations": &children}
+	f := fields{
+		"description": &s.Description, "keywords": &s.Keywords, "cues": &s.Cues, "tags": &s.Tags, "claims": &s.Claims,
+		"implementations": &children,
+	}
 	err := b.readEntry(node, "scenario", &s.ID, f, func() error {
 		_, exists := b.Scenario(s.ID)
 		return s.tidy(exists, len(children))
@@ -119,6 +123,9 @@ func (b *builder) merge(s Scenario) {
 	old.Keywords = phrases(s.Keywords, old.Keywords)
 	old.Cues = phrases(s.Cues, old.Cues)
 	old.Tags = phrases(s.Tags, old.Tags)
+	if s.Claims != nil {
+		old.Claims = s.Claims
+	}
 	old.Implementations = append(s.Implementations, old.Implementations...)
 }
 
@@ -141,7 +148,7 @@ func (b *builder) readConstruction(node *yaml.Node) error {
 	f := fields{
 		"shape": &c.Shape, "attacks": &c.Attacks, "implementations": &slowed, "python": &python,
 		"distinct": &c.Distinct, "min_size": &c.MinSize, "min_range": &c.MinRange, "traits": &c.Traits,
-		"priority": &c.Priority, "cautious_priority": &c.CautiousPriority,
+		"priority": &c.Priority, "cautious_priority": &c.CautiousPriority, "partner": &c.Partner,
 	}
 	return b.readEntry(node, "construction", &c.ID, f, func() error {
 		if _, exists := b.Construction(c.ID); exists {
@@ -173,6 +180,12 @@ func (b *builder) link() error {
 	b.listings = nil
 	used := map[string]bool{}
 	for _, s := range b.Scenarios {
+		for _, id := range slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Values(s.Claims))...))) {
+			if _, ok := b.Construction(id); !ok {
+				e := entry{"scenario", s.ID}
+				return e.fault(b.lines[e], fmt.Errorf("there is no construction %q", id))
+			}
+		}
 		for _, impl := range s.Implementations {
 			for _, id := range impl.Constructions {
 				if _, ok := b.Construction(id); !ok {
@@ -187,6 +200,10 @@ func (b *builder) link() error {
 		c := &b.Constructions[i]
 		if e := (entry{"construction", c.ID}); !used[c.ID] {
 			return e.fault(b.lines[e], errors.New("no implementation lists it, so it would never be used"))
+		}
+		if partner, _ := b.Construction(c.Partner); c.Partner != "" && partner.Shape != c.Shape {
+			e := entry{"construction", c.ID}
+			return e.fault(b.lines[e], fmt.Errorf("there is no %s construction %q to be its partner", c.Shape, c.Partner))
 		}
 		if c.Source == nil {
 			c.Source, c.Imports = b.library.Extract(c.ID)

@@ -19,7 +19,9 @@ type Scenario struct {
 	// Cues are phrases of a task that suggest the family without naming it.
 	Cues []string
 	// Tags are the Codeforces tags that belong to the family.
-	Tags            []string
+	Tags []string
+	// Claims maps the number of a test to the ids of the constructions, best first, that it takes when the scenario is retrieved.
+	Claims          map[int][]string
 	Implementations []Implementation
 }
 
@@ -84,6 +86,8 @@ const (
 	SetsBits Trait = "sets_bits"
 	// Labels fits the order in which a graph's edges first name its vertices.
 	Labels Trait = "labels"
+	// Disconnected fits only a graph that need not be connected, and frees the construction from connecting it.
+	Disconnected Trait = "disconnected"
 )
 
 // RankedTests is the number of tests that constructions can claim.
@@ -104,6 +108,8 @@ type Construction struct {
 	// MinSize and MinRange are the least n, and the least high - low, at which it does harm.
 	MinSize, MinRange int64
 	Traits            []Trait
+	// Partner is the id of the construction for later parts of the same shape, where the first part has this one.
+	Partner string
 	// Priority claims some of the first five tests. CautiousPriority does so where a rule was not understood.
 	Priority, CautiousPriority Priorities
 	// Custom is set when it comes from a user's file.

@@ -42,6 +42,11 @@ func checkID(id string) error {
 func (s *Scenario) tidy(extends bool, implementations int) error {
 	s.Description = oneLine(s.Description)
 	s.Keywords, s.Cues, s.Tags = phrases(s.Keywords), phrases(s.Cues), phrases(s.Tags)
+	for test := range s.Claims {
+		if test < 1 || test > RankedTests {
+			return fmt.Errorf("claims are for the tests 1 to %d", RankedTests)
+		}
+	}
 	switch {
 	case extends:
 		return nil
@@ -85,7 +90,7 @@ func (c *Construction) tidy() error {
 		return errors.New("min_size and min_range cannot be negative")
 	}
 	for _, trait := range c.Traits {
-		if known := []Trait{Labels, SetsBits, Short, Unordered}; !slices.Contains(known, trait) {
+		if known := []Trait{Disconnected, Labels, SetsBits, Short, Unordered}; !slices.Contains(known, trait) {
 			return fmt.Errorf("a trait is %q, but must be one of %s", trait, known)
 		}
 	}

@@ -120,6 +120,8 @@ func describe(target any) string {
 		return "a list, such as [a, b]"
 	case *Priorities:
 		return "tests and their priorities, such as {1: 60}"
+	case *map[int][]string:
+		return "tests and their constructions, such as {4: [a, b]}"
 	case *int64:
 		return "a whole number"
 	case *bool:

@@ -10,12 +10,32 @@ def _sorted_sample(rng: random.Random, n: int, low: int, high: int) -> list[int]
     gap = span // max(n, 1)
     if gap < 2:
         return [low + i * span // n for i in range(n)]
-    bits = gap.bit_length() - 1
-    return [low + i * span // n + rng.getrandbits(bits) for i in range(n)]
+    bits = gap.bit_length() - 2
+    values = (low + i * span // n + rng.getrandbits(bits) for i in range(n))
+    # Exactly half are odd, which tasks that pair or interleave them need to get past their first check.
+    return [value + (value - i) % 2 for i, value in enumerate(values)]
 
 
 def all_maximal(rng: random.Random, n: int, low: int, high: int) -> list[int]:
     return [high] * n
+
+
+def flat_valley(rng: random.Random, n: int, low: int, high: int) -> list[int]:
+    """The maximum at both ends, and one less between them."""
+    return [high if i in (0, n - 1) else max(low, high - 1) for i in range(n)]
+
+
+def light_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:
+    """Random values up to the square root of the range, positive where it allows."""
+    least = max(low, min(high, 1))
+    room = math.isqrt(high - least) + 1
+    bits = room.bit_length() + 8
+    return [least + rng.getrandbits(bits) % room for _ in range(n)]
+
+
+def one_wide_gap(rng: random.Random, n: int, low: int, high: int) -> list[int]:
+    """Consecutive values at both ends of the range."""
+    return [min(high, low + i) if 2 * i < n else max(low, high - (n - 1 - i)) for i in range(n)]
 
 
 def all_minimal(rng: random.Random, n: int, low: int, high: int) -> list[int]:

@@ -3,6 +3,24 @@ constructions:
     shape: array
     attacks: loops whose length is a value, and partitions that mishandle ties
     priority: {3: 50}
+  - id: flat_valley
+    shape: array
+    attacks: loops whose length is a value, scans over ties, and rounds that each change only a neighbour
+    min_size: 16
+    min_range: 8
+    priority: {3: 55}
+    cautious_priority: {4: 55}
+  - id: light_values
+    shape: array
+    attacks: searches that stop once a budget is spent, and work for each pair of equal values
+    min_range: 1000
+    priority: {5: 55}
+  - id: one_wide_gap
+    shape: array
+    attacks: scans from each position to the next value
+    distinct: true
+    traits: [unordered]
+    priority: {5: 30}
   - id: all_minimal
     shape: array
     attacks: loops that step by a value, such as walks over its multiples
@@ -22,10 +40,12 @@ constructions:
     shape: array
     attacks: end-pivot quicksort, unbalanced search trees and scans for a smaller value
     distinct: true
+    partner: descending_values
   - id: descending_values
     shape: array
     attacks: insertion sort, inserts at the front of a list and scans for a greater value
     distinct: true
+    partner: ascending_values
     priority: {4: 50}
     cautious_priority: {3: 50}
   - id: shuffled_distinct
@@ -39,6 +59,7 @@ constructions:
     shape: array
     attacks: searches for the first missing value, and work for each distinct value
     distinct: true
+    cautious_priority: {5: 55}
   - id: organ_pipe
     shape: array
     attacks: quicksort with the middle element as its pivot

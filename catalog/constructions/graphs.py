@@ -72,3 +72,24 @@ def clique_with_tail(rng: random.Random, n: int, m: int, low: int, high: int) ->
     path = ((v - 1, v) for v in range(1, n))
     chords = ((u, v) for v in range(n) for u in range(v - 1))
     return _weighted(rng, itertools.islice(itertools.chain(path, chords), m), low, high)
+
+
+def separate_cliques(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    """The largest cliques that the edges make, the first around the source. Other vertices stay alone."""
+    pairs: list[tuple[int, int]] = []
+    start = 0
+    while len(pairs) < m and start < n:
+        size = min(n - start, (1 + math.isqrt(1 + 8 * (m - len(pairs)))) // 2)
+        pairs += itertools.combinations(range(start, start + size), 2)
+        start += size
+    return _completed(_weighted(rng, pairs, low, high), n, m, high)
+
+
+def layered_graph(rng: random.Random, n: int, m: int, low: int, high: int) -> _Edges:
+    """Narrow layers, each joined fully to the next, so that shortest paths multiply."""
+    width = max(2, m // max(n, 1))
+    layers = [range(min(1, n))] + [range(start, min(n, start + width)) for start in range(1, n, width)]
+    steps = list(zip(layers, layers[1:]))
+    spanning = ((before[0], v, high) for before, layer in steps for v in layer)
+    others = ((u, v, high) for before, layer in steps for u in before[1:] for v in layer)
+    return _completed(itertools.chain(spanning, others), n, m, high)

@@ -32,3 +32,13 @@ constructions:
     shape: graph
     attacks: enumeration of triangles or of neighbours' neighbours
     priority: {5: 50}
+  - id: separate_cliques
+    shape: graph
+    attacks: searches for a vertex that cannot be reached, work for each component, and enumeration of triangles
+    min_size: 16
+    traits: [disconnected]
+    priority: {5: 55}
+  - id: layered_graph
+    shape: graph
+    attacks: searches that follow every path, or mark a vertex only when it leaves the queue
+    min_size: 16

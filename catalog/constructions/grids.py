@@ -18,3 +18,16 @@ def snake_grid(rng: random.Random, rows: int, columns: int) -> list[list[int]]:
 
 def checkerboard_grid(rng: random.Random, rows: int, columns: int) -> list[list[int]]:
     return [[(r + c) % 2 for c in range(columns)] for r in range(rows)]
+
+
+def scattered_walls(rng: random.Random, rows: int, columns: int) -> list[list[int]]:
+    """One cell in twelve is a wall, so nearly all the others are connected. Two opposite corners are open."""
+    grid = [rng.choices((0, 1), (11, 1), k=columns) for _ in range(rows)]
+    if rows and columns:
+        grid[0][0] = grid[-1][-1] = 0
+    return grid
+
+
+def sealed_corner(rng: random.Random, rows: int, columns: int) -> list[list[int]]:
+    """An open grid whose last cell is walled in."""
+    return [[int(max(rows - r, columns - c) == 2) for c in range(columns)] for r in range(rows)]

@@ -15,3 +15,11 @@ constructions:
     shape: grid
     attacks: work for each connected component
     priority: {5: 50}
+  - id: scattered_walls
+    shape: grid
+    attacks: searches from many cells, and scans for the nearest wall, in code that treats an empty grid apart
+    min_size: 64
+    priority: {5: 55}
+  - id: sealed_corner
+    shape: grid
+    attacks: searches that stop at their goal

@@ -5,7 +5,6 @@ constructions:
     min_size: 2000
     min_range: 42000000
     priority: {1: 50}
-    cautious_priority: {5: 50}
   - id: dict_and_set_collisions
     shape: array
     attacks: CPython's dict, Counter and set, by blocking the probe path of a repeated key

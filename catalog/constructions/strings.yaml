@@ -3,12 +3,14 @@ constructions:
     shape: string
     attacks: naive matching, suffix comparison and palindrome expansion
     traits: [short]
+    partner: one_letter_then_change
     priority: {1: 50}
     cautious_priority: {1: 50}
   - id: last_letter_only
     shape: string
     attacks: searches through the alphabet, and loops whose length is a digit
     traits: [short]
+    partner: one_letter
     priority: {5: 40}
     cautious_priority: {3: 50}
   - id: one_letter_then_change
@@ -23,6 +25,7 @@ constructions:
     attacks: scans within a run, and searches for a letter that comes late
     min_size: 200
     min_range: 4
+    partner: last_letter_only
     priority: {5: 50}
   - id: alternating_letters
     shape: string

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import typing
 
 from .integers import uniform_values
 
@@ -43,10 +44,18 @@ def with_extra_edges(
 
 
 def shuffled_labels(rng: random.Random, n: int, first: int, kept: int) -> list[int]:
-    """Returns a label for each vertex; the first `kept` vertices stay in place."""
-    labels = list(range(first + kept, first + n))
-    rng.shuffle(labels)
-    return list(range(first, first + kept)) + labels
+    """Returns a label for each vertex; `kept` vertices at each end stay in place."""
+    labels = list(range(first, first + n))
+    inner = labels[kept : n - kept]
+    rng.shuffle(inner)
+    labels[kept : n - kept] = inner
+    return labels
+
+
+def far_pairs(rng: random.Random, n: int, labels: typing.Sequence[int]) -> list[list[int]]:
+    """Returns a column of vertices among the first few, and one among the last few."""
+    few = len(labels) // 16
+    return [rng.choices(labels[:few], k=n), rng.choices(labels[-few:], k=n)]
 
 
 def labels_by_first_mention(edges: list[tuple[int, int, int]], first: int, keys: list[int]) -> list[int]:

@@ -114,6 +114,14 @@ def painted_grid(cells: list[list[int]], paint: str) -> list[str]:
     return ["".join([paint[cell] for cell in row]) for row in cells]
 
 
+def with_far_marks(rows: list[str], floor: str, marks: list[str]) -> list[str]:
+    """Writes the marks over the first and the last open cells in turn."""
+    text = "\n".join(rows)
+    for i, mark in enumerate(marks):
+        text = mark.join(text.rsplit(floor, 1) if i % 2 else text.split(floor, 1))
+    return text.split("\n")
+
+
 def mirrored_rows(rows: list[str]) -> list[str]:
     columns = ["".join(column) for column in zip(*rows)]
     return [columns[i][:i] + row[i:] for i, row in enumerate(rows)]

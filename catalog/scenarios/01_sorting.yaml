@@ -6,6 +6,8 @@ scenarios:
     cues: [rearrange, reorder, median, in some order, k-th smallest, choose exactly,
       pairwise distinct, minimum total]
     tags: [sortings]
+    claims:
+      4: [descending_values, sorted_runs, two_runs, nested_ranges, vertical_line]
     implementations:
       - id: quicksort_end_pivot
         name: Quicksort with an end as its pivot

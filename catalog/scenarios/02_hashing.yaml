@@ -6,6 +6,9 @@ scenarios:
       most frequent, duplicates, number of occurrences, different substrings, distinct substrings,
       concatenation]
     tags: [hashing]
+    claims:
+      4: [prefix_sum_collisions, few_values, thue_morse_blocks, thue_morse_word]
+      5: [distinct_unordered_map_collisions]
     implementations:
       - id: integer_identity_hash
         name: The standard hash tables on integer keys

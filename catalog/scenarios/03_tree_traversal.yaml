@@ -5,6 +5,9 @@ scenarios:
     cues: [n - 1 edges, n-1 edges, n - 1 lines, n-1 lines, n - 1 roads, without cycles, parent,
       descendant, descendants, root, leaves, simple path]
     tags: [trees]
+    claims:
+      4: [caterpillar_tree]
+      5: [binary_tree]
     implementations:
       - id: lca_parent_walk
         name: Lowest common ancestor by walking parents

@@ -6,6 +6,8 @@ scenarios:
     cues: [roads, edges, reachable, m edges, self-loops, multiple edges, connected by,
       bidirectional, two-way, one-way, maze, route]
     tags: [graphs, shortest paths]
+    claims:
+      4: [weighted_grid, backward_path, snake_grid, spider_tree]
     implementations:
       - id: dijkstra_lazy_deletion
         name: Dijkstra with lazy deletion
@@ -50,12 +52,12 @@ scenarios:
         name: Enumeration of neighbours' neighbours
         class: structural
         principle: Gather the edges on a few vertices.
-        constructions: [outward_star, inward_star, clique_with_tail]
+        constructions: [outward_star, inward_star, clique_with_tail, separate_cliques]
       - id: flood_fill
         name: Flood fill from each query
         class: structural
         principle: Connect all the open cells, as one room or one winding corridor.
-        constructions: [open_grid, snake_grid]
+        constructions: [open_grid, snake_grid, scattered_walls]
       - id: grid_relaxation
         name: Grid sweeps repeated until nothing changes
         class: structural
@@ -71,6 +73,16 @@ scenarios:
         class: structural
         principle: Mark every cell, so that no scan ends early.
         constructions: [walled_grid]
+      - id: late_marking
+        name: Breadth-first search that marks a vertex when it leaves the queue
+        class: structural
+        principle: Join narrow layers fully, so that a vertex is queued once for each shortest path.
+        constructions: [layered_graph]
+      - id: backtracking_walk
+        name: A walk that backtracks until it meets its goal
+        class: structural
+        principle: Leave the grid open and wall the goal in, so that every route is tried.
+        constructions: [sealed_corner]
       - id: dijkstra_decrease_key
         name: Dijkstra with decrease-key
         class: size_only

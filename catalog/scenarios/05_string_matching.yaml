@@ -4,6 +4,8 @@ scenarios:
     keywords: [string, strings, substring, substrings, palindrome, palindromes, palindromic, suffix]
     cues: [lowercase, latin letters, english letters, letters, word, concatenation, alphabet, text]
     tags: [strings, string suffix structures]
+    claims:
+      4: [one_letter_then_change]
     implementations:
       - id: naive_matching
         name: Naive matching

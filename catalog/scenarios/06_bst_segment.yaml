@@ -5,6 +5,8 @@ scenarios:
     cues: [q queries, q lines, after each, update, updates, following types, two types, subarrays,
       subsegments, stack]
     tags: [data structures]
+    claims:
+      4: [ascending_values, disjoint_ranges, caterpillar_tree, flipped_path]
     implementations:
       - id: range_scan
         name: A scan over each range

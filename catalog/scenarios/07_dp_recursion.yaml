@@ -6,6 +6,8 @@ scenarios:
     cues: [number of ways, minimum total, maximum total, maximum sum, maximum possible sum,
       expected value, probability, longest, modulo]
     tags: [dp]
+    claims:
+      4: [ascending_values, random_palindrome, layered_graph, sealed_corner, binary_tree, nested_ranges]
     implementations:
       - id: memoised_recursion
         name: Memoised recursion
@@ -16,7 +18,7 @@ scenarios:
         name: Plain recursion
         class: numerical
         principle: Use the smallest steps, so that no branch is cut off early.
-        constructions: [all_minimal]
+        constructions: [all_minimal, light_values]
       - id: value_indexed_table
         name: A table as long as the sum of the values
         class: numerical

@@ -5,6 +5,9 @@ scenarios:
       least common multiple, factorization]
     cues: [divisible, divides, multiple of, remainder, perfect square, mod]
     tags: [number theory]
+    claims:
+      4: [distinct_primes]
+      5: [divisor_rich_values, most_divisors]
     implementations:
       - id: trial_division
         name: Trial division

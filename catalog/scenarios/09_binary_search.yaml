@@ -5,6 +5,8 @@ scenarios:
     cues: [minimum time, minimal time, maximize the minimum, minimize the maximum, at least k,
       absolute or relative error, speed]
     tags: [binary search]
+    claims:
+      4: [two_values, two_runs]
     implementations:
       - id: lower_bound_duplicates
         name: Lower bound followed by a scan over duplicates

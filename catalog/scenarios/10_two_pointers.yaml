@@ -5,6 +5,8 @@ scenarios:
     cues: [contiguous, consecutive elements, subsegment, longest segment, maximum length,
       more than k]
     tags: [two pointers]
+    claims:
+      4: [all_minimal, cycled_alphabet, disjoint_ranges]
     implementations:
       - id: rescanning_window
         name: A window that rescans from each start
@@ -22,6 +24,16 @@ scenarios:
         class: numerical
         principle: Alternate the smallest and the largest value.
         constructions: [alternating_extremes]
+      - id: gap_scan
+        name: A scan from each position to the next marked one
+        class: structural
+        principle: Crowd the marks at both ends, so that one wide gap is left.
+        constructions: [one_wide_gap]
+      - id: simulated_rounds
+        name: Rounds over the whole sequence until nothing changes
+        class: structural
+        principle: Let only the ends of a long plateau differ, so that each round changes two elements.
+        constructions: [flat_valley]
       - id: monotonic_stack
         name: Monotonic stack or queue
         class: size_only

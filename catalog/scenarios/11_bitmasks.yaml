@@ -4,6 +4,9 @@ scenarios:
     keywords: [xor, bitwise, bitmask, bitmasks, bits, exclusive or, binary representation]
     cues: [oplus, power of two, powers of two, binary notation]
     tags: [bitmasks]
+    claims:
+      4: [one_bit_cleared]
+      5: [powers_of_two, most_set_bits]
     implementations:
       - id: submask_enumeration
         name: Submask enumeration

@@ -5,6 +5,8 @@ scenarios:
     cues: [number of ways, how many ways, modulo, "998244353", 998 244 353, count the number,
       number of different, expected value]
     tags: [combinatorics]
+    claims:
+      4: [few_values, two_runs, layered_graph, checkerboard_grid]
     implementations:
       - id: recomputed_factorials
         name: Factorials recomputed for each query

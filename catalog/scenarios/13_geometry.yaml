@@ -4,6 +4,8 @@ scenarios:
     keywords: [polygon, convex, convex hull, triangle, euclidean, collinear, radius, angle]
     cues: [plane, coordinates, cartesian, area, axes, straight line, two points, lie on, circle]
     tags: [geometry]
+    claims:
+      4: [square_lattice, organ_pipe]
     implementations:
       - id: convex_hull
         name: Convex hull by gift wrapping, or with work on each hull vertex

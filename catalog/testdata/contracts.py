@@ -58,10 +58,14 @@ def check_tree(parents, distinct, n):
     assert all(within([parent], 0, i) for i, parent in enumerate(parents)), "parent after child"
 
 
-def check_graph(edges, distinct, n, m, low, high):
+def check_simple_graph(edges, distinct, n, m, low, high):
     assert len(edges) == m, "size"
     assert all(within([u, v], 0, n - 1) and within([w], low, high) for u, v, w in edges), "bounds"
     assert len({frozenset((u, v)) for u, v, _ in edges if u != v}) == m, "not simple"
+
+
+def check_graph(edges, distinct, n, m, low, high):
+    check_simple_graph(edges, distinct, n, m, low, high)
     groups = [{v} for v in range(n)]
     for u, v, _ in edges:
         small, large = sorted((groups[u], groups[v]), key=len)
@@ -104,10 +108,11 @@ CHECKS = {
 def first_breach(construction):
     """Describes the first arguments for which the contract is broken, or gives ''."""
     build, shape = construction["build"], construction["Shape"]
+    check = check_simple_graph if "disconnected" in (construction["Traits"] or []) else CHECKS[shape]
     for seed, args in enumerate(arguments(shape, random.Random(construction["ID"]))):
         try:
             result = build(random.Random(seed), *args)
-            CHECKS[shape](result, construction["Distinct"], *args)
+            check(result, construction["Distinct"], *args)
             assert seed % 7 or result == build(random.Random(seed), *args), "not repeatable"
         except (AssertionError, ArithmeticError, LookupError, TypeError, ValueError) as error:
             return f"{error!r} for {args}"

@@ -139,3 +139,19 @@ def marked_run_scan(grid):
         for c in range(len(row)):
             while c < len(row) and row[c]:
                 c += 1
+
+
+@victim(20, 40, 1, 1)
+def late_marking(edges):
+    near, done, queue = adjacency(edges), set(), [0]
+    for u in queue:
+        done.add(u)
+        queue += [v for v, _ in near[u] if v not in done]
+
+
+@victim(5, 5)
+def backtracking_walk(grid):
+    def walk(cell, free):
+        return cell == (4, 4) or any(walk(step, free - {step}) for step in around(*cell) if step in free)
+
+    walk((0, 0), open_cells(grid) - {(0, 0)})

@@ -151,3 +151,21 @@ def pointer_walk(a):
     for target in a:
         while position != target:
             position += 1 if position < target else -1
+
+
+@victim(100, 1, 300)
+def gap_scan(a):
+    marked = set(a)
+    for position in range(1, 301):
+        while position <= 300 and position not in marked:
+            position += 1
+
+
+@victim(*VALUES)
+def simulated_rounds(a):
+    """Each round removes the values that have a greater neighbour."""
+    while True:
+        kept = [value for i, value in enumerate(a) if value == max(a[max(0, i - 1) : i + 2])]
+        if kept == a:
+            return
+        a = kept

@@ -22,11 +22,11 @@ const (
 
 // strategies are those of a round's tests.
 var strategies = [round]recipe.Strategy{
-	{Value: recipe.NearTop, Start: recipe.NearBottom, Parameter: recipe.Middle, Scale: recipe.Top},
+	{Value: recipe.NearTop, Start: recipe.NearBottom, Parameter: recipe.Middle, Scale: recipe.Top, FarApart: true},
 	{Value: recipe.NearTop, Parameter: recipe.Top, Scale: recipe.Top},
-	{Value: recipe.Top, Start: recipe.Bottom, Parameter: recipe.SquareRoot, Scale: recipe.NearTop, KeepLabels: true},
-	{Value: recipe.Middle, Parameter: recipe.Bottom, Scale: recipe.Middle},
-	{Start: recipe.NearBottom, Scale: recipe.NearTop},
+	{Value: recipe.Top, Start: recipe.Bottom, Parameter: recipe.SquareRoot, Scale: recipe.NearTop, KeepLabels: true, OnlyLarge: recipe.Bottom},
+	{Value: recipe.Middle, Parameter: recipe.Bottom, Scale: recipe.SquareRoot, OnlyLarge: recipe.Top, FarApart: true},
+	{Start: recipe.NearBottom, Scale: recipe.NearTop, FarApart: true},
 }
 
 // Unsaturated stands for no boundary. Each size is then drawn, in the order read,

@@ -30,6 +30,10 @@ type Strategy struct {
 	Maximal bool `json:"maximal,omitempty"`
 	// FreeLast leaves the last of a few large numbers anywhere.
 	FreeLast bool `json:"free_last,omitempty"`
+	// OnlyLarge leaves only the first (Bottom) or the last (Top) of a few huge numbers large, and makes the others small.
+	OnlyLarge Position `json:"only_large,omitempty"`
+	// FarApart puts pairs of vertices that follow a graph, and a grid's start and goal, at its opposite ends.
+	FarApart bool `json:"far_apart,omitempty"`
 	// MixAlternatives lets the rows of a lone column differ in which alternative of a rule they keep.
 	MixAlternatives bool `json:"mix_alternatives,omitempty"`
 	// KeepLabels leaves vertices in order, which is what hurts naive unions.

@@ -9,6 +9,7 @@ func Variations() []func(*Recipe) {
 		func(r *Recipe) { r.Strategy.FreeLast = !r.Strategy.FreeLast },
 		func(r *Recipe) { r.Strategy.MixAlternatives = !r.Strategy.MixAlternatives },
 		func(r *Recipe) { r.Strategy.KeepLabels = !r.Strategy.KeepLabels },
+		func(r *Recipe) { r.Strategy.FarApart = !r.Strategy.FarApart },
 		func(r *Recipe) { r.Strategy.KeepBorder = !r.Strategy.KeepBorder },
 		func(r *Recipe) { r.Strategy.KeepHints = !r.Strategy.KeepHints },
 		func(r *Recipe) { r.Filler = nil },
@@ -20,7 +21,7 @@ func Variations() []func(*Recipe) {
 			func(r *Recipe) { r.Strategy.Parameter = p }, func(r *Recipe) { r.Strategy.Scale = p })
 	}
 	for _, p := range []Position{Anywhere, Top, Bottom} {
-		all = append(all, func(r *Recipe) { r.Strategy.MostlyKind, r.Strategy.OnlyKind = p, 0 })
+		all = append(all, func(r *Recipe) { r.Strategy.MostlyKind, r.Strategy.OnlyKind = p, 0 }, func(r *Recipe) { r.Strategy.OnlyLarge = p })
 	}
 	for n := range uint32(5) {
 		all = append(all,

@@ -17,6 +17,8 @@ type Part struct {
 	Distinct, Sorted bool
 	// Labels is set for the array that numbers a graph's vertices in the order of their first mention.
 	Labels bool
+	// Connected is set for a graph that must be.
+	Connected bool
 }
 
 // leastPattern is the shortest string in which patterns of two letters differ from each other.
@@ -33,7 +35,7 @@ func (part Part) Fits(c *catalog.Construction) bool {
 	has := func(trait catalog.Trait) bool { return slices.Contains(c.Traits, trait) }
 	switch {
 	case c.Shape != part.Shape, part.Size < c.MinSize, part.Range < max(c.MinRange, leastRange[c.Shape]),
-		part.Distinct && !c.Distinct, part.Labels && !has(catalog.Labels):
+		part.Distinct && !c.Distinct, part.Labels && !has(catalog.Labels), part.Connected && has(catalog.Disconnected):
 		return false
 	case has(catalog.SetsBits):
 		return part.High <= 0 || part.High&(part.High+1) != 0

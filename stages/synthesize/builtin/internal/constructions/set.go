@@ -44,6 +44,8 @@ type Set struct {
 	// all are in the catalog's order, and usable in order of preference: the retrieved ones first.
 	all, usable []*catalog.Construction
 	retrieved   int
+	// claimed lists, for each test, what the retrieved scenarios want in it.
+	claimed [catalog.RankedTests + 1][]*catalog.Construction
 	// Scenarios names the best scenario of each usable construction.
 	Scenarios map[string]string
 	// Cautious is set where a rule was not understood. Values that are spread evenly, and ranges
@@ -62,8 +64,9 @@ func NewSet(c *catalog.Catalog, retrieved []string, retrievedOnly bool) *Set {
 		s.all = append(s.all, &c.Constructions[i])
 	}
 	s.all = append(s.all, helpers...)
-	for _, id := range retrieved {
+	for rank, id := range retrieved {
 		if scenario, ok := c.Scenario(id); ok {
+			s.claim(scenario, rank == 0)
 			s.add(scenario)
 		}
 	}
@@ -79,11 +82,32 @@ func NewSet(c *catalog.Catalog, retrieved []string, retrievedOnly bool) *Set {
 func (s *Set) add(scenario catalog.Scenario) {
 	for _, implementation := range scenario.Implementations {
 		for _, id := range implementation.Constructions {
-			if s.Scenarios[id] == "" {
-				s.usable, s.Scenarios[id] = append(s.usable, s.Find(id)), scenario.ID
+			s.use(id, scenario)
+		}
+	}
+}
+
+func (s *Set) use(id string, scenario catalog.Scenario) {
+	if s.Scenarios[id] == "" {
+		s.usable, s.Scenarios[id] = append(s.usable, s.Find(id)), scenario.ID
+	}
+}
+
+// claim records a scenario's claims. Only the best scenario is likely enough to take more than the retrieved test.
+func (s *Set) claim(scenario catalog.Scenario, best bool) {
+	for test := 1; test <= catalog.RankedTests; test++ {
+		for _, id := range scenario.Claims[test] {
+			if c := s.Find(id); best || test == retrievedTest(c.Shape) {
+				s.use(id, scenario)
+				s.claimed[test] = append(s.claimed[test], c)
 			}
 		}
 	}
+}
+
+// Partner returns the construction for a part that follows one with the given construction, or nil if none fits.
+func (s *Set) Partner(lead *catalog.Construction, part Part) *catalog.Construction {
+	return first(s.Fitting(part), func(c *catalog.Construction) bool { return c.ID == lead.Partner })
 }
 
 // Find returns the construction with that id, or nil.
@@ -125,8 +149,11 @@ func (s *Set) ranked(part Part, fitting []*catalog.Construction) []*catalog.Cons
 	fill := func(test int) {
 		claims := s.preferences(part.Shape, test, cautious)
 		claimed, retrieved := first(claims, isFree), first(s.usable[:s.retrieved], isFree)
+		wanted, roomy := first(s.claimed[test], isFree), part.Shape != catalog.Array || part.Range >= leastRetrievedRange
 		switch {
-		case !cautious && test == retrievedTest(part.Shape) && (part.Shape != catalog.Array || part.Range >= leastRetrievedRange):
+		case wanted != nil && roomy && (!cautious || test == retrievedTest(part.Shape) && !slices.Contains(chosen, wanted)):
+			chosen[test] = wanted
+		case !cautious && test == retrievedTest(part.Shape) && roomy:
 			chosen[test] = cmp.Or(retrieved, claimed)
 		case s.retrieved < len(s.usable), len(claims) == 0, !cautious && part.Shape == catalog.Array && test == plainArrayTest:
 			chosen[test] = claimed

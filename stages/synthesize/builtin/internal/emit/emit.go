@@ -66,6 +66,8 @@ type emitter struct {
 	file    *python.File
 	// runs is how often the table at hand is drawn.
 	runs int64
+	// labelled is the graph whose vertices the generator's `labels` now name.
+	labelled labelledGraph
 }
 
 // choose returns the Python function for a part: a construction, or the given random one.

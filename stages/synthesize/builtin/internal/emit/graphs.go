@@ -46,10 +46,7 @@ func (e *emitter) drawPlainGraph(t *tables.Table, group, left []spec.Ref) []spec
 		first = 0
 	}
 	n, isRef := bounds.Shift(last, 1-first).(spec.Ref)
-	other := *e.Domains[v]
-	other.Checks = slices.DeleteFunc(slices.Clone(other.Checks), func(k spec.Compare) bool {
-		return k.Relation == spec.NotEqual && (bounds.Same(k.Left, u) && bounds.Same(k.Right, v) || bounds.Same(k.Left, v) && bounds.Same(k.Right, u))
-	})
+	other := e.apartFrom(v, u, v)
 	p := e.PoolOf(e.Variables[u.Name])
 	if !isRef || !e.Constants[n] || !e.IsBare(u) || !bounds.Is(e.Domains[u].Low(), first) || p != nil && (!p.Tuples || p.Scope != t.Host) ||
 		!e.isBareBut(v, &other) || !bounds.Same(other.High(), last) || !bounds.Is(other.Low(), first) || e.PoolOf(e.Variables[v.Name]) != p ||
@@ -98,6 +95,7 @@ func (e *emitter) drawEdges(t *tables.Table, g spec.Graph, left []spec.Ref) []sp
 		e.file.Line("labels = %s", e.labels(g))
 	}
 	e.labelEnds(t, g)
+	e.labelled = labelledGraph{g, t.Host}
 	switch {
 	case order > 0:
 		ends = fmt.Sprintf("min(%[1]s), max(%[1]s)", ends)
@@ -125,7 +123,7 @@ func (e *emitter) labels(g spec.Graph) string {
 	return fmt.Sprintf("shuffled_labels(rng, %s, %d, %d)", e.expr(g.Vertices), first, e.keptLabels())
 }
 
-// keptLabels is the number of first vertices that a shuffle leaves alone: the root or source, for an attack.
+// keptLabels is the number of vertices at each end that a shuffle leaves alone: for an attack, the usual source and target.
 func (e *emitter) keptLabels() int {
 	if e.Strategy.Uniform {
 		return 0
@@ -176,7 +174,7 @@ func (e *emitter) simpleEdges(t *tables.Table, g spec.Graph, weight []spec.Ref, 
 	if !fits {
 		simple = python.Call("min", m, e.expr(pairs))
 	}
-	part := constructions.Part{Shape: catalog.Graph, Size: e.Most(g.Vertices)}
+	part := constructions.Part{Shape: catalog.Graph, Size: e.Most(g.Vertices), Connected: g.Connected}
 	low, high := "1", "1"
 	for _, w := range weight {
 		part.Range, low, high = tables.Width(e.Known[w]), e.expr(e.Domains[w].Low()), e.expr(e.Domains[w].High())

@@ -29,12 +29,16 @@ func (e *emitter) drawStrings(v *tables.Variable) {
 		e.file.Line("%s = %s", name, e.copyOf(e.all[v.Copies.Ref()], v))
 		return
 	}
-	if !e.drawGrid(v) {
+	isGrid := e.drawGrid(v)
+	if !isGrid {
 		text, refs := e.oneString(v)
 		e.file.Line("%s = %s", name, e.column(t, text, refs))
 	}
 	if border, ok := e.Samples[v.Name].Border(); ok && e.Strategy.KeepBorder && strings.Contains(v.Alphabet, border) && len(v.Is)+len(v.Tallies) == 0 {
 		e.file.Line("%s = with_border(%s, %s)", name, name, python.Quote(border))
+	}
+	if isGrid {
+		e.placeFarMarks(v)
 	}
 	if len(v.Quotas) > 0 {
 		cells := spec.Integer(e.Most(bounds.Times(t.Rows, v.Length)))

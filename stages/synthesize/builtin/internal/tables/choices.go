@@ -1,6 +1,7 @@
 package tables
 
 import (
+	"cmp"
 	"slices"
 
 	"stab/catalog"
@@ -24,6 +25,9 @@ type Choices struct {
 	Parts map[string]constructions.Part
 	// Attacks lists what was done to which variables, in order of use.
 	Attacks []Attack
+
+	// leads holds the first construction of each shape.
+	leads []*catalog.Construction
 }
 
 // Attack is a construction, or a choice of the strategy, applied to some variables.
@@ -54,13 +58,26 @@ func (m *Model) Construction(part constructions.Part, targets ...spec.Ref) *cata
 			return nil
 		}
 	} else if m.choices.Test > 0 && (!isSequence || !m.choices.RandomSequences) {
-		found = m.choices.Set.Choose(part, m.choices.Test)
+		found = m.choices.choose(part)
 	}
 	if found != nil {
 		m.choices.Taken[name] = found.ID
 		m.Note(found.ID, found.Attacks, targets...)
 	}
 	return found
+}
+
+// choose gives a part the partner of its shape's first construction, so that the two work together, or else its own.
+func (c *Choices) choose(part constructions.Part) *catalog.Construction {
+	own := c.Set.Choose(part, c.Test)
+	if own == nil || own.Custom || part.Labels {
+		return own
+	}
+	if i := slices.IndexFunc(c.leads, func(lead *catalog.Construction) bool { return lead.Shape == part.Shape }); i >= 0 {
+		return cmp.Or(c.Set.Partner(c.leads[i], part), own)
+	}
+	c.leads = append(c.leads, own)
+	return own
 }
 
 // Note records an attack on some variables.

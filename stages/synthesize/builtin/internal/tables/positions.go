@@ -43,6 +43,10 @@ func (m *Model) PositionOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) re
 		return recipe.Anywhere
 	case isStart:
 		return m.Strategy.Start
+	case m.isDwarfed(ref) && m.Known[ref].Low.Sign() > 0:
+		return recipe.Bottom
+	case m.isDwarfed(ref): // Zero tends to be a trivial case.
+		return recipe.SquareRoot
 	case m.onlyScalars() && m.Strategy.Maximal:
 		return recipe.Top
 	case m.Strategy.FreeLast && (m.onlyScalars() || t.Flat && m.HoldsCases(t)) && m.isLastOfSeveral(ref, domains):
@@ -55,6 +59,24 @@ func (m *Model) PositionOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) re
 		return m.Strategy.Scale
 	}
 	return m.Strategy.Value
+}
+
+// isDwarfed reports whether an unknown is to be small beside the one huge number that stays large.
+// Loops that step by one number up to another are long only then.
+func (m *Model) isDwarfed(ref spec.Ref) bool {
+	// A number with a narrower range is likely to be a size.
+	const leastHuge = 10_000_000
+	t := m.TableOf(ref)
+	if m.Strategy.OnlyLarge == recipe.Anywhere || !m.onlyScalars() && (!t.Flat || !m.HoldsCases(t)) {
+		return false
+	}
+	huge := slices.DeleteFunc(m.DrawOrder(t), func(r spec.Ref) bool {
+		return r.Aspect != spec.Value || m.Known[r].Low == nil || m.Known[r].High == nil || Width(m.Known[r]) < leastHuge
+	})
+	if m.Strategy.OnlyLarge == recipe.Top {
+		slices.Reverse(huge)
+	}
+	return slices.Index(huge, ref) > 0 && !slices.Contains(m.Domains[huge[0]].Refs(), ref)
 }
 
 // isLastOfSeveral reports whether an unknown is the last of several, and so the one to leave free beside large ones.

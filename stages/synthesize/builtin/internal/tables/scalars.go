@@ -128,7 +128,7 @@ func (m *Model) allows(known bounds.Known, ref spec.Ref, value *big.Int) bool {
 
 // OfferScalars lets a construction give the numbers of a case, if they are free within one range.
 func (m *Model) OfferScalars(t *Table, refs []spec.Ref) bool {
-	if len(refs) == 0 || len(refs) > 3 {
+	if len(refs) == 0 || len(refs) > 3 || slices.ContainsFunc(refs, m.isDwarfed) {
 		return false
 	}
 	shared := m.Known[refs[0]]
