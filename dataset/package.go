@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"stab/dataset/internal/pack"
 	"stab/dataset/textfile"
 )
@@ -148,7 +151,7 @@ func (r *packageReader) addTest(kind TestKind, input, answer string) {
 }
 
 var extensionLanguages = map[string]Language{
-	".py": Python, ".py3": Python, ".py2": Python2, ".cpp": CPP, ".cc": CPP, ".cxx": CPP, ".c++": CPP, ".C": CPP, ".c": CPP,
+	".py": Python, ".py3": Python, ".py2": Python2, ".cpp": CPP, ".cc": CPP, ".cxx": CPP, ".c++": CPP, ".c": CPP,
 	".java": Java, ".ctd": Checktestdata,
 }
 
@@ -158,9 +161,11 @@ var python2Line = regexp.MustCompile(`\A#!.*python2`)
 func (r *packageReader) program(names ...string) (Language, string) {
 	language, sources := UnknownLanguage, []string{}
 	for _, name := range names {
-		if own, known := extensionLanguages[path.Ext(name)]; known && (len(sources) == 0 || own == CPP && language == CPP) {
+		if own, known := extensionLanguages[strings.ToLower(path.Ext(name))]; known && (len(sources) == 0 || own == CPP && language == CPP) {
 			language = own
-			sources = append(sources, r.withHeaders(name, r.bytes(name, mostTextBytes), map[string]bool{}))
+			// Unlike text, a source may have stray bytes in its comments. Nop never fails.
+			source, _, _ := transform.String(unicode.BOMOverride(transform.Nop), r.bytes(name, mostTextBytes))
+			sources = append(sources, r.withHeaders(name, source, map[string]bool{}))
 		}
 	}
 	source := strings.ToValidUTF8(strings.Join(sources, "\n"), "\uFFFD")

@@ -14,7 +14,7 @@ import (
 const mostPrograms = 1000
 
 func isRunnable(name string) bool {
-	return slices.Contains([]Language{Python, CPP, Java}, extensionLanguages[filepath.Ext(name)])
+	return slices.Contains([]Language{Python, CPP, Java}, extensionLanguages[strings.ToLower(filepath.Ext(name))])
 }
 
 // ReadPrograms reads source files, and all those within folders. Each is named by its path.

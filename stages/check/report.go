@@ -87,6 +87,9 @@ func (c *checking) conclude() error {
 		}
 		f := e.verdict()
 		p := Program{Name: e.Name, Verdict: f.verdict, Expected: e.Expected, Behaves: e.behaves(), Detail: f.detail, Stopped: e.slowest.cut, Growth: e.growth}
+		if !p.Behaves && f.verdict == ok && c.reading.Task.ManyAnswers && slices.Contains(permitted[e.Expected], wrongAnswer) {
+			p.Behaves, p.Detail = true, "its answers could not be judged"
+		}
 		if f.on != nil {
 			p.CPUMs, p.Test = new(outputs.Milliseconds(e.slowest.cpu)), f.on.name
 			if f.on.generator != nil && f.on.kind != small {
