@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -141,6 +140,8 @@ func (e *entrant) compile(ctx context.Context, tools *toolchains.Toolchains) err
 		e.program = &program.Program{Tools: tools, Program: compiled, RetryWhenStarved: true}
 	case inPackage && (refused && refusal.Python2 || e.Language == dataset.Python2):
 		e.findings[skipped] = finding{verdict: skipped, detail: "it is in Python 2"}
+	case inPackage && e.Language == dataset.UnknownLanguage:
+		e.findings[skipped] = finding{verdict: skipped, detail: "stab runs only Python, C++ and Java"}
 	case inPackage && errors.Is(err, toolchains.ErrUnavailable):
 		e.findings[skipped] = finding{verdict: skipped, detail: err.Error()}
 	case refused:
@@ -154,20 +155,29 @@ func (e *entrant) compile(ctx context.Context, tools *toolchains.Toolchains) err
 // wants reports whether a test could still tell something new of the program.
 func (e *entrant) wants(t *test) bool {
 	timeout, overran := e.findings[timeLimit]
-	if !overran {
+	if !overran || t.kind == generated && e.slowestMade.on == nil { // Growth is fitted along a generated test.
 		return true
 	}
 	// A brute force is the best witness on small inputs, even if one of them was too much for it.
 	return e.timeouts < mostTimeouts && (t.kind == small || t.doubt() < timeout.on.doubt() || e.Expected != dataset.Accepted && e.Expected != "" && !e.behaves())
 }
 
-// record keeps the best evidence: a valid input before an unchecked one, and then the shortest.
 func (e *entrant) record(f finding) {
 	old, known := e.findings[f.verdict]
-	if !known || f.on.kind == shrunk && len(f.on.input) == len(old.on.input) ||
-		cmp.Or(cmp.Compare(f.on.doubt(), old.on.doubt()), cmp.Compare(len(f.on.input), len(old.on.input))) < 0 {
+	if !known || f.isBetter(old) {
 		e.findings[f.verdict] = f
 	}
+}
+
+// isBetter prefers a valid input to an unchecked one, and then the shortest or, for a timeout, one that was built to be slow.
+func (f finding) isBetter(old finding) bool {
+	switch {
+	case f.on.doubt() != old.on.doubt():
+		return f.on.doubt() < old.on.doubt()
+	case f.verdict == timeLimit:
+		return old.on.kind == small && f.on.kind == generated
+	}
+	return len(f.on.input) < len(old.on.input) || len(f.on.input) == len(old.on.input) && f.on.kind == shrunk
 }
 
 func (e *entrant) isWrong() bool {
