@@ -19,8 +19,6 @@ import (
 // synthesis is the synthesizer that the settings ask for.
 type synthesis struct {
 	*synthesize.Synthesizer
-	// spares writes the built-in generators that take the place of refused ones.
-	spares   *synthesize.Synthesizer
 	options  synthesize.Options
 	settings engine.Settings
 	// cores keeps trials to --jobs at a time, though more problems than that wait on the model.
@@ -49,10 +47,6 @@ func (p *Pipeline) OpenSynthesizer(ctx context.Context) error {
 	}
 	if err == nil {
 		s.Synthesizer, err = synthesize.New(s.options)
-	}
-	if spare := s.options; err == nil && spare.Mode == synthesize.Builtin {
-		spare.Tests = min(spareTests*spare.Tests, 99)
-		s.spares, err = synthesize.New(spare)
 	}
 	if err == nil {
 		p.synthesis = s
@@ -100,8 +94,8 @@ func (p *Pipeline) Synthesize(ctx context.Context, problem synthesize.Problem, s
 		return synthesize.Result{}, err
 	}
 	result, err := p.synthesis.Synthesize(ctx, problem, p.tryFor(problem, set))
-	if err == nil && set != nil && p.synthesis.spares != nil {
-		err = p.replaceRefused(ctx, p.tryFor(problem, set), problem, &result)
+	if err == nil && set != nil {
+		err = p.synthesis.ReplaceRefused(ctx, problem, p.tryFor(problem, set), &result)
 	}
 	if err == nil || llm.Stops(err) || errors.As(err, new(brokenSandbox)) {
 		return result, err

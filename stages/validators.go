@@ -14,7 +14,6 @@ import (
 	"stab/stages/internal/engine"
 	"stab/stages/internal/validators"
 	"stab/stages/spec"
-	"stab/stages/synthesize"
 )
 
 // userValidators are those of --validator, by problem id. The empty id stands for every problem.
@@ -82,52 +81,4 @@ func (p *Pipeline) Validators(ctx context.Context, problem dataset.Problem, exam
 		return nil, engine.ProblemFault(errors.New("--validator: " + set.Unusable[0]))
 	}
 	return set, err
-}
-
-// spareTests is how many generators are written for each that is asked for, once the validators have refused one.
-const spareTests = 4
-
-// replaceRefused puts other built-in generators in the place of those whose inputs the validators refuse.
-// Where too few are accepted, the refused ones stay, last.
-func (p *Pipeline) replaceRefused(ctx context.Context, tryOne synthesize.Try, problem synthesize.Problem, result *synthesize.Result) error {
-	var accepted, refused, controls []synthesize.Generator
-	try := func(generators []synthesize.Generator) error {
-		for _, g := range generators {
-			known := func(other synthesize.Generator) bool {
-				return other.Kind == g.Kind && (other.Source == g.Source || g.Kind == synthesize.Control && other.TestID == g.TestID)
-			}
-			switch {
-			case slices.ContainsFunc(slices.Concat(accepted, refused, controls), known):
-			case g.Kind == synthesize.Control:
-				controls = append(controls, g)
-			case len(accepted) < p.Tests:
-				trial, err := tryOne(ctx, g.Source)
-				if err != nil {
-					return err
-				}
-				if trial.Verdict.Validity == spec.Invalid {
-					refused = append(refused, g)
-				} else {
-					accepted = append(accepted, g)
-				}
-			}
-		}
-		return nil
-	}
-	if err := try(result.Generators); err != nil || len(refused) == 0 {
-		return err
-	}
-	asked := len(accepted) + len(refused)
-	spares, err := p.synthesis.spares.Synthesize(ctx, problem, nil)
-	if err == nil {
-		err = try(spares.Generators)
-	}
-	tests := slices.Concat(accepted, refused)[:max(asked, len(accepted))]
-	for i := range tests {
-		tests[i].TestID = fmt.Sprintf("t%02d", i+1)
-	}
-	result.Generators = slices.Concat(tests, slices.DeleteFunc(controls, func(c synthesize.Generator) bool {
-		return c.Boundary != 0 && !slices.ContainsFunc(tests, func(t synthesize.Generator) bool { return t.Boundary == c.Boundary })
-	}))
-	return err
 }
