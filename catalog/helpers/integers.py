@@ -95,6 +95,12 @@ def uniform_ranges(rng: random.Random, n: int, low: int, high: int, gap: int) ->
     return [(a, b + gap) if a <= b else (b, a - 1 + gap) for a, b in ends]
 
 
+def unequal_pairs(rng: random.Random, n: int, low: int, high: int) -> list[list[int]]:
+    """Returns two columns that differ in every row."""
+    first = uniform_values(rng, n, low, high)
+    return [first, [b + (b >= a) for a, b in zip(first, uniform_values(rng, n, low, high - 1))]]
+
+
 def unrepeated_ranges(rng: random.Random, n: int, low: int, high: int) -> list[list[int]]:
     ends = unrepeated_values(rng, 2 * n, low, high)
     return [sorted(pair) for pair in zip(ends[:n], ends[n:])]

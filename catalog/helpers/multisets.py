@@ -86,39 +86,43 @@ def legal_records(
 ) -> None:
     """Changes keys, and types where it must, so that the types that add, remove and ask are all legal."""
     add, remove, ask = roles
+    held = remove + ask
 
     def identity(key: tuple[typing.Any, ...]) -> tuple[typing.Any, ...]:
+        if unordered and len(key) == 2:
+            return key if key[0] <= key[1] else key[::-1]
         return tuple(sorted(key)) if unordered else key
 
-    present = list(initial) if multiset else list({identity(key): key for key in initial}.values())
-    taken = set() if multiset else set(map(identity, present))
+    distinct = {} if multiset else {identity(key): key for key in initial}
+    present, taken = list(initial if multiset else distinct.values()), set(distinct)
     keys = list(zip(*columns))
     for i, key in enumerate(keys):
-        if types[i] in remove + ask and not present:
+        if types[i] in held and not present:
             if not add:
                 raise ValueError("the set is empty, and nothing adds to it")
             types[i] = add[0]
-        for _ in range(8 if remove + ask else 10**4):
+        for _ in range(8 if held else 10**4):
             if types[i] not in add or identity(key) not in taken:
                 break
             key = rng.choice(keys)
         else:
-            if not remove + ask:
+            if not held:
                 raise ValueError("found no key that is not in the set")
-            types[i] = (remove + ask)[0]
+            types[i] = held[0]
         if types[i] in add:
             present.append(key)
             if not multiset:
                 taken.add(identity(key))
-        elif types[i] in remove + ask:
+        elif types[i] in held:
             place = int(rng.random() * len(present))
             key = present[place]
             if types[i] in remove:
                 present[place] = present[-1]
                 present.pop()
                 taken.discard(identity(key))
-        for column, part in zip(columns, key):
-            column[i] = part
+        if key is not keys[i]:
+            for column, part in zip(columns, key):
+                column[i] = part
 
 
 def refit_records(rng: random.Random, before: list[int], after: list[int], columns: list[list[int]]) -> None:

@@ -37,7 +37,12 @@ func NewChecker(rules spec.Spec, set *validators.Set, p dataset.Problem) (Checke
 
 // Check gives the verdict on an input, and says who gave it: outputs.ByStatement or outputs.ByValidator.
 func (c Checker) Check(ctx context.Context, input []byte) (verdict spec.Verdict, by string, err error) {
-	if verdict = c.Reading.Check(input); c.Doubt != "" {
+	return c.judge(ctx, input, c.Reading.Check(input))
+}
+
+// judge gives the last word to the validators, or else to the reading's verdict.
+func (c Checker) judge(ctx context.Context, input []byte, verdict spec.Verdict) (_ spec.Verdict, by string, err error) {
+	if c.Doubt != "" {
 		verdict = spec.Verdict{Validity: spec.Unchecked, Reason: c.Doubt}
 	}
 	verdict, decided, err := c.Validators.Judge(ctx, input, verdict)

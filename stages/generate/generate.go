@@ -41,11 +41,16 @@ func (b Bench) Try(ctx context.Context, source string) (spec.Trial, time.Duratio
 		return failed(result), result.CPU, nil
 	}
 	trial := spec.Trial{Input: result.Stdout, Fill: -1}
-	if trial.Verdict, trial.By, err = b.Check(ctx, result.Stdout); err != nil {
+	if len(b.Boundaries) > 0 {
+		trial.Verdict, trial.Fill = b.Reading.CheckAndFill(trial.Input, b.Boundaries[0])
+	} else {
+		trial.Verdict = b.Reading.Check(trial.Input)
+	}
+	if trial.Verdict, trial.By, err = b.judge(ctx, trial.Input, trial.Verdict); err != nil {
 		return spec.Trial{}, 0, err
 	}
-	if len(b.Boundaries) > 0 && trial.Verdict.Validity != spec.Invalid {
-		trial.Fill = b.Reading.Fill(trial.Input, b.Boundaries[0])
+	if trial.Verdict.Validity == spec.Invalid {
+		trial.Fill = -1
 	}
 	return trial, result.CPU, nil
 }

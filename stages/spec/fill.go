@@ -5,22 +5,39 @@ import "math/big"
 // Fill returns the amount of data in an input as a share, at most 1, of that at a boundary.
 // A number counts as 1 and a string as its length. It is -1 if either amount is unknown.
 func (v *Validator) Fill(input []byte, b Boundary) float64 {
-	full, known := dataAt(v.spec.Format, b)
+	var amount dataAmount
+	if v.read(&reader{input: input, see: amount.add}) != nil {
+		return -1
+	}
+	return amount.shareOf(v.spec.Format, b)
+}
+
+// CheckAndFill is Check and Fill, in one reading unless the input is faulty.
+func (v *Validator) CheckAndFill(input []byte, b Boundary) (Verdict, float64) {
+	var amount dataAmount
+	verdict := v.check(input, amount.add)
+	if verdict.Validity == Invalid || amount == 0 {
+		return verdict, v.Fill(input, b)
+	}
+	return verdict, amount.shareOf(v.spec.Format, b)
+}
+
+type dataAmount int
+
+func (a *dataAmount) add(s *slot, _ int) {
+	if s.isString() && !s.isTag {
+		*a += dataAmount(len(s.now.token))
+	} else {
+		*a++
+	}
+}
+
+func (a *dataAmount) shareOf(format []Node, b Boundary) float64 {
+	full, known := dataAt(format, b)
 	if !known || full <= 0 {
 		return -1
 	}
-	var amount int
-	r := reader{input: input, see: func(s *slot, _ int) {
-		if s.isString() && !s.isTag {
-			amount += len(s.now.token)
-		} else {
-			amount++
-		}
-	}}
-	if v.read(&r) != nil {
-		return -1
-	}
-	return min(1, float64(amount)/full)
+	return min(1, float64(*a)/full)
 }
 
 func dataAt(nodes []Node, b Boundary) (amount float64, known bool) {

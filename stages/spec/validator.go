@@ -26,14 +26,16 @@ func NewValidator(s Spec) (*Validator, error) {
 
 // Check gives the verdict on an input. Tokens must be separated by single spaces;
 // CRLF, blanks at the end of a line and blank lines at the end are allowed.
-func (v *Validator) Check(input []byte) Verdict {
+func (v *Validator) Check(input []byte) Verdict { return v.check(input, nil) }
+
+func (v *Validator) check(input []byte, see func(*slot, int)) Verdict {
 	if v.spec.Status == Unknown || len(v.spec.Format) == 0 {
 		return Verdict{Unchecked, "the input format was not understood"}
 	}
 	if err := checkEncoding(input); err != nil {
 		return Verdict{Invalid, err.Error()}
 	}
-	r := reader{input: input, strict: true}
+	r := reader{input: input, strict: true, see: see}
 	switch err := v.read(&r); {
 	case err != nil:
 		return Verdict{Invalid, err.Error()}

@@ -181,6 +181,11 @@ func TestFill(t *testing.T) {
 	if got := v.Fill([]byte("2\n1 2\nab\n"), b); got != 0.25 {
 		t.Errorf("got %v, want 0.25", got)
 	}
+	for input, want := range map[string]Validity{"2\n1 2\nab\n": Valid, "2\n1  2\nab\n": Invalid} {
+		if verdict, got := v.CheckAndFill([]byte(input), b); got != 0.25 || verdict.Validity != want {
+			t.Errorf("%q: got %v and %v, want %v and 0.25", input, verdict, got, want)
+		}
+	}
 }
 
 func TestOverride(t *testing.T) {

@@ -1,5 +1,6 @@
 """Call generate() in the source on standard input, and write its result, and nothing else, to standard output."""
 
+import gc
 import posix
 import sys
 
@@ -38,6 +39,8 @@ def print_traceback(error: BaseException, source: str) -> None:
 def main() -> int:
     source = sys.stdin.buffer.read().decode("utf-8", errors="replace").removeprefix("\ufeff")
     sys.path = [path for path in sys.path if path]
+    # Generators build millions of tuples, which the collector would otherwise scan again and again.
+    gc.set_threshold(1_000_000)
     result = posix.dup(1)
     posix.dup2(posix.open("/dev/null", posix.O_WRONLY), 1)
     try:

@@ -71,7 +71,7 @@ func (e *emitter) drawNext(t *tables.Table, left []spec.Ref) []spec.Ref {
 	first, group := left[0], e.group(t, left)
 	for _, draw := range []func(*tables.Table, []spec.Ref, []spec.Ref) []spec.Ref{
 		e.drawGraph, e.drawParents, e.drawPoints, e.drawChildren, e.drawOccurrences, e.drawCopy,
-		e.drawFarPairs, e.drawPlainGraph, e.drawRanges, e.drawTuples,
+		e.drawFarPairs, e.drawPlainGraph, e.drawRanges, e.drawTuples, e.drawUnequalPairs,
 	} {
 		if drawn := draw(t, group, left); drawn != nil {
 			return drawn

@@ -47,6 +47,24 @@ func (e *emitter) drawRanges(t *tables.Table, group, _ []spec.Ref) []spec.Ref {
 	return group
 }
 
+// drawUnequalPairs fills two columns u != v that share one range, which is far quicker than a row at a time.
+func (e *emitter) drawUnequalPairs(t *tables.Table, group, _ []spec.Ref) []spec.Ref {
+	if len(group) != 2 || t == e.Root.Table {
+		return nil
+	}
+	first := e.Domains[group[0]]
+	for _, ref := range group {
+		d := e.apartFrom(ref, group[0], group[1])
+		if !e.isBareBut(ref, &d) || e.PoolOf(e.Variables[ref.Name]) != nil || e.Varies(t, d.Refs()) ||
+			!bounds.Same(d.Low(), first.Low()) || !bounds.Same(d.High(), first.High()) || e.PositionOf(ref, e.Domains) != recipe.Anywhere {
+			return nil
+		}
+	}
+	e.noteRandom(e.Most(t.Rows), tables.Width(e.Known[group[0]]))
+	e.file.Line("%s = %s", e.columnNames(group), python.Call("unequal_pairs", "rng", e.expr(t.Rows), e.expr(first.Low()), e.expr(first.High())))
+	return group
+}
+
 // drawTuples fills columns whose rows must differ, and pairs that look like points.
 func (e *emitter) drawTuples(t *tables.Table, group, left []spec.Ref) []spec.Ref {
 	p := e.PoolOf(e.Variables[group[0].Name])
