@@ -26,11 +26,13 @@ def flat_valley(rng: random.Random, n: int, low: int, high: int) -> list[int]:
 
 
 def light_values(rng: random.Random, n: int, low: int, high: int) -> list[int]:
-    """Random values up to the square root of the range, positive where it allows."""
+    """Ascending values so small that many, or half of a few, fit into a budget as large as the range."""
     least = max(low, min(high, 1))
-    room = math.isqrt(high - least) + 1
-    bits = room.bit_length() + 8
-    return [least + rng.getrandbits(bits) % room for _ in range(n)]
+    room = min(high - least, max(math.isqrt(high - least), 4 * (high - least) // max(n, 1))) + 1
+    # Multiples of three never add up to a round target.
+    step = 3 if room > 300 else 1
+    first, count, bits = least + -least % step, room // step, room.bit_length() + 8
+    return sorted(first + step * (rng.getrandbits(bits) % count) for _ in range(n))
 
 
 def one_wide_gap(rng: random.Random, n: int, low: int, high: int) -> list[int]:

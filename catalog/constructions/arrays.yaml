@@ -12,7 +12,7 @@ constructions:
     cautious_priority: {4: 55}
   - id: light_values
     shape: array
-    attacks: searches that stop once a budget is spent, and work for each pair of equal values
+    attacks: searches that stop once a budget is spent or met, and scans for a smaller value
     min_range: 1000
     priority: {5: 55}
   - id: one_wide_gap

@@ -91,8 +91,8 @@ func TestSmallNumbersMeetLargeOnes(t *testing.T) {
 			return row[large] > 1e17 && row[1] == 1 && row[2-large] == 1
 		})
 	}
-	someTest(t, "format:\nline n w\nline a[n]\nconstraints:\n1 <= n <= 50\n1 <= w <= 10^6\n1 <= a <= 10^6", "do all items fit the budget",
-		func(o outcome) bool { return 50*slices.Max(numbers(t, o, 1)) <= numbers(t, o, 0)[1] })
+	someTest(t, "format:\nline n w\nline a[n]\nconstraints:\n1 <= n <= 50\n1 <= w <= 10^6\n1 <= a <= 10^6", "do any ten items fit the budget",
+		func(o outcome) bool { return 10*slices.Max(numbers(t, o, 1)) <= numbers(t, o, 0)[1] })
 }
 
 func TestTheRetrievedScenarioChangesTheTests(t *testing.T) {

@@ -10,6 +10,12 @@ import (
 	"stab/stages/synthesize/builtin/recipe"
 )
 
+// A number with a narrower range is likely to be a size, and so is never made small: beside arrays, and among a few numbers.
+const (
+	leastWideScale = 10_000
+	leastHuge      = 10_000_000
+)
+
 var positionNotes = map[recipe.Position][2]string{
 	recipe.Top:        {"at_maximum", "loops whose length is a value"},
 	recipe.NearTop:    {"near_maximum", "loops whose length is a value, without letting answers be remembered"},
@@ -55,6 +61,8 @@ func (m *Model) PositionOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) re
 		return recipe.NearTop
 	case scalar && isParameter:
 		return m.Strategy.Parameter
+	case scalar && m.Strategy.Scale == recipe.SquareRoot && !m.isWide(ref, leastWideScale):
+		return recipe.Middle
 	case scalar:
 		return m.Strategy.Scale
 	}
@@ -64,19 +72,20 @@ func (m *Model) PositionOf(ref spec.Ref, domains map[spec.Ref]*bounds.Domain) re
 // isDwarfed reports whether an unknown is to be small beside the one huge number that stays large.
 // Loops that step by one number up to another are long only then.
 func (m *Model) isDwarfed(ref spec.Ref) bool {
-	// A number with a narrower range is likely to be a size.
-	const leastHuge = 10_000_000
 	t := m.TableOf(ref)
 	if m.Strategy.OnlyLarge == recipe.Anywhere || !m.onlyScalars() && (!t.Flat || !m.HoldsCases(t)) {
 		return false
 	}
-	huge := slices.DeleteFunc(m.DrawOrder(t), func(r spec.Ref) bool {
-		return r.Aspect != spec.Value || m.Known[r].Low == nil || m.Known[r].High == nil || Width(m.Known[r]) < leastHuge
-	})
+	huge := slices.DeleteFunc(m.DrawOrder(t), func(r spec.Ref) bool { return !m.isWide(r, leastHuge) })
 	if m.Strategy.OnlyLarge == recipe.Top {
 		slices.Reverse(huge)
 	}
 	return slices.Index(huge, ref) > 0 && !slices.Contains(m.Domains[huge[0]].Refs(), ref)
+}
+
+func (m *Model) isWide(ref spec.Ref, least int64) bool {
+	known := m.Known[ref]
+	return ref.Aspect == spec.Value && known.Low != nil && known.High != nil && Width(known) >= least
 }
 
 // isLastOfSeveral reports whether an unknown is the last of several, and so the one to leave free beside large ones.
