@@ -96,12 +96,14 @@ func namesFile(text string) bool {
 var (
 	errorWords     = prose.Words("error precision accuracy differ difference tolerance accurate")
 	precisionWords = prose.Words("error precision accuracy differ difference tolerance accurate least")
+	answerWords    = prose.Words("answer output result accepted correct")
 	decimalPlaces  = prose.Compile("# correct? digit|decimal|place|sign after|place|digit")
 )
 
 // tolerance reads the error that a sentence allows in real answers, or 0.
 func tolerance(s *prose.Sentence) float64 {
-	if !s.Has(precisionWords) {
+	within := s.Says("within") && s.Has(answerWords)
+	if !within && !s.Has(precisionWords) {
 		return 0
 	}
 	for _, t := range s.Tokens {
@@ -115,7 +117,7 @@ func tolerance(s *prose.Sentence) float64 {
 				value = math.Pow(10, -flat[1].Approximate())
 			}
 		}
-		if 0 < value && value < 1 && s.Has(errorWords) {
+		if 0 < value && value < 1 && (within || s.Has(errorWords)) {
 			return rounded(value)
 		}
 	}

@@ -26,6 +26,8 @@ type Candidate struct {
 // works. Without slow ones, it takes an accepted one in each language.
 func (p *Problem) Choose(ctx context.Context, tools *toolchains.Toolchains, slow, accepted []Candidate, most int) (err error) {
 	order := []dataset.Language{dataset.CPP, dataset.Java, dataset.Python}
+	// Those that are known to be too slow go before those that only may be.
+	slices.SortStableFunc(slow, func(a, b Candidate) int { return cmp.Compare(rank(a), rank(b)) })
 	if p.Programs, err = p.usable(ctx, tools, slow, most); err != nil {
 		return err
 	}
@@ -46,6 +48,13 @@ func (p *Problem) Choose(ctx context.Context, tools *toolchains.Toolchains, slow
 		}
 	}
 	return nil
+}
+
+func rank(c Candidate) int {
+	if c.Expected == dataset.TooSlow {
+		return 0
+	}
+	return 1
 }
 
 // usable returns the first few candidates that compile and run the examples to their end.
