@@ -55,7 +55,7 @@ func Parse(statement string, examples []spec.Example) (Result, error) {
 		examples = parts.Examples
 	}
 	examples, parts.Examples = restored(examples, parts.Input), restored(parts.Examples, parts.Input)
-	scripts := notation.Inspect(cmp.Or(parts.Input, parts.Legend)+"\n"+parts.Constraints, parts.Legend)
+	scripts := notation.Inspect(cmp.Or(parts.Input, parts.Legend)+"\n"+parts.Constraints, parts.Legend, parts.Output)
 	result, powers, err := read(parts, examples, scripts == notation.Lost)
 	if err != nil || len(powers) == 0 || scripts == notation.Kept || result.Spec.Status == spec.Unknown {
 		return result, err

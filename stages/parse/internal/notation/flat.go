@@ -14,8 +14,8 @@ const (
 	Lost
 )
 
-// Inspect judges the markup of the sections that state the constraints, with the legend as further evidence.
-func Inspect(constraints, legend string) Markup {
+// Inspect judges the markup of the sections that state the constraints, with the legend and the output section as further evidence.
+func Inspect(constraints, legend, output string) Markup {
 	switch {
 	case keepsScripts(constraints):
 		return Kept
@@ -23,7 +23,7 @@ func Inspect(constraints, legend string) Markup {
 		return Lost
 	case keepsScripts(legend):
 		return Kept
-	case hasFlatScript(constraints), strings.Contains(legend, "\u2009"), hasFlatScript(legend):
+	case hasFlatScript(constraints), strings.Contains(legend, "\u2009"), hasFlatScript(legend), !keepsScripts(output) && hasFlatScript(output):
 		return Lost
 	}
 	return Doubtful
@@ -58,12 +58,12 @@ func hasFlatScript(text string) bool {
 	for field := range strings.FieldsSeq(text) {
 		word := strings.Trim(field, "(),.;")
 		bounded := previous == "≤" || previous == "<="
-		if bounded && (isScaledPower("*"+word) || word == "1018" || word == "1012") {
+		if bounded && (isScaledPower("*"+word) || word == "1018" || word == "1015" || word == "1012") {
 			oddBounds++
 		}
 		switch {
 		case oddBounds > 1, bounded && len(word) == 2 && isLetter(word[0]) && (word[1] == 'i' || word[1] == 'j'),
-			len(word) == 2 && isLetter(word[0]) && word[1] == '2' && previous == word[:1]+"1",
+			len(word) == 2 && isLetter(word[0]) && (word[1] == '2' && previous == word[:1]+"1" || word[1] == '1' && previous == word[:1]+"0"),
 			isScaledPower(word):
 			return true
 		}
