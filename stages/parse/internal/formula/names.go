@@ -36,7 +36,7 @@ var (
 	nouns = set("length size sum value values string line total weight answer")
 	// afterVariable words show that the "a" before them is no article.
 	afterVariable = set(`and or is are of in to consisting consists contains containing with has have does doesn't will
-		can denotes denoting which that from for as on if such must should may the equals lines integers followed over`)
+		can denotes denoting which that from for as on if such must should may the equals lines integers followed over divides exceeds differs at`)
 )
 
 // Learn records the words that stand in relations, such as hp in "1 ≤ hp ≤ 100".

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"stab/stages/parse/internal/clause"
 	"stab/stages/parse/internal/layout"
 	"stab/stages/parse/internal/prose"
 	"stab/stages/spec"
@@ -23,6 +24,10 @@ func countOf(relation string) predicate {
 		if v == nil || listed || s.formatted && (!v.IsString() || v.Repeated()) || s.mode == told && isNumeric(v) {
 			return 0
 		}
+		if s.mode == told && s.asksToCheck() { // The story may describe what is to be checked, and not what is given.
+			s.giveUp(origin{source: s.Text})
+			return 0
+		}
 		if s.stateCount(v, text, relation, bound); v.IsString() && v.Tags == nil && s.declares(s.ClauseAt(0)) && !same(bound, spec.Integer(0)) {
 			s.alphabetOf(v).counted += text[0]
 		}
@@ -41,6 +46,13 @@ func countOf(relation string) predicate {
 		}
 		return s.wholeEnd(v, end)
 	}
+}
+
+var checks = clause.Table("checks")
+
+// asksToCheck reports whether the task is to decide if the input came about as the story tells.
+func (r *reader) asksToCheck() bool {
+	return slices.ContainsFunc(r.Legend, func(s prose.Sentence) bool { _, _, ok := checks.Find(&s); return ok })
 }
 
 // wholeEnd passes over "in the garden", where that is what the text calls all the rows.

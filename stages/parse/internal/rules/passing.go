@@ -19,11 +19,42 @@ func (r *reader) doubtPassingDemands() {
 			unruled := func(kind clause.Entry, m prose.Match) bool {
 				return (part == 0 || kind.Argument != "input") && r.isAsserted(s, kind.Meaning, m.From, part > 0) && r.lacks(kind.Meaning, s.At(m.To-1))
 			}
-			if _, ok := inPassing.First(s, unruled); ok {
+			if _, ok := inPassing.First(s, unruled); ok || chainsRelation(s) && r.lacks("transitive", prose.Token{}) {
 				r.giveUp(origin{source: s.Text})
 			}
 		}
 	}
+}
+
+var conclusions = prose.Words("then")
+
+// chainsRelation recognises "if x knows y and y knows z, then x knows z", which the listed pairs may have to obey.
+func chainsRelation(s *prose.Sentence) bool {
+	from := s.Find(conditions, 0, len(s.Tokens))
+	if from < 0 {
+		return false
+	}
+	then := s.Find(conclusions, from, len(s.Tokens))
+	if then < 0 || s.Between(then, len(s.Tokens), "not", "can", "may") {
+		return false
+	}
+	premise, conclusion := namesIn(s.Tokens[from:then]), namesIn(s.Tokens[then:])
+	if len(premise) < 4 || len(conclusion) != 2 || conclusion[0] == conclusion[1] {
+		return false
+	}
+	links := premise[len(premise)-4:]
+	middle := filter(links, func(name string) bool { return !slices.Contains(conclusion, name) })
+	return len(middle) == 2 && middle[0] == middle[1] && slices.Contains(links, conclusion[0]) && slices.Contains(links, conclusion[1])
+}
+
+// namesIn also counts the "a" of "if a knows b", which looks like an article.
+func namesIn(tokens []prose.Token) (found []string) {
+	for i, t := range tokens {
+		if t.Name() != nil || t.Is("a") && i > 0 && (tokens[i-1].In(conditions) || tokens[i-1].In(conclusions)) {
+			found = append(found, t.Raw)
+		}
+	}
+	return found
 }
 
 // isAsserted reports whether a wording is said of the input, and is not supposed, proved, counted or asked for.
@@ -33,6 +64,9 @@ func (r *reader) isAsserted(s *prose.Sentence, kind string, at int, inStory bool
 	}
 	if kind == "promise" {
 		return !slices.Contains(r.understood, s.Text)
+	}
+	if kind == "degree" { // "Can" is part of the limit here.
+		return inStory && !slices.ContainsFunc(s.Tokens, func(t prose.Token) bool { return (t.In(instructions) || t.In(wishes)) && !t.Is("can") && !t.Is("may") })
 	}
 	return !inStory || !s.Has(instructions) && (kind == "figure" || !s.Has(wishes))
 }
@@ -62,6 +96,15 @@ func (r *reader) lacks(kind string, last prose.Token) bool {
 			k, _ := c.(spec.Compare)
 			return isRef(k.Left) && isRef(k.Right) && r.deepest(k.Left).Line == r.deepest(k.Right).Line
 		})
+	case "counts":
+		return !last.In(fillers) && r.inDeclarations(last.Text) && !r.hasRule(func(c spec.Constraint) bool {
+			k, _ := c.(spec.Compare)
+			return isRef(k.Left) && isRef(k.Right) && !r.deepest(k.Left).Repeated() && !r.deepest(k.Right).Repeated()
+		})
+	case "degree":
+		return len(r.multiplicities) == 0 && len(r.edgeLists()) > 0
+	case "transitive":
+		return len(r.edgeLists()) > 0
 	case "letters":
 		return slices.ContainsFunc(r.Variables, (*layout.Variable).IsString) && !r.hasRule(func(c spec.Constraint) bool { _, is := c.(spec.Is); return is })
 	case "figure":

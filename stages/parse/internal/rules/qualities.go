@@ -63,7 +63,9 @@ func remainder(digit string) predicate {
 func divisible(s *sentence, m prose.Match) (end int) {
 	for _, value := range m.Values {
 		divisor, ok := s.Expr(value, s.place(m.From), nil)
-		if !ok {
+		u, _ := s.adjectiveSubject(m)
+		// No text says that a number is divisible by itself: the subject was mistaken.
+		if terms, _ := u.terms(); !ok || slices.ContainsFunc(terms, func(term spec.Expr) bool { return same(term, divisor) }) {
 			return 0
 		}
 		end = quality(func(term spec.Expr) spec.Constraint {

@@ -165,6 +165,10 @@ func (s *sentence) readSubject(from, to int) (subject, bool) {
 			continue
 		}
 		if v, end := s.numberOf(at, to); v != nil {
+			if s.At(end-2).Is("of") && s.countsOneKind(v) {
+				s.giveUp(origin{source: s.Text})
+				return u, false
+			}
 			u.variables, at = append(u.variables, v), end-1
 			continue
 		}
@@ -238,6 +242,17 @@ func (s *sentence) numberOf(at, to int) (*layout.Variable, int) {
 		}
 	}
 	return nil, 0
+}
+
+// countsOneKind recognises the b of "a and b, the number of red and blue balls", which is not the number of balls.
+func (r *reader) countsOneKind(v *layout.Variable) bool {
+	text := &r.Binding[v.Declared.Sentence]
+	for at, t := range text.Tokens {
+		if first := text.At(at - 3); t.Is(v.Counts) && text.At(at-2).Is("and") && text.At(at-4).Is("of") && first.Kind == prose.Word && !first.Plural && !text.At(at-1).In(fillers) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *sentence) addFormula(u *subject, at, to int) bool {
