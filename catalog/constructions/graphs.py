@@ -12,9 +12,8 @@ def _completed(edges: Iterable[tuple[int, int, int]], n: int, m: int, weight: in
     """Cuts or pads edges to m. Padding joins near vertices, so that long paths stay long."""
     kept = list(itertools.islice(edges, m))
     if len(kept) < m:
-        used = {u * n + v if u < v else v * n + u for u, v, _ in kept}
-        pairs = ((u, u + gap) for gap in range(1, n) for u in range(n - gap))
-        spare = ((u, v, weight) for u, v in pairs if u * n + v not in used)
+        used = {abs(u - v) * n + (u if u < v else v) for u, v, _ in kept}
+        spare = ((u, u + gap, weight) for gap in range(1, n) for u in range(n - gap) if gap * n + u not in used)
         kept += itertools.islice(spare, m - len(kept))
     return kept
 

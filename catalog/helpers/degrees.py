@@ -4,6 +4,7 @@ import bisect
 import itertools
 import math
 import random
+import typing
 
 from .graphs import tree_edges, uniform_graph
 from .integers import unrepeated_values
@@ -98,7 +99,7 @@ def with_few_children(rng: random.Random, parents: list[int], at_root: int, else
 
 
 def as_children(
-    rng: random.Random, parents: list[int], labels: list[int], none: int, leftward: float
+    rng: random.Random, parents: list[int], labels: typing.Sequence[int], none: int, leftward: float
 ) -> list[list[int]]:
     """Returns the left and the right child of each label. A first child goes left with the given chance."""
     sides = [[none] * len(labels), [none] * len(labels)]

@@ -1,16 +1,29 @@
 """Draws trees and graphs. A generator holds only the functions that it calls."""
 
-import itertools
+import array
 import random
 import typing
 
 from .integers import uniform_values
 
 
+def quickly_shuffled(rng: random.Random, values: typing.Iterable[int]) -> list[int]:
+    """Faster than rng.shuffle, for a bias below one in a billion."""
+    items = list(values)
+    for i in range(1, len(items)):
+        j = int(rng.random() * (i + 1))
+        items[i], items[j] = items[j], items[i]
+    return items
+
+
 def uniform_tree(rng: random.Random, n: int) -> list[int]:
     """Returns the parents of vertices 1..n-1 in a uniformly random tree, numbered from the root down."""
     # Aldous' construction: grow a path, and now and then jump back to a random earlier vertex.
     return [min(child - 1, jump) for child, jump in enumerate(uniform_values(rng, max(n - 1, 0), 0, n - 1), 1)]
+
+
+def shuffled_tree_edges(rng: random.Random, parents: list[int]) -> list[tuple[int, int, int]]:
+    return [(parents[i], i + 1, 0) for i in quickly_shuffled(rng, range(len(parents)))]
 
 
 def earlier_parents(rng: random.Random, n: int) -> list[int]:
@@ -23,15 +36,15 @@ def tree_edges(parents: list[int]) -> list[tuple[int, int, int]]:
 
 def uniform_graph(rng: random.Random, n: int, m: int, connected: bool) -> list[tuple[int, int, int]]:
     """Returns m edges of a random simple graph on 0..n-1."""
-    pairs = dict.fromkeys((u, v) for u, v, _ in tree_edges(uniform_tree(rng, n if connected else 0)))
+    # An edge is u * n + v, since integers are far cheaper than tuples to hash and to move.
+    codes = dict.fromkeys([u * n + v for v, u in enumerate(uniform_tree(rng, n if connected else 0), 1)])
     if 8 * m > n * n:
-        pairs.update(dict.fromkeys(rng.sample(list(itertools.combinations(range(n), 2)), m)))
-    while len(pairs) < m:
-        ends = zip(uniform_values(rng, m - len(pairs), 0, n - 1), uniform_values(rng, m - len(pairs), 0, n - 1))
-        pairs.update(dict.fromkeys([(u, v) if u < v else (v, u) for u, v in ends if u != v]))
-    edges = [(u, v, 0) for u, v in itertools.islice(pairs, m)]
-    rng.shuffle(edges)
-    return edges
+        codes.update(dict.fromkeys(rng.sample([u * n + v for v in range(n) for u in range(v)], m)))
+    while len(codes) < m:
+        ends = zip(uniform_values(rng, m - len(codes), 0, n - 1), uniform_values(rng, m - len(codes), 0, n - 1))
+        codes.update(dict.fromkeys([u * n + v if u < v else v * n + u for u, v in ends if u != v]))
+    kept = list(codes)[:m]
+    return [(code // n, code % n, 0) for code in (quickly_shuffled(rng, kept) if connected else kept)]
 
 
 def with_extra_edges(
@@ -43,13 +56,11 @@ def with_extra_edges(
     return (edges * (m // max(len(edges), 1) + 1))[:m]
 
 
-def shuffled_labels(rng: random.Random, n: int, first: int, kept: int) -> list[int]:
+def shuffled_labels(rng: random.Random, n: int, first: int, kept: int) -> typing.Sequence[int]:
     """Returns a label for each vertex; `kept` vertices at each end stay in place."""
     labels = list(range(first, first + n))
-    inner = labels[kept : n - kept]
-    rng.shuffle(inner)
-    labels[kept : n - kept] = inner
-    return labels
+    labels[kept : n - kept] = quickly_shuffled(rng, labels[kept : n - kept])
+    return array.array("q", labels)  # Packed, so that a look-up misses the cache only once.
 
 
 def far_pairs(rng: random.Random, n: int, labels: typing.Sequence[int]) -> list[list[int]]:
@@ -71,6 +82,6 @@ def either_way(rng: random.Random, edges: list[tuple[int, int, int]]) -> list[tu
     return [(u, v, w) if rng.random() < 0.5 else (v, u, w) for u, v, w in edges]
 
 
-def relabelled_parents(parents: list[int], labels: list[int]) -> list[int]:
+def relabelled_parents(parents: list[int], labels: typing.Sequence[int]) -> list[int]:
     """Returns the parents, in the order of their children's labels. The root's label must be the least."""
     return [labels[parent] for _, parent in sorted(zip(labels[1:], parents))]

@@ -156,9 +156,10 @@ func (e *emitter) treeEdges(t *tables.Table, g spec.Graph) {
 		vertices = touchedBy(t, g)
 	}
 	parents := python.Call(e.tree(g.Vertices, "uniform_tree", refsTo(g.From, g.To)...), "rng", e.expr(vertices))
-	e.file.Line("edges = tree_edges(%s)", e.withFewChildren(e.withFewChildren(parents, g.From), g.From, g.To))
-	if !e.Strategy.KeepLabels {
-		e.file.Line("rng.shuffle(edges)")
+	if parents = e.withFewChildren(e.withFewChildren(parents, g.From), g.From, g.To); e.Strategy.KeepLabels {
+		e.file.Line("edges = tree_edges(%s)", parents)
+	} else {
+		e.file.Line("edges = shuffled_tree_edges(rng, %s)", parents)
 	}
 	if !g.Connected {
 		e.file.Line("del edges[%s :]", e.expr(t.Rows))
