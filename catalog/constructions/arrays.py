@@ -1,5 +1,6 @@
 """Arrays whose order or repeats do the harm."""
 
+import itertools
 import math
 import random
 
@@ -8,6 +9,9 @@ def _sorted_sample(rng: random.Random, n: int, low: int, high: int) -> list[int]
     """Ascending values across the range, distinct if it has room."""
     span = high - low + 1
     gap = span // max(n, 1)
+    if 8 * span < n:
+        runs = ([low + k] * ((k + 1) * n // span - k * n // span) for k in range(span))
+        return list(itertools.chain.from_iterable(runs))
     if gap < 2:
         return [low + i * span // n for i in range(n)]
     bits = gap.bit_length() - 2
@@ -85,7 +89,8 @@ def organ_pipe(rng: random.Random, n: int, low: int, high: int) -> list[int]:
 
 def inward_zigzag(rng: random.Random, n: int, low: int, high: int) -> list[int]:
     values = _sorted_sample(rng, n, low, high)
-    return [values[~(i // 2) if i % 2 else i // 2] for i in range(n)]
+    values[::2], values[1::2] = values[: n - n // 2], values[n - n // 2 :][::-1]
+    return values
 
 
 def interleaved_halves(rng: random.Random, n: int, low: int, high: int) -> list[int]:

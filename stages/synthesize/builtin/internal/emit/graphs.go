@@ -88,7 +88,7 @@ func (e *emitter) drawEdges(t *tables.Table, g spec.Graph, left []spec.Ref) []sp
 	// Where a rule counts one end, or follows the edges, relabelling must not turn them round.
 	_, reaches := e.reachOf(g)
 	oriented := reaches && g.Directed || e.OccurrenceOf(g.From).Members != nil || e.OccurrenceOf(g.To).Members != nil
-	ends, keepsLabels := "labels[a], labels[b]", e.Strategy.KeepLabels || order != 0 && (g.Directed && g.Acyclic || oriented)
+	ends, keepsLabels := []string{"labels[a]", "labels[b]"}, e.Strategy.KeepLabels || order != 0 && (g.Directed && g.Acyclic || oriented)
 	if keepsLabels {
 		e.file.Line("labels = range(%d, %s)", g.First, e.expr(bounds.Shift(g.Vertices, int64(g.First))))
 	} else {
@@ -98,16 +98,18 @@ func (e *emitter) drawEdges(t *tables.Table, g spec.Graph, left []spec.Ref) []sp
 	e.labelled = labelledGraph{g, t.Host}
 	switch {
 	case order > 0:
-		ends = fmt.Sprintf("min(%[1]s), max(%[1]s)", ends)
+		ends = []string{python.Call("min", ends...), python.Call("max", ends...)}
 	case order < 0:
-		ends = fmt.Sprintf("max(%[1]s), min(%[1]s)", ends)
+		ends = []string{python.Call("max", ends...), python.Call("min", ends...)}
 	case g.Directed && g.Acyclic:
-		ends = "labels[min(a, b)], labels[max(a, b)]"
+		ends = []string{"labels[min(a, b)]", "labels[max(a, b)]"}
 	case !keepsLabels && !g.Directed && g.Acyclic && !oriented:
 		e.noteRandom(e.Most(t.Rows), 1)
 		e.file.Line("edges = either_way(rng, edges)")
 	}
-	e.file.Line("%s = as_columns([(%s, c) for a, b, c in edges], %d)", e.columnNames(drawn), ends, len(drawn))
+	for i, value := range append(ends, "c")[:len(drawn)] {
+		e.file.Line("%s = [%s for a, b, c in edges]", e.columnNames(drawn[i:i+1]), value)
+	}
 	return drawn
 }
 
