@@ -27,10 +27,16 @@ func ReadPrograms(locations ...string) (all []Solution, err error) {
 		}
 		paths = append(paths, found...)
 	}
-	for i, path := range paths {
-		if slices.Contains(paths[:i], path) {
+	var files []fs.FileInfo
+	for _, path := range paths {
+		file, err := os.Stat(path)
+		if err != nil {
+			return nil, err
+		}
+		if slices.ContainsFunc(files, func(other fs.FileInfo) bool { return os.SameFile(file, other) }) {
 			continue
 		}
+		files = append(files, file)
 		read, err := ReadValidator(path)
 		if err != nil {
 			return nil, err

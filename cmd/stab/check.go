@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 
 func checkCommand() *cobra.Command {
 	options := check.Options{Config: stages.DefaultConfig()}
-	var asJSON bool
+	var asJSON, manyAnswers bool
 	cmd := &cobra.Command{
 		Use:   "check PROBLEM [PROGRAM...]",
 		Short: "Find out which programs are wrong or too slow, and on what input",
@@ -27,9 +28,15 @@ func checkCommand() *cobra.Command {
 				name, _, _ := strings.Cut(filepath.Base(args[0]), ".")
 				options.Out = filepath.Join("runs", strings.TrimPrefix(name+"-check", "-"))
 			}
+			if cmd.Flags().Changed("many-answers") {
+				options.ManyAnswers = &manyAnswers
+			}
 			report, err := check.Check(cmd.Context(), args[0], args[1:], options)
+			if cmd.Context().Err() != nil {
+				err = errors.New("interrupted")
+			}
 			if err != nil {
-				return err
+				return &exitError{exitUsage, err} // 1 would say that a program failed.
 			}
 			if asJSON {
 				encoder := json.NewEncoder(cmd.OutOrStdout())
@@ -55,6 +62,8 @@ func checkCommand() *cobra.Command {
 	flags.SortFlags = false
 	adoptRunFlags(flags, &options.Config, "search", "time-multiplier", "seed", "tests", "max-input-bytes", "validator", "catalog", "python", "sandbox", "cache-dir")
 	flags.DurationVar(&options.TimeLimit, "time-limit", 0, "the CPU time allowed, such as 2s (default: the problem's)")
+	flags.BoolVar(&manyAnswers, "many-answers", false, "whether several answers are right, so that outputs cannot be compared (default: as the problem says)")
+	flags.Float64Var(&options.Tolerance, "tolerance", 0, "the absolute or relative `error` allowed in reals (default: the problem's)")
 	flags.StringVar(&options.Out, "out", "", "the `folder` for the inputs that beat programs (default: runs/PROBLEM-check)")
 	flags.StringVar(&options.Overrides, "overrides", "", overrideFileUsage)
 	flags.BoolVar(&asJSON, "json", false, "print one JSON object")

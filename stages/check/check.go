@@ -24,6 +24,9 @@ type Options struct {
 	stages.Config
 	// TimeLimit is 0 for the problem's own.
 	TimeLimit time.Duration
+	// ManyAnswers is nil, and Tolerance 0, to go by the problem.
+	ManyAnswers *bool
+	Tolerance   float64
 }
 
 // checking is one invocation of Check.
@@ -35,16 +38,17 @@ type checking struct {
 	space    *search.Space
 	entrants []*entrant
 	limit    time.Duration
+	answers  comparer
 	report   Report
 }
 
 // Check judges programs, or folders of them, on a statement file or a package. With none it judges the package's submissions.
-// It writes the inputs that beat them to options.Out. A path that cannot be read gives a *stages.UsageError.
+// It writes the inputs that beat them to options.Out.
 func Check(ctx context.Context, problemPath string, programPaths []string, options Options) (_ Report, err error) {
 	c := &checking{Pipeline: stages.New(options.Config)}
 	defer func() { err = errors.Join(err, c.Close()) }()
 	if err := c.read(problemPath, programPaths, options); err != nil {
-		return Report{}, stages.Usagef("%v", err)
+		return Report{}, err
 	}
 	setLimit := func(ctx context.Context) error { return c.setLimit(ctx, options.TimeLimit) }
 	for _, step := range []func(context.Context) error{c.compile, setLimit, c.prepare, c.runTests, c.search, c.shrinkFailures, c.fitGrowth} {
@@ -60,8 +64,8 @@ func (c *checking) read(problemPath string, programPaths []string, options Optio
 	if err := options.Check(); err != nil {
 		return err
 	}
-	if options.TimeLimit < 0 {
-		return fmt.Errorf("--time-limit is %v; it must be positive", options.TimeLimit)
+	if options.TimeLimit < 0 || options.Tolerance < 0 {
+		return errors.New("--time-limit and --tolerance must not be negative")
 	}
 	if c.problem, c.reading, err = statement.Read(problemPath, c.Overrides); err != nil {
 		return err
@@ -71,6 +75,7 @@ func (c *checking) read(problemPath string, programPaths []string, options Optio
 	}
 	c.problem = stages.WithStatedLimits(c.problem)
 	c.report = Report{Problem: c.problem.ID, Tests: Counts{}, Notes: []string{}}
+	c.answers = c.newComparer(options)
 	c.entrants, err = enter(c.problem, programPaths)
 	return err
 }
@@ -163,10 +168,10 @@ func (c *checking) search(ctx context.Context) error {
 	}
 	var slow, others, accepted []search.Program
 	for _, e := range c.entrants {
-		program := search.Program{ID: e.Name, Program: e.program, Startup: e.startup}
+		program := search.Program{ID: e.Name, Program: e.program, Startup: e.startup()}
 		timeout, overran := e.findings[timeLimit]
 		switch {
-		case e.program == nil || overran && timeout.on.Validity == spec.Valid:
+		case e.program == nil || overran && timeout.on.doubt() == 0:
 		case e.Expected == dataset.Accepted && e.verdict().verdict == ok:
 			accepted = append(accepted, program)
 		case measure.MayBeTooSlow(e.Solution):

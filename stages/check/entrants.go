@@ -60,8 +60,9 @@ type entrant struct {
 	// findings holds the best evidence for each verdict.
 	findings map[string]finding
 	timeouts int
-	// startup is its least CPU time, and slowest and slowestMade its runs with the most on any input and on one that has a generator.
-	startup              time.Duration
+	// quickTimes are its times on small inputs.
+	quickTimes []time.Duration
+	// slowest and slowestMade are its longest runs on any input, and on one that has a generator.
 	slowest, slowestMade finding
 	growth               *Growth
 }
@@ -110,7 +111,7 @@ func enter(problem dataset.Problem, paths []string) (all []*entrant, err error) 
 	}
 	for _, language := range []dataset.Language{dataset.CPP, dataset.Java, dataset.Python} {
 		for _, s := range problem.Solutions {
-			if s.Language == language && len(all) < len(given)+mostHidden {
+			if s.Language == language && len(all) < len(given)+2*mostHidden {
 				add(s, true)
 			}
 		}
@@ -128,7 +129,15 @@ func (c *checking) compile(ctx context.Context) error {
 	for _, e := range c.entrants {
 		workers.Go(func(ctx context.Context) error { return e.compile(ctx, tools) })
 	}
-	return workers.Wait()
+	err = workers.Wait()
+	hidden := 0
+	c.entrants = slices.DeleteFunc(c.entrants, func(e *entrant) bool {
+		if e.hidden && e.program != nil {
+			hidden++
+		}
+		return e.hidden && (e.program == nil || hidden > mostHidden)
+	})
+	return err
 }
 
 // compile skips a package's submission that this machine has no tool for. One that the user named must run.
@@ -140,6 +149,8 @@ func (e *entrant) compile(ctx context.Context, tools *toolchains.Toolchains) err
 		e.program = &program.Program{Tools: tools, Program: compiled, RetryWhenStarved: true}
 	case inPackage && (refused && refusal.Python2 || e.Language == dataset.Python2):
 		e.findings[skipped] = finding{verdict: skipped, detail: "it is in Python 2"}
+	case inPackage && refused && filepath.Ext(e.Name) == ".c":
+		e.findings[skipped] = finding{verdict: skipped, detail: "it is C, which stab runs only if it also compiles as C++"}
 	case inPackage && e.Language == dataset.UnknownLanguage:
 		e.findings[skipped] = finding{verdict: skipped, detail: "stab runs only Python, C++ and Java"}
 	case inPackage && errors.Is(err, toolchains.ErrUnavailable):
@@ -180,6 +191,14 @@ func (f finding) isBetter(old finding) bool {
 	return len(f.on.input) < len(old.on.input) || len(f.on.input) == len(old.on.input) && f.on.kind == shrunk
 }
 
+// startup is the time that the program needs on next to no input: the lower quartile, as noise only adds.
+func (e *entrant) startup() time.Duration {
+	if len(e.quickTimes) == 0 {
+		return 0
+	}
+	return slices.Sorted(slices.Values(e.quickTimes))[len(e.quickTimes)/4]
+}
+
 func (e *entrant) isWrong() bool {
 	_, wrong := e.findings[wrongAnswer]
 	return wrong
@@ -201,7 +220,7 @@ func (e *entrant) verdict() finding {
 	}
 	rank := func(f finding) (n int) {
 		if !slices.Contains(permitted[e.Expected], f.verdict) {
-			n += 2
+			n += 3
 		}
 		if f.on != nil {
 			n += f.on.doubt()

@@ -12,7 +12,7 @@ import (
 
 const (
 	// longestSample bounds a run that only serves the fit, and leastWork is the least time that stands out from noise.
-	longestSample, leastWork = 800 * time.Millisecond, 2 * time.Millisecond
+	longestSample, leastWork = 800 * time.Millisecond, 3 * time.Millisecond
 	mostSamples              = 5
 	// mostClimbs bounds the search for the largest size that a slow program finishes.
 	mostClimbs = 12
@@ -38,7 +38,7 @@ func (c *checking) fitGrowth(ctx context.Context) error {
 	var s *scaling
 	for _, e := range c.entrants {
 		on := e.slowestMade.on
-		if e.hidden || on == nil || e.slowestMade.cpu-e.startup < 5*leastWork {
+		if e.hidden || on == nil || e.slowestMade.cpu-e.startup() < 5*leastWork {
 			continue
 		}
 		if s == nil || s.full != on {
@@ -76,15 +76,15 @@ func (s *scaling) work(ctx context.Context, e *entrant, size float64) (float64, 
 	if t.Validity == spec.Invalid {
 		return 0, nil
 	}
-	o, err := s.run(ctx, e, t, e.startup+longestSample)
+	o, err := s.run(ctx, e, t, e.startup()+longestSample)
 	if err == nil && o.finding.verdict == ok && o.cpu < longestSample/8 { // Short runs are cheap to repeat, and noise only adds.
 		first := o.cpu
-		o, err = s.run(ctx, e, t, e.startup+longestSample)
+		o, err = s.run(ctx, e, t, e.startup()+longestSample)
 		o.cpu = min(o.cpu, first)
 	}
 	switch o.finding.verdict {
 	case ok:
-		return float64(max(o.cpu-e.startup, 1)), err
+		return float64(max(o.cpu-e.startup(), 1)), err
 	case timeLimit:
 		return math.Inf(1), err
 	}
@@ -94,7 +94,7 @@ func (s *scaling) work(ctx context.Context, e *entrant, size float64) (float64, 
 // top finds a size at which the program takes long, but finishes.
 func (s *scaling) top(ctx context.Context, e *entrant) (best growth.Sample, err error) {
 	if f := e.slowestMade; f.verdict == ok {
-		return growth.Sample{Size: s.axis.Full, Time: float64(f.cpu - e.startup)}, nil
+		return growth.Sample{Size: s.axis.Full, Time: float64(f.cpu - e.startup())}, nil
 	}
 	low, high := 1.0, s.axis.Full
 	for range mostClimbs {
@@ -119,7 +119,7 @@ func (s *scaling) top(ctx context.Context, e *entrant) (best growth.Sample, err 
 // sample goes down from the top, in steps that should each divide the time by two to three.
 func (s *scaling) sample(ctx context.Context, e *entrant) ([]growth.Sample, error) {
 	top, err := s.top(ctx, e)
-	noise := float64(max(leastWork, e.startup/4))
+	noise := float64(max(leastWork, e.startup()/2))
 	if err != nil || top.Time < noise {
 		return nil, err
 	}

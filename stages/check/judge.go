@@ -10,7 +10,6 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
-	"stab/stages/internal/compare"
 	"stab/stages/internal/toolchains"
 	"stab/stages/spec"
 )
@@ -36,7 +35,7 @@ type outcome struct {
 func (c *checking) answerSource() string {
 	running := slices.DeleteFunc(slices.Clone(c.entrants), func(e *entrant) bool { return e.program == nil })
 	switch {
-	case c.reading.Task.ManyAnswers:
+	case c.answers.many:
 		return byNothing
 	case slices.ContainsFunc(running, (*entrant).isAccepted):
 		return byAccepted
@@ -89,7 +88,8 @@ func (c *checking) judge(ctx context.Context, t *test, chosen func(*entrant) boo
 			finished = append(finished, o)
 		}
 	}
-	if t.Validity != spec.Valid && slices.ContainsFunc(all, outcome.isAccepted) && !slices.ContainsFunc(finished, outcome.isAccepted) {
+	t.beatsAccepted = slices.ContainsFunc(all, outcome.isAccepted) && !slices.ContainsFunc(finished, outcome.isAccepted)
+	if t.beatsAccepted && t.Validity != spec.Valid {
 		return false, nil
 	}
 	answer, witness := c.compareAnswers(t, finished)
@@ -107,7 +107,9 @@ func (o outcome) noteTime() {
 	if o.finding.verdict == timeLimit {
 		o.timeouts++
 	}
-	o.startup = min(cmp.Or(o.startup, o.cpu), o.cpu)
+	if o.on.kind == example || o.on.kind == small {
+		o.quickTimes = append(o.quickTimes, o.cpu)
+	}
 	if o.cpu >= o.slowest.cpu {
 		o.slowest = o.finding
 	}
@@ -116,15 +118,9 @@ func (o outcome) noteTime() {
 	}
 }
 
-// differ also takes reals that differ only in their number of digits as the same.
-func (c *checking) differ(want, got []byte) (compare.Difference, bool) {
-	d, differ := compare.Diff(want, got, c.reading.Task.Tolerance)
-	return d, differ && (c.reading.Task.Tolerance > 0 || !compare.OtherPrecision(want, got))
-}
-
 // compareAnswers records who is wrong. It returns the right output and the fastest program that gave it, where they are known.
 func (c *checking) compareAnswers(t *test, finished []outcome) (answer []byte, witness *entrant) {
-	if c.reading.Task.ManyAnswers {
+	if c.answers.many && t.answer == nil {
 		return nil, nil
 	}
 	answer, source := t.answer, "the problem's own answer"
@@ -136,7 +132,7 @@ func (c *checking) compareAnswers(t *test, finished []outcome) (answer []byte, w
 	slices.SortStableFunc(finished, func(a, b outcome) int { return cmp.Compare(a.cpu, b.cpu) })
 	var wrong []outcome
 	for _, o := range finished {
-		if d, differ := c.differ(answer, o.output); differ {
+		if d, differ := c.answers.differ(answer, o.output); differ {
 			o.finding.verdict, o.detail = wrongAnswer, fmt.Sprintf("%s, going by %s", d, source)
 			wrong = append(wrong, o)
 		} else if witness == nil && !o.isWrong() {
@@ -178,7 +174,7 @@ func (c *checking) vote(finished []outcome) (answer []byte, source string) {
 }
 
 func (c *checking) disagree(a, b outcome) bool {
-	_, differ := c.differ(a.output, b.output)
+	_, differ := c.answers.differ(a.output, b.output)
 	return differ
 }
 

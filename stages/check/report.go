@@ -21,10 +21,12 @@ type Report struct {
 	// LimitSource is given, stated, derived or assumed.
 	LimitSource string `json:"time_limit_source"`
 	// AnswersBy is accepted, majority, examples or nothing.
-	AnswersBy string    `json:"answers_by"`
-	Tests     Counts    `json:"tests"`
-	Programs  []Program `json:"programs"`
-	Notes     []string  `json:"notes"`
+	AnswersBy string `json:"answers_by"`
+	Tests     Counts `json:"tests"`
+	// SizesAssumed is set where the generated tests have default sizes, as no limit was found.
+	SizesAssumed bool      `json:"sizes_assumed"`
+	Programs     []Program `json:"programs"`
+	Notes        []string  `json:"notes"`
 	// ProgramsWallMs is the time that went to running them, outside the search.
 	ProgramsWallMs float64 `json:"programs_wall_ms"`
 }
@@ -75,11 +77,15 @@ func (r Report) Beaten() bool {
 
 // Conclusive reports whether some program ran on a test that is large enough to judge speed by.
 func (r Report) Conclusive() bool {
-	return r.Tests[generated]+r.Tests[secret]+r.Tests[searched] > 0 && slices.ContainsFunc(r.Programs, func(p Program) bool { return p.CPUMs != nil })
+	large := r.Tests[secret]+r.Tests[searched] > 0 || r.Tests[generated] > 0 && !r.SizesAssumed
+	return large && slices.ContainsFunc(r.Programs, func(p Program) bool { return p.CPUMs != nil })
 }
 
 func (c *checking) conclude() error {
 	c.report.TimeLimitMs, c.report.AnswersBy = outputs.Milliseconds(c.limit), c.answerSource()
+	if c.report.AnswersBy == byExamples && c.answers.known == 0 {
+		c.report.AnswersBy = byNothing
+	}
 	files := map[string]bool{}
 	for _, e := range c.entrants {
 		if e.hidden {
@@ -87,7 +93,7 @@ func (c *checking) conclude() error {
 		}
 		f := e.verdict()
 		p := Program{Name: e.Name, Verdict: f.verdict, Expected: e.Expected, Behaves: e.behaves(), Detail: f.detail, Stopped: e.slowest.cut, Growth: e.growth}
-		if !p.Behaves && f.verdict == ok && c.reading.Task.ManyAnswers && slices.Contains(permitted[e.Expected], wrongAnswer) {
+		if !p.Behaves && f.verdict == ok && c.answers.many && slices.Contains(permitted[e.Expected], wrongAnswer) {
 			p.Behaves, p.Detail = true, "its answers could not be judged"
 		}
 		if f.on != nil {
@@ -97,6 +103,9 @@ func (c *checking) conclude() error {
 			}
 		}
 		if f.on != nil && f.verdict != ok {
+			if f.on.beatsAccepted && !e.isAccepted() {
+				p.Detail = strings.TrimPrefix(p.Detail+"; no accepted program passes this input either, so the limit may need --time-multiplier", "; ")
+			}
 			if err := c.save(&p, f, files); err != nil {
 				return fmt.Errorf("saving the input that beat %s: %w", e.Name, err)
 			}

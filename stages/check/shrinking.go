@@ -65,7 +65,9 @@ func (c *checking) shrink(ctx context.Context, e *entrant, f finding) error {
 		return ctx.Err()
 	}
 	// One witness was enough to shrink by, but the verdict needs them all.
-	_, err := c.judge(ctx, least, func(other *entrant) bool { return other == e || other.timeouts < mostTimeouts && (f.verdict == undecided || other.isAccepted() || other.Expected == "") })
+	_, err := c.judge(ctx, least, func(other *entrant) bool {
+		return other == e || other.timeouts < mostTimeouts && (f.verdict == undecided || other.isAccepted() || other.Expected == "")
+	})
 	return err
 }
 

@@ -36,17 +36,22 @@ type test struct {
 	// answer is nil unless the problem's authors gave one.
 	answer []byte
 	spec.Verdict
+	// beatsAccepted is set once it is known that no accepted program passes it.
+	beatsAccepted bool
 	// generator and the space that it lies in are nil for an input that was not generated.
 	generator *search.Generator
 	space     *search.Space
 }
 
-// doubt is 0 for a valid input, and 1 for an unchecked one.
+// doubt is the higher, the weaker the input is as evidence.
 func (t *test) doubt() int {
-	if t.Validity == spec.Valid {
-		return 0
+	switch {
+	case t.Validity != spec.Valid:
+		return 2
+	case t.beatsAccepted:
+		return 1
 	}
-	return 1
+	return 0
 }
 
 // officialTests are valid on their authors' word.
@@ -116,6 +121,12 @@ func (c *checking) largeTests(ctx context.Context) (tests []*test, err error) {
 	}
 	if len(tests) == 0 {
 		c.note("no large test could be generated: %v. stab gen shows how the statement was read, and --overrides corrects that", why)
+	}
+	if len(tests) > 0 && tests[0].Validity != spec.Valid {
+		c.note("the generated tests are unchecked: %s", tests[0].Reason)
+	}
+	if c.report.SizesAssumed = len(tests) > 0 && c.space.IsOpen(ctx); c.report.SizesAssumed {
+		c.note("no limit on the input's size was found, so the generated tests may be far too small; give it with --overrides, or use --validator and --search")
 	}
 	return tests, ctx.Err()
 }

@@ -19,8 +19,8 @@ var limitSources = map[string]string{
 var answerSources = map[string]string{
 	byAccepted: "Answers were judged by the problem's tests and its accepted programs.",
 	byMajority: "Answers were judged by the examples and by the majority of the programs.",
-	byExamples: "With a single program, only speed was judged; answers were compared on the examples alone.",
-	byNothing:  "The problem has several right answers, so only speed was judged.",
+	byExamples: "With a single program, only speed was judged; answers were compared only with the problem's own.",
+	byNothing:  "Several answers may be right, or none is known, so only speed was judged.",
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.2f s", d.Seconds()) }
@@ -48,7 +48,7 @@ func (r Report) String() string {
 		fmt.Fprintf(&b, "\nnote: %s\n", note)
 	}
 	if !r.Conclusive() {
-		b.WriteString("\nNo program ran on a large test, so speed was not judged.\n")
+		b.WriteString("\nNo program ran on a test of full size, so speed was not judged.\n")
 	}
 	// Programs and statements must not be able to steer the terminal.
 	return strings.Map(func(c rune) rune {

@@ -34,6 +34,8 @@ var signs = new(prose.Table[sign]).
 		"any of them|these|those ~ accepted|do|fine|correct|printed",
 		"any "+answers+" ~ accepted", printing+" ~ in any|arbitrary order", "order ~ not matter", "find any",
 		"multiple|several|many possible|valid|correct|optimal|such|different* answer|solution ,|exist ~ any|one",
+		"any one? will|would do", "answer|solution|output may|might|need|is not is|necessarily* unique", "more than one "+answers+" ~ any",
+		"if there is multiple|several|many ~ you may|can choose|pick",
 		"may|can is printed|output|listed|given in any|arbitrary order", "not has|need|required to minimize|minimise|maximize")
 
 func readTask(text rules.Statement, parts section.Statement) spec.Task {
@@ -102,7 +104,7 @@ var (
 
 // tolerance reads the error that a sentence allows in real answers, or 0.
 func tolerance(s *prose.Sentence) float64 {
-	within := s.Says("within") && s.Has(answerWords)
+	within := (s.Says("within") || s.Says("off")) && s.Has(answerWords)
 	if !within && !s.Has(precisionWords) {
 		return 0
 	}

@@ -83,7 +83,8 @@ func (t *Tally) AddKill(k outputs.Kill) {
 	s.killedValid += count(k.Killed && outputs.OrZero(k.Validity) == string(spec.Valid))
 	s.killedByControl += count(k.KilledByControl)
 	s.killedWithSearch += count(k.Killed || k.KilledBySearch)
-	if !k.SeenBySearch {
+	// Without a searched test, a program would only repeat the plain kill rate.
+	if !k.SeenBySearch && k.SearchedID != nil {
 		s.unseen++
 		s.unseenKilled += count(k.Killed || k.KilledBySearch)
 	}

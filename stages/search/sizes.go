@@ -65,6 +65,14 @@ func (s *Space) scaled(ctx context.Context, p Point, share float64) (Generator, 
 	})
 }
 
+// IsOpen reports whether the statement, as it was read, leaves the size of an input or else its values without a limit.
+func (s *Space) IsOpen(ctx context.Context) bool {
+	if all, _ := s.boundaries(ctx, nil); slices.ContainsFunc(all, func(b spec.Boundary) bool { return b.Name == spec.AsExamples }) {
+		return true
+	}
+	return !slices.ContainsFunc(s.quantities, isSize) && slices.ContainsFunc(s.quantities, func(q quantity) bool { return isValue(q) && !isBounded(s.Spec, q.Ref) })
+}
+
 // Axis is the number by which an input's growth is told: its largest size or, without sizes, its largest value.
 type Axis struct {
 	// Name is as in the statement, or len(s) for a length.

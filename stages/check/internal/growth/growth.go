@@ -21,8 +21,8 @@ type Fit struct {
 }
 
 const (
-	// mostDoubt in an exponent would leave n and n³ both possible.
-	mostDoubt = 1
+	// mostDoubt in an exponent would leave two whole powers possible.
+	mostDoubt = 0.5
 	// leastSamples leaves a fit one degree of freedom.
 	leastSamples = 3
 	// leastBase is the slowest growth that is called exponential, and leastSteep the power that it must resemble.

@@ -30,8 +30,8 @@ func TestFitsAreNamed(t *testing.T) {
 }
 
 func TestNoiseWidensTheDoubtAndTwoSamplesGiveNoFit(t *testing.T) {
-	samples := []growth.Sample{{Size: 100, Time: 1}, {Size: 200, Time: 7}, {Size: 400, Time: 12}, {Size: 800, Time: 70}}
-	if fit, _ := growth.Of(samples); fit.Doubt < 0.3 || math.Abs(fit.Rate-2) > fit.Doubt {
+	samples := []growth.Sample{{Size: 100, Time: 1}, {Size: 200, Time: 4.6}, {Size: 400, Time: 14}, {Size: 800, Time: 66}}
+	if fit, ok := growth.Of(samples); !ok || fit.Doubt < 0.1 || math.Abs(fit.Rate-2) > fit.Doubt {
 		t.Errorf("got %+v", fit)
 	}
 	if _, ok := growth.Of(samples[:2]); ok {
