@@ -27,7 +27,7 @@ func (r *reader) verified(examples []spec.Example) spec.Spec {
 		}
 		var fault *spec.Fault
 		if err = validator.Confirm(examples); errors.As(err, &fault) && fault.Rule >= 0 {
-			r.drop(fault.Rule)
+			r.dropBroken(fault.Rule)
 			continue
 		}
 		if fault != nil {
@@ -54,6 +54,18 @@ func (r *reader) rules() []spec.Rule {
 func (r *reader) drop(i int) {
 	r.giveUp(r.drafts[i].origin)
 	r.drafts = slices.Delete(r.drafts, i, i+1)
+}
+
+// dropBroken keeps the ceiling of a fixed value such as n = 45000, since the examples of such a problem are smaller than its tests.
+func (r *reader) dropBroken(i int) {
+	broken := r.drafts[i]
+	r.drop(i)
+	if c, ok := broken.Constraint.(spec.Compare); ok && c.Relation == spec.Equal {
+		ref, isRef := c.Left.(spec.Ref)
+		if _, constant := c.Right.(spec.Num); isRef && constant && ref.Aspect == spec.Value {
+			r.add(compare(ref, spec.AtMost, c.Right), origin{source: broken.source, inferred: true})
+		}
+	}
 }
 
 // dropMalformed drops each rule whose variables do not fit together, and reports whether there was one.
