@@ -79,7 +79,7 @@ func TestSourceHoldsOnlyWhatIsUsed(t *testing.T) {
 		name, _, _ := strings.Cut(block, "(")
 		names = append(names, name)
 	}
-	if diff := cmp.Diff([]string{"import random", "def _sorted_sample", "def organ_pipe"}, slices.Concat(con.Imports, names)); diff != "" {
+	if diff := cmp.Diff([]string{"import itertools", "import random", "def _sorted_sample", "def organ_pipe"}, slices.Concat(con.Imports, names)); diff != "" {
 		t.Error(diff)
 	}
 }

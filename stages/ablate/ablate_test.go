@@ -156,6 +156,9 @@ func TestBuiltinVariantsUseOnlyWhatTheyAreGiven(t *testing.T) {
 		allowed := map[string][]string{}
 		for _, match := range runtest.Rows(t, outputs.Matches, path) {
 			scenario, _ := known.Scenario(match.Scenario)
+			for _, claimed := range scenario.Claims {
+				allowed[match.ProblemID] = append(allowed[match.ProblemID], claimed...)
+			}
 			for _, implementation := range scenario.Implementations {
 				allowed[match.ProblemID] = append(allowed[match.ProblemID], implementation.Constructions...)
 			}

@@ -36,6 +36,8 @@ type Tally struct {
 	byLanguage map[string]map[string]*sums
 	// searched is set once a kill shows that the run searched.
 	searched bool
+	// hasSearched says, by problem, whether a program ran on a searched test. The problem's languages share it.
+	hasSearched map[string]*bool
 }
 
 // sums is one problem in one language.
@@ -48,6 +50,7 @@ type sums struct {
 
 	slow, killed, killedValid, killedByControl, killedWithSearch int
 	unseen, unseenKilled                                         int
+	hasSearched                                                  *bool
 }
 
 // ratios sums logarithms in fixed point, so that the order of the slots cannot change the rounding.
@@ -83,8 +86,14 @@ func (t *Tally) AddKill(k outputs.Kill) {
 	s.killedValid += count(k.Killed && outputs.OrZero(k.Validity) == string(spec.Valid))
 	s.killedByControl += count(k.KilledByControl)
 	s.killedWithSearch += count(k.Killed || k.KilledBySearch)
-	// Without a searched test, a program would only repeat the plain kill rate.
-	if !k.SeenBySearch && k.SearchedID != nil {
+	if t.hasSearched == nil {
+		t.hasSearched = map[string]*bool{}
+	}
+	if t.hasSearched[k.ProblemID] == nil {
+		t.hasSearched[k.ProblemID] = new(false)
+	}
+	s.hasSearched = t.hasSearched[k.ProblemID]
+	if *s.hasSearched = *s.hasSearched || k.SearchedID != nil; !k.SeenBySearch {
 		s.unseen++
 		s.unseenKilled += count(k.Killed || k.KilledBySearch)
 	}
@@ -101,6 +110,14 @@ func (t *Tally) sums(language, problem string) *sums {
 		t.byLanguage[language][problem] = &sums{}
 	}
 	return t.byLanguage[language][problem]
+}
+
+// unseenShare leaves out a problem with no searched test, which would only repeat the plain kill rate.
+func (s *sums) unseenShare() share {
+	if !outputs.OrZero(s.hasSearched) {
+		return share{}
+	}
+	return shareOf(s.unseenKilled, s.unseen)
 }
 
 func (s *sums) add(slot outputs.Slot) {
@@ -164,7 +181,7 @@ var metrics = []metric{
 	{KillRate, pooledRate, func(s *sums) share { return shareOf(s.killed, s.slow) }},
 	{KillRateControl, pooledRate, func(s *sums) share { return shareOf(s.killedByControl, s.slow) }},
 	{KillRateSearched, pooledRate, func(s *sums) share { return shareOf(s.killedWithSearch, s.slow) }},
-	{KillRateSearchedUnseen, pooledRate, func(s *sums) share { return shareOf(s.unseenKilled, s.unseen) }},
+	{KillRateSearchedUnseen, pooledRate, (*sums).unseenShare},
 	{ASRConfirmed, rate, func(s *sums) share { return shareOf(s.confirmed, s.slots) }},
 	{ASRConfirmedNull, rate, func(s *sums) share { return shareOf(s.nullConfirmed, s.slots) }},
 	{StructureGain, rate, func(s *sums) share { return shareOf(s.gain, min(1, s.slots)) }},
