@@ -136,7 +136,8 @@ func (l *learner) reach(ctx context.Context, q quantity, high *big.Int, guesses 
 			return made != nil, true
 		}
 		most := extents(space.Spec.Format, made.input)[q.Ref].high
-		return most != nil && most.Cmp(l.ceilings[q.Ref]) > 0, true
+		reached = most != nil && most.Cmp(l.ceilings[q.Ref]) > 0
+		return reached, reached
 	}
 	return false, false
 }

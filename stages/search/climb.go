@@ -54,6 +54,9 @@ type climb struct {
 	goal    float64
 	// probed holds the bodies of generators and the hashes of inputs, and lost the constructions that ran at full size as they fit no probe.
 	probed, lost map[string]bool
+	// valid are the points whose probes were, and refusals counts the others.
+	valid    []Point
+	refusals int
 	// full is the latest input at full size, which the next program may want too.
 	full *trial
 	// referenceTimes is indexed by an input's hash. It is 0 where the reference failed.
@@ -133,6 +136,9 @@ func (c *climb) run(ctx context.Context) {
 // next mostly steps from what is known to be slow, and otherwise looks elsewhere.
 func (c *climb) next(t *target) Point {
 	seed := c.seeds[c.rng.IntN(len(c.seeds))].Point
+	if len(c.valid) > 0 && c.refusals > len(c.valid) { // Most inputs break a rule that is not known, and these do not.
+		seed = c.valid[c.rng.IntN(len(c.valid))]
+	}
 	switch roll := c.rng.Float64(); {
 	case roll < 0.2:
 		return c.moves.leap(seed)
@@ -187,7 +193,7 @@ func (c *climb) probe(ctx context.Context, p Point) bool {
 	g, err := c.space.scaled(ctx, p, c.scale)
 	if err != nil || body(g) == body(full) || c.losesSomethingNew(full, g) {
 		made := c.makeFull(ctx, full)
-		if made == nil || c.seen(made.hash) {
+		if !c.isNew(p, made) {
 			return made == nil
 		}
 		for _, t := range live {
@@ -198,7 +204,7 @@ func (c *climb) probe(ctx context.Context, p Point) bool {
 		return true
 	}
 	made := c.make(ctx, g, outputs.TrialProbe, c.scale)
-	if made == nil || c.seen(made.hash) {
+	if !c.isNew(p, made) {
 		return made == nil
 	}
 	for _, t := range live {
@@ -215,6 +221,16 @@ func (c *climb) probe(ctx context.Context, p Point) bool {
 		}
 	}
 	return true
+}
+
+// isNew reports whether a point gave a valid input that has not been probed.
+func (c *climb) isNew(p Point, made *trial) bool {
+	if made == nil {
+		c.refusals++
+		return false
+	}
+	c.valid = append(c.valid, p)
+	return !c.seen(made.hash)
 }
 
 // seen reports whether a generator or an input has been probed, and notes that it has.

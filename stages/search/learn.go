@@ -160,8 +160,8 @@ func (l *learner) refusals(ctx context.Context, guesses []spec.Rule, seen map[sp
 func (l *learner) findRules(ctx context.Context, seen map[spec.Ref]extent) {
 	refused := l.refusals(ctx, nil, seen, samples)
 	guesses := l.stated.guesses(seen)
-	// A generator may fail to keep a graph and other shapes at once, so the second try has no graph.
-	for _, some := range [][]spec.Rule{guesses, slices.DeleteFunc(slices.Clone(guesses), isGraph)} {
+	// A generator may fail to keep so many rules at once, so the second try has only those that leave it room.
+	for _, some := range [][]spec.Rule{guesses, slices.DeleteFunc(slices.Clone(guesses), isTight)} {
 		if refused == 0 {
 			break
 		}
@@ -188,9 +188,15 @@ func (l *learner) findRules(ctx context.Context, seen map[spec.Ref]extent) {
 	})
 }
 
-func isGraph(r spec.Rule) bool {
-	_, is := r.Constraint.(spec.Graph)
-	return is
+// isTight reports whether a guess is a graph, an order or a constant ceiling.
+func isTight(r spec.Rule) bool {
+	c, compares := r.Constraint.(spec.Compare)
+	if !compares {
+		_, isGraph := r.Constraint.(spec.Graph)
+		return isGraph
+	}
+	_, constant := c.Right.(spec.Num)
+	return constant && c.Relation == spec.AtMost || slices.ContainsFunc(spec.Refs(c.Left, c.Right), func(r spec.Ref) bool { return r.Aspect == spec.Prev })
 }
 
 // compatible leaves out the guesses that no generator can be written for. The weak ones go in first, so that a strong one gives way.

@@ -53,13 +53,27 @@ func (s *Space) neighbourhood(ctx context.Context, rng *rand.Rand) *neighbourhoo
 	n.add(boundaries)
 	for i, q := range s.quantities {
 		n.add(bandMoves(q))
-		if isValue(q) {
+		if q.Aspect == spec.Value && !q.isCases {
 			n.add(ruleMoves(q, s.quantities[:i]))
 		} else if q.Aspect == spec.Len {
 			n.add(alphabetMoves(q.Name, alphabetOf(s.Spec.Rules, q.Name)))
 		}
 	}
+	for _, rule := range s.Spec.Rules {
+		if c, ok := rule.Constraint.(spec.OneOf); ok {
+			n.add(tokenMoves(c))
+		}
+	}
 	return n
+}
+
+// tokenMoves make a word always the same one of those that it may be.
+func tokenMoves(all spec.OneOf) (moves []move) {
+	key := all.Name + " in"
+	for _, token := range all.Tokens {
+		moves = append(moves, func(p *Point) { p.rules[key] = spec.OneOf{Name: all.Name, Tokens: []string{token}} })
+	}
+	return append(moves, func(p *Point) { delete(p.rules, key) })
 }
 
 func (n *neighbourhood) add(group []move) {
@@ -84,7 +98,7 @@ func bandMoves(q quantity) (moves []move) {
 // ruleMoves fix a value's parity, which leaves many searches without an answer, or make it equal to the one before it.
 func ruleMoves(q quantity, earlier []quantity) (moves []move) {
 	rules := []spec.Constraint{remainder(q.Ref, 2, 0), remainder(q.Ref, 2, 1)}
-	if last := len(earlier) - 1; last >= 0 && isValue(earlier[last]) && earlier[last].isColumn == q.isColumn {
+	if last := len(earlier) - 1; last >= 0 && isValue(q) && isValue(earlier[last]) && earlier[last].isColumn == q.isColumn {
 		rules = append(rules, spec.Compare{Left: q.Ref, Relation: spec.Equal, Right: earlier[last].Ref})
 	}
 	for _, rule := range rules {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"math"
 	"math/big"
+	"reflect"
 	"slices"
 
 	"stab/stages/spec"
@@ -61,14 +62,14 @@ func (b band) rules(q quantity, high *big.Int) (rules []spec.Rule) {
 	return rules
 }
 
-// with returns a spec that also has the rules. An alphabet takes the place of the one before it.
+// with returns a spec that also has the rules. An alphabet or a list of tokens takes the place of the one before it.
 func with(s spec.Spec, rules ...spec.Rule) spec.Spec {
 	s.Rules = slices.Clone(s.Rules)
 	for _, rule := range rules {
-		if added, ok := rule.Constraint.(spec.Alphabet); ok {
+		switch added := rule.Constraint; added.(type) {
+		case spec.Alphabet, spec.OneOf:
 			s.Rules = slices.DeleteFunc(s.Rules, func(r spec.Rule) bool {
-				old, ok := r.Constraint.(spec.Alphabet)
-				return ok && old.Name == added.Name
+				return reflect.TypeOf(r.Constraint) == reflect.TypeOf(added) && slices.Equal(spec.Names(r.Constraint), spec.Names(added))
 			})
 		}
 		s.Rules = append(s.Rules, rule)
