@@ -34,7 +34,8 @@ def public_copy(packages: Path, parts: tuple[str, ...] = PUBLIC) -> Path:
         for part in parts:
             source, target = package / part, copy / package.name / part
             if source.is_dir():
-                shutil.copytree(source, target, ignore_dangling_symlinks=True)
+                # Go's tools would take a submission in Go for a part of this module.
+                shutil.copytree(source, target, ignore=shutil.ignore_patterns("*.go"), ignore_dangling_symlinks=True)
             elif source.exists():
                 shutil.copy(source, target)
     return copy
