@@ -14,7 +14,7 @@ import (
 var embedded embed.FS
 
 // modules are those that constructions, helpers and generators may use without an import of their own.
-const modules = "import collections, fractions, itertools, math, random, sys, typing"
+const modules = "import collections, fractions, itertools, json, math, random, sys, typing"
 
 var defaultCatalog = sync.OnceValue(func() *Catalog {
 	b, err := builtIn()

@@ -80,6 +80,10 @@ type Validator struct {
 // Unreadable reports whether loading gave nothing but the reason for that.
 func (p Problem) Unreadable() bool { return p.Statement == "" && len(p.Faults) > 0 }
 
+// AnyFunction is the Function of a problem that does not name it. A program then offers the first method of
+// its class Solution, or else its last function.
+const AnyFunction = "*"
+
 // CallBased reports whether the tests call a function, and give no text to read.
 func (p Problem) CallBased() bool { return p.Function != "" }
 

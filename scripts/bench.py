@@ -9,6 +9,7 @@ from pathlib import Path
 
 import bench_ablation
 import bench_apps
+import bench_calls
 import bench_dedup
 import bench_judges
 import bench_reading
@@ -127,7 +128,16 @@ def caps() -> None:
 
 STANDALONE = {"go": go_benchmarks, "demo": demo} | {"check": bench_search.check} | bench_reading.PARTS
 ON_CORPUS = {"quality": quality, "valid": valid, "java": java, "caps": caps}
-for module in (bench_ablation, bench_apps, bench_dedup, bench_judges, bench_scale, bench_search, bench_statements):
+for module in (
+    bench_ablation,
+    bench_apps,
+    bench_calls,
+    bench_dedup,
+    bench_judges,
+    bench_scale,
+    bench_search,
+    bench_statements,
+):
     ON_CORPUS |= module.PARTS
 
 

@@ -3,21 +3,19 @@ package stages
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/call"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/overrides"
 	"stab/stages/parse"
 	"stab/stages/spec"
 )
-
-// ErrCallBased is the failure of a problem whose programs are functions.
-var ErrCallBased = errors.New("skipped: the problem is call-based, and efficiency tests are made for the standard input")
 
 // Parse reads a problem's statement and applies the user's correction, if there is one.
 func Parse(p dataset.Problem, correction *overrides.Override) (_ parse.Result, err error) {
@@ -32,7 +30,7 @@ func Parse(p dataset.Problem, correction *overrides.Override) (_ parse.Result, e
 			examples = append(examples, spec.Example{Input: test.Input, Output: test.Output})
 		}
 	}
-	reading, err := parse.Parse(p.Statement, examples)
+	reading, err := readStatement(p, examples)
 	if err != nil {
 		return parse.Result{}, err
 	}
@@ -44,6 +42,19 @@ func Parse(p dataset.Problem, correction *overrides.Override) (_ parse.Result, e
 		}
 	}
 	return reading, nil
+}
+
+func readStatement(p dataset.Problem, examples []spec.Example) (parse.Result, error) {
+	if !p.CallBased() {
+		return parse.Parse(p.Statement, examples)
+	}
+	task, plain, err := parse.ReadTask(p.Statement)
+	if err != nil {
+		return parse.Result{}, err
+	}
+	r := call.Read(call.Problem{Statement: plain, Function: strings.TrimPrefix(p.Function, dataset.AnyFunction), StarterCode: p.StarterCode, Examples: examples})
+	task.Interactive, task.FileIO = false, false
+	return parse.Result{Spec: r.Spec, Examples: r.Examples, Sentences: r.Sentences, Task: task}, nil
 }
 
 func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
@@ -61,9 +72,6 @@ func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
 	task := func(ctx context.Context, problem dataset.Problem, rows *outputs.Batch) error {
 		if problem.Unreadable() { // load has recorded why.
 			return engine.ErrSkipped
-		}
-		if problem.CallBased() {
-			return engine.ProblemFault(ErrCallBased)
 		}
 		reading, err := Parse(problem, corrections[problem.ID])
 		if err != nil {

@@ -39,14 +39,11 @@ type Result struct {
 // A statement that cannot be understood gives a Spec whose status is Unknown, with the reason in Unread.
 // An error is a refusal: the statement is over 1 MiB, is nested absurdly, or has a bound too large to hold.
 func Parse(statement string, examples []spec.Example) (Result, error) {
-	if len(statement) > mostBytes {
-		return Result{}, fmt.Errorf("the statement has %d bytes; at most %d are read", len(statement), mostBytes)
-	}
-	statement, err := markup.Plain(section.Clean(statement))
+	statement, err := plainText(statement)
 	if err != nil {
 		return Result{}, err
 	}
-	parts := section.Split(section.Clean(statement))
+	parts := section.Split(statement)
 	width := markup.WrapWidth(parts.Legend, parts.Input, parts.Output)
 	for _, part := range []*string{&parts.Legend, &parts.Input, &parts.Output, &parts.Notes} {
 		*part = markup.Unwrap(*part, width)
@@ -71,6 +68,24 @@ func Parse(statement string, examples []spec.Example) (Result, error) {
 	}
 	result.Spec.Notes = append(result.Spec.Notes, note+strings.Join(powers, ", ")+".")
 	return result, nil
+}
+
+// ReadTask reads only how a statement's programs are run and judged. It also returns the statement as plain text.
+func ReadTask(statement string) (task spec.Task, plain string, err error) {
+	if plain, err = plainText(statement); err != nil {
+		return task, "", err
+	}
+	parts := section.Split(plain)
+	text, _, err := tokenize(parts, false)
+	return readTask(text, parts), plain, err
+}
+
+func plainText(statement string) (string, error) {
+	if len(statement) > mostBytes {
+		return "", fmt.Errorf("the statement has %d bytes; at most %d are read", len(statement), mostBytes)
+	}
+	plain, err := markup.Plain(section.Clean(statement))
+	return section.Clean(plain), err
 }
 
 // read also returns the numbers in the constraints that look like flattened powers.

@@ -12,6 +12,8 @@ const (
 	defaultCases  = 10
 	defaultCount  = 1000
 	defaultLength = 100
+	// defaultArgument is for a function's lists and strings that hold no others. A quadratic Python program takes seconds on it.
+	defaultArgument = 10000
 )
 
 // unbounded lists the sizes that have no upper bound, and then the numbers of vertices that have none.
@@ -54,12 +56,19 @@ func withDefault(s spec.Spec, p *translate.Problem, q translate.Quantity) spec.S
 	} else if id, ok := q.Value.Single(); ok && p.HasCases && id == p.Cases {
 		room = defaultCases
 	}
+	if s.IsCall() && !slices.ContainsFunc(spec.Variables(s.Format), isNested) {
+		room = defaultArgument
+	}
 	// The other rules may demand more than the default.
 	if least, small := p.Model.Range(q.Value).Lo.Int64(); small && least > room {
 		room = least
 	}
 	s.Rules = append(slices.Clip(s.Rules), spec.Rule{Constraint: spec.Compare{Left: ref, Relation: spec.AtMost, Right: spec.Integer(room)}})
 	return s
+}
+
+func isNested(v spec.Variable) bool {
+	return len(v.Repeats) > 1 || len(v.Repeats) == 1 && (v.Type == spec.Word || v.Type == spec.Text)
 }
 
 // withExampleSizes adds the first boundary without the sizes that got a default, which a generator then takes from the examples.

@@ -135,7 +135,7 @@ func (l *learner) reach(ctx context.Context, q quantity, high *big.Int, guesses 
 		if made == nil || share == 1 {
 			return made != nil, true
 		}
-		most := extents(space.Spec.Format, made.input)[q.Ref].high
+		most := extents(space.Spec, made.input)[q.Ref].high
 		reached = most != nil && most.Cmp(l.ceilings[q.Ref]) > 0
 		return reached, reached
 	}

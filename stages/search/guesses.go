@@ -23,7 +23,7 @@ type extent struct {
 }
 
 // extents reads inputs as far as they fit the format.
-func extents(format []spec.Node, inputs ...[]byte) map[spec.Ref]extent {
+func extents(s spec.Spec, inputs ...[]byte) map[spec.Ref]extent {
 	seen := map[spec.Ref]extent{}
 	note := func(ref spec.Ref, n *big.Int) {
 		e, ok := seen[ref]
@@ -38,7 +38,7 @@ func extents(format []spec.Node, inputs ...[]byte) map[spec.Ref]extent {
 		}
 		seen[ref] = e
 	}
-	reader, err := spec.NewValidator(spec.Spec{Status: spec.Guessed, Format: format})
+	reader, err := spec.NewValidator(s.Bare())
 	if err != nil {
 		return seen
 	}
@@ -63,8 +63,10 @@ func extents(format []spec.Node, inputs ...[]byte) map[spec.Ref]extent {
 }
 
 // keptBy reports whether some rules fit a format, and every example keeps them.
-func keptBy(examples []spec.Example, format []spec.Node, rules ...spec.Rule) bool {
-	checker, err := spec.NewValidator(spec.Spec{Status: spec.Guessed, Format: format, Rules: rules})
+func keptBy(examples []spec.Example, s spec.Spec, rules ...spec.Rule) bool {
+	s = s.Bare()
+	s.Rules = append(s.Rules, rules...)
+	checker, err := spec.NewValidator(s)
 	return err == nil && !slices.ContainsFunc(examples, func(e spec.Example) bool { return checker.Observe([]byte(e.Input), nil) != nil })
 }
 
@@ -105,7 +107,7 @@ func (s *Space) guesses(seen map[spec.Ref]extent) []spec.Rule {
 		text := r.Constraint.String()
 		known := stated[text]
 		stated[text] = true
-		return known || !keptBy(s.Examples, s.Spec.Format, r)
+		return known || !keptBy(s.Examples, s.Spec, r)
 	})
 }
 
@@ -157,7 +159,7 @@ func (s *Space) pairGuesses(from, to string, earlier []quantity) []spec.Constrai
 	for _, n := range earlier {
 		for first := 1; first >= 0 && !ok && !n.isColumn && !n.isCases && n.Aspect == spec.Value; first-- {
 			graph = spec.Graph{From: from, To: to, Vertices: n.Ref, First: first}
-			ok = keptBy(s.Examples, s.Spec.Format, spec.Rule{Constraint: graph})
+			ok = keptBy(s.Examples, s.Spec, spec.Rule{Constraint: graph})
 		}
 	}
 	if !ok {

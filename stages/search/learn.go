@@ -42,7 +42,7 @@ func learn(ctx context.Context, t *trials, stated *Space) *Space {
 	if stated.Spec.Status != spec.Unknown {
 		best = learnRules(ctx, t, stated.Statement)
 	}
-	if best.refused >= samples {
+	if best.refused >= samples && !stated.Spec.IsCall() {
 		formats, statement := infer.Formats(stated.Examples), stated.Statement
 		for i := 0; i < min(len(formats), mostFormats) && best.refused > 0 && !t.over(ctx); i++ {
 			statement.Spec = spec.Spec{Status: spec.Guessed, Format: formats[i]}
@@ -59,7 +59,7 @@ func learn(ctx context.Context, t *trials, stated *Space) *Space {
 }
 
 func learnRules(ctx context.Context, t *trials, statement Statement) *learner {
-	if format := statement.Spec.Format; keptBy(statement.Examples, format) {
+	if format := statement.Spec; keptBy(statement.Examples, format) {
 		statement.Spec.Rules = slices.DeleteFunc(slices.Clone(statement.Spec.Rules), func(r spec.Rule) bool {
 			_, isBound := r.Constraint.(spec.Compare)
 			return isBound && !keptBy(statement.Examples, format, r)
@@ -70,7 +70,7 @@ func learnRules(ctx context.Context, t *trials, statement Statement) *learner {
 	for _, example := range statement.Examples {
 		inputs = append(inputs, []byte(example.Input))
 	}
-	l.findRules(ctx, extents(statement.Spec.Format, inputs...))
+	l.findRules(ctx, extents(statement.Spec, inputs...))
 	return l
 }
 

@@ -60,7 +60,7 @@ func TestTheAxisIsTheLargestSizeOrElseValue(t *testing.T) {
 func TestGuessesAreWhatEveryExampleKeeps(t *testing.T) {
 	examples := []string{"4 3\n1 2 10\n2 3 15\n1 4 25\n", "3 2\n1 3 5\n2 3 5\n"}
 	space := spaceOf(t, "line n m\nrepeat m:\n  line u v w", examples...)
-	guesses := strings.Split(strings.ReplaceAll(describe(space.guesses(extents(space.Spec.Format, []byte(examples[0]), []byte(examples[1])))), ", ", ","), ",")
+	guesses := strings.Split(strings.ReplaceAll(describe(space.guesses(extents(space.Spec, []byte(examples[0]), []byte(examples[1])))), ", ", ","), ",")
 	for rule, want := range map[string]bool{"u < v": true, "v <= n": true, "w % 5 = 0": true, "connected)": true, "w <= n": false, "distinct(w)": false} {
 		if slices.Contains(guesses, rule) != want {
 			t.Errorf("%s: want it guessed: %v; the guesses are %v", rule, want, guesses)

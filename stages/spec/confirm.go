@@ -13,7 +13,7 @@ func (v *Validator) Confirm(examples []Example) error {
 	if len(examples) == 0 {
 		return errors.New("there is no example")
 	}
-	tokens := make([][]tokenPlace, len(examples))
+	tokens, undecided := make([][]tokenPlace, len(examples)), 0
 	for i, example := range examples {
 		r := reader{input: []byte(example.Input)}
 		r.see = func(s *slot, end int) {
@@ -24,6 +24,15 @@ func (v *Validator) Confirm(examples []Example) error {
 		if err := v.read(&r); err != nil {
 			return fmt.Errorf("example %d: %w", i+1, err)
 		}
+		if r.doubt != nil {
+			undecided++
+		}
+	}
+	if v.spec.IsCall() { // JSON leaves no doubt about where a value belongs.
+		if undecided == len(examples) {
+			return errors.New("no example could be checked")
+		}
+		return nil
 	}
 	for i, example := range examples {
 		if err := v.rejectsChanges(bytes.TrimRight([]byte(example.Input), " \t\r\n"), tokens[i]); err != nil {

@@ -13,6 +13,9 @@ func (s Spec) Override(user Spec, examples []Example) (Spec, error) {
 	if user.Format == nil {
 		result.Format = s.Format
 	}
+	if result.Arguments = user.Arguments; !user.IsCall() {
+		result.Arguments = s.Arguments
+	}
 	switch {
 	case user.Format == nil && user.Rules == nil:
 		return Spec{}, errors.New("it has neither a format nor constraints")

@@ -19,6 +19,11 @@ func (s Spec) String() string {
 		}
 	}
 	section("format", formatLines(nil, s.Format, ""))
+	arguments := make([]string, len(s.Arguments))
+	for i, a := range s.Arguments {
+		arguments[i] = a.String()
+	}
+	section("arguments", arguments)
 	section("constraints", ruleLines(s.Rules))
 	section("unread", sentenceLines(s.Unread))
 	section("notes", sentenceLines(s.Notes))

@@ -27,7 +27,9 @@ type Spec struct {
 	Status Status
 	// Format is a list of Line and Repeat nodes.
 	Format []Node
-	Rules  []Rule
+	// Arguments are set where the input goes to a function.
+	Arguments []Argument
+	Rules     []Rule
 	// Unread holds what the statement demands of the input but Rules do not express.
 	// While it is not empty, no input is called valid.
 	Unread []string

@@ -61,7 +61,7 @@ func headingOf(line string) (name, rest string) {
 
 func isHeading(line string) bool {
 	switch name, _ := headingOf(line); name {
-	case "status", "format", "constraints", "unread", "notes":
+	case "status", "format", "arguments", "constraints", "unread", "notes":
 		return true
 	}
 	return false
@@ -87,6 +87,8 @@ func (s *Spec) readSection(heading textLine, body []textLine) error {
 		nodes, err := readBlock(body, 0)
 		s.Format = append(s.Format, nodes...)
 		return err
+	case "arguments":
+		return s.readArguments(body)
 	case "constraints":
 		return s.readRules(body)
 	case "unread":

@@ -12,6 +12,8 @@ type Validator struct {
 	spec Spec
 	mu   sync.Mutex
 	plan *plan
+	// arguments is empty unless inputs go to a function.
+	arguments []placed
 }
 
 // NewValidator compiles s. It fails if the tree is malformed, or if a count or a rule uses a
@@ -21,7 +23,11 @@ func NewValidator(s Spec) (*Validator, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Validator{spec: s, plan: plan}, nil
+	arguments, err := s.placeArguments()
+	if err != nil {
+		return nil, err
+	}
+	return &Validator{spec: s, plan: plan, arguments: arguments}, nil
 }
 
 // Check gives the verdict on an input. Tokens must be separated by single spaces;
@@ -62,6 +68,24 @@ func (v *Validator) Observe(input []byte, see func(name, token string)) error {
 }
 
 func (v *Validator) read(r *reader) error {
+	if len(v.arguments) == 0 {
+		return v.readText(r)
+	}
+	call, err := newCallText(v.spec, v.arguments, r.input)
+	if errors.Is(err, errUndecided) {
+		r.doubt = err
+		return nil
+	} else if err != nil {
+		return err
+	}
+	r.input = call.text()
+	if err = v.readText(r); err != nil {
+		r.fault.Line = call.argumentAt(r.fault.Line)
+	}
+	return err
+}
+
+func (v *Validator) readText(r *reader) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if r.run(v.plan) {
@@ -72,13 +96,19 @@ func (v *Validator) read(r *reader) error {
 
 // Fault is the first thing wrong with an input.
 type Fault struct {
+	// Line is 0 for a fault in the numbers and sizes of a function's arguments, which may span several.
 	Line int
 	// Rule is the position in Spec.Rules of the broken rule, or -1 if the input does not fit the format.
 	Rule    int
 	Problem string
 }
 
-func (f *Fault) Error() string { return fmt.Sprintf("line %d: %s", f.Line, f.Problem) }
+func (f *Fault) Error() string {
+	if f.Line == 0 {
+		return f.Problem
+	}
+	return fmt.Sprintf("line %d: %s", f.Line, f.Problem)
+}
 
 // errUndecided marks a rule that could be neither shown to hold nor shown to be broken.
 var errUndecided = errors.New("could not be checked")

@@ -1,6 +1,7 @@
 package statement
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"stab/dataset/textfile"
 	"stab/outputs"
 	"stab/stages"
+	"stab/stages/call"
 	"stab/stages/internal/overrides"
 	"stab/stages/parse"
 	"stab/stages/spec"
@@ -34,6 +36,9 @@ func readProblem(path string) (p dataset.Problem, err error) {
 	}
 	if p.Statement, err = textfile.Read(path, maxStatementFile); err == nil && strings.TrimSpace(p.Statement) == "" {
 		err = fmt.Errorf("%s is empty", path)
+	}
+	if function, ok := call.Recognise(p.Statement); ok {
+		p.Function, p.StarterCode, p.ImplicitImports = cmp.Or(function, dataset.AnyFunction), call.Stub(p.Statement), true
 	}
 	p.ID = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 	return p, err

@@ -14,7 +14,9 @@ type specification struct {
 	ProblemID string `json:"problem_id"`
 	Statement string `json:"statement"`
 	// Example is set only where the statement does not show it.
-	Example     string              `json:"example_input,omitempty"`
+	Example string `json:"example_input,omitempty"`
+	// Arguments lists a function's parameters, with commas.
+	Arguments   string              `json:"arguments,omitempty"`
 	Constraints []string            `json:"constraints"`
 	Boundaries  []boundarySpecified `json:"boundaries"`
 	Scenarios   []scenarioSpecified `json:"scenarios"`
@@ -52,6 +54,9 @@ func (s *Synthesizer) specify(p Problem) specification {
 	out := specification{
 		ProblemID: p.ID, Statement: p.Statement, Example: unshownExample(p), Tests: s.options.Tests,
 		Constraints: []string{}, Boundaries: []boundarySpecified{}, Scenarios: []scenarioSpecified{},
+	}
+	for _, a := range p.Spec.Arguments {
+		out.Arguments = strings.TrimPrefix(out.Arguments+", "+a.Name, ", ")
 	}
 	if s.options.NoSaturator {
 		p.Spec.Rules, p.Boundaries = nil, nil

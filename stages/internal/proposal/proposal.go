@@ -21,7 +21,7 @@ const modelsWord = "A model proposed this format and its constraints, and only t
 
 // Wanted reports whether the rules could confirm no format, though there are examples to confirm one on.
 func Wanted(reading parse.Result) bool {
-	return reading.Spec.Status != spec.Confirmed && len(reading.Examples) > 0 && !reading.Task.Interactive
+	return reading.Spec.Status != spec.Confirmed && len(reading.Examples) > 0 && !reading.Task.Interactive && !reading.Spec.IsCall()
 }
 
 // Prompt shows the overrides language, the statement and the start of its first examples.

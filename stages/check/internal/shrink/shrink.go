@@ -21,6 +21,9 @@ const (
 // Input returns the smallest input that it finds, before the context ends, for which fails holds.
 // fails must also refuse what breaks the statement, since an edit keeps only the format.
 func Input(ctx context.Context, s spec.Spec, input []byte, fails func([]byte) bool) []byte {
+	if s.IsCall() {
+		return arguments(ctx, input, fails)
+	}
 	root := parse(s, input)
 	if root == nil {
 		return input

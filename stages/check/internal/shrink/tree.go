@@ -33,7 +33,7 @@ type parser struct {
 // parse returns nil for an input that its tree does not give back.
 func parse(s spec.Spec, input []byte) *node {
 	p := &parser{latest: map[string]*node{}, lengths: map[string]string{}}
-	reader, err := spec.NewValidator(spec.Spec{Status: s.Status, Format: s.Format})
+	reader, err := spec.NewValidator(s.Bare())
 	if err != nil || reader.Observe(input, func(name, token string) { p.ahead = append(p.ahead, reading{name, token}) }) != nil {
 		return nil
 	}

@@ -34,7 +34,11 @@ func Write(p tables.Problem, r recipe.Recipe, choices *tables.Choices, reserved 
 		e.declare(reserved)
 		e.drawTable(e.Root.Table)
 		e.drawWithin(e.Root)
-		e.printLines(e.Root.Body[skipped:])
+		if p.Spec.IsCall() {
+			e.printArguments(p.Spec)
+		} else {
+			e.printLines(e.Root.Body[skipped:])
+		}
 		return e, e.Err
 	}
 	if _, err := write(r, 0); err != nil {

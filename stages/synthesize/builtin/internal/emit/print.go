@@ -140,15 +140,7 @@ func (e *emitter) flatLoop(p *tables.Loop) string {
 		}
 	}
 	tokens := slices.Concat(lines...)
-	var refs []spec.Ref
-	for _, n := range tokens {
-		if v := n.Variable; v != nil && !e.Constants[v.Ref()] {
-			refs = append(refs, v.Ref())
-			if stream := e.streams[v]; stream != "" {
-				e.file.Line("%s = next_values(%s, %s)", e.all[v.Ref()], stream, e.expr(p.Count))
-			}
-		}
-	}
+	refs := e.columnsOf(p, tokens)
 	if len(lines) == 1 && len(tokens) == 1 && len(refs) == 1 {
 		switch v := tokens[0].Variable; {
 		case e.token(v) != e.name(v.Ref()):
@@ -159,6 +151,19 @@ func (e *emitter) flatLoop(p *tables.Loop) string {
 		}
 	}
 	return "[" + e.text(lines) + " " + e.forEachRow(p.Table, p.Count, refs) + "]"
+}
+
+// columnsOf lists the tokens that vary over a run of a loop, and takes that run's share of a longer column.
+func (e *emitter) columnsOf(p *tables.Loop, tokens []tables.Node) (refs []spec.Ref) {
+	for _, n := range tokens {
+		if v := n.Variable; v != nil && !e.Constants[v.Ref()] {
+			refs = append(refs, v.Ref())
+			if stream := e.streams[v]; stream != "" {
+				e.file.Line("%s = next_values(%s, %s)", e.all[v.Ref()], stream, e.expr(p.Count))
+			}
+		}
+	}
+	return refs
 }
 
 // text writes a string of lines that hold only literals and variables.

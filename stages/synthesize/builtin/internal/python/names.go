@@ -11,7 +11,7 @@ import (
 // reserved are Python's keywords, and the names that the body of a generator uses for itself.
 var reserved = append(strings.Fields(`False None True and as assert async await break class continue def del elif else
 	except finally for from global if import in is lambda nonlocal not or pass raise return try while with yield
-	abs enumerate hasattr int iter len list map max min next range set sorted str sum zip ValueError
+	abs bool enumerate float hasattr int iter json len list map max min next range set sorted str sum zip ValueError
 	generate rng`), pysource.Locals...)
 
 // Names hands out identifiers that clash with nothing else in a generator.

@@ -20,6 +20,9 @@ const (
 // WithFiller shrinks the first boundary's few large cases to make room for as many tiny ones as are allowed.
 // It returns nil unless the input is a number of cases that only sums of sizes tie together.
 func WithFiller(p Problem, boundaries []spec.Boundary) (large, tiny *spec.Boundary) {
+	if p.Spec.IsCall() {
+		return nil, nil // a call is one case
+	}
 	if slices.ContainsFunc(boundaries, func(b spec.Boundary) bool { return b.Capped }) {
 		return nil, nil // the lines of further cases could take the input over the limit
 	}

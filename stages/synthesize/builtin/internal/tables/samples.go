@@ -30,7 +30,7 @@ func ReadSamples(s spec.Spec, examples []spec.Example) (Samples, error) {
 	if _, err := spec.NewValidator(s); err != nil {
 		return nil, err
 	}
-	reader, err := spec.NewValidator(spec.Spec{Status: s.Status, Format: s.Format})
+	reader, err := spec.NewValidator(s.Bare())
 	if err != nil {
 		return nil, err
 	}
