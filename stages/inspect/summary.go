@@ -18,7 +18,7 @@ const fullSize = 0.9
 
 // runCounts is what a summary says.
 type runCounts struct {
-	problems, callBased                               int
+	problems                                          int
 	formats, tests, official, answers, failures, lost summary.Counts
 	withValid, withFullSize                           map[string]bool
 	scores                                            []outputs.Score
@@ -51,21 +51,11 @@ func countRun(dir *outputs.Dir) (*runCounts, error) {
 }
 
 func (c *runCounts) addFailure(f outputs.Failure) {
-	if f.Reason == stages.ErrCallBased.Error() {
-		c.callBased++
-	}
 	c.failures["in "+f.Stage]++
 	if f.Stage == outputs.StageMeasure {
 		reason, _, _ := strings.Cut(f.Reason, "\n")
 		c.unmeasured[reason]++
 	}
-}
-
-func (c *runCounts) describeProblems() string {
-	if c.callBased == 0 {
-		return fmt.Sprint(c.problems)
-	}
-	return fmt.Sprintf("%d, of which %d skipped as call-based", c.problems, c.callBased)
 }
 
 // describeFailures counts every row of the table, as the progress lines, status and the report do.
@@ -74,11 +64,7 @@ func (c *runCounts) describeFailures() string {
 	for _, name := range stages.List().Names() {
 		places = append(places, "in "+name)
 	}
-	text := c.failures.List(places...)
-	if c.callBased > 0 {
-		text += fmt.Sprintf(", counting the %d skipped as call-based", c.callBased)
-	}
-	return text
+	return c.failures.List(places...)
 }
 
 // caveats explain scores that are absent, or that rest on less than was asked for.
@@ -123,7 +109,7 @@ func Summary(path string) (string, error) {
 	var b strings.Builder
 	b.WriteString(summary.Kills(c.scores))
 	for _, line := range []struct{ stage, label, text string }{
-		{outputs.StageLoad, "Problems", c.describeProblems()},
+		{outputs.StageLoad, "Problems", fmt.Sprint(c.problems)},
 		{outputs.StageParse, "Formats", c.formats.List(string(spec.Confirmed), string(spec.Guessed), string(spec.Unknown))},
 		{outputs.StageGenerate, "Coverage", fmt.Sprintf("%d problems have a valid test, %d of them at full size", len(c.withValid), len(c.withFullSize))},
 		{outputs.StageGenerate, "Generated tests", c.tests.List(validities...)},
