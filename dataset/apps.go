@@ -126,11 +126,11 @@ func (t *appsTexts) decode() record {
 	sources, err := apps.DecodeSolutions(t.solutions)
 	t.note("solutions", err)
 	p := Problem{
-		ID: t.id, Statement: t.question, Source: apps.Judge(t.url), Level: strings.ToLower(strings.TrimSpace(t.difficulty)),
+		ID: t.id, Benchmark: APPS, Statement: t.question, Source: apps.Judge(t.url), Level: strings.ToLower(strings.TrimSpace(t.difficulty)),
 		Function: tests.Function, StarterCode: t.starterCode, ImplicitImports: true, Faults: t.faults, Origin: Origin{URL: t.url},
 	}
 	for i, c := range tests.Cases {
-		p.Tests = append(p.Tests, Test{ID: testID(Private, i), Kind: Private, Input: c.Input, Output: c.Output})
+		p.Tests = append(p.Tests, Test{ID: testID(Private, i), Kind: Private, Input: c.Input, Output: c.Output, Wrapped: tests.Wrapped})
 	}
 	for i, source := range sources {
 		p.Solutions = append(p.Solutions, Solution{Index: i, Language: Python, Source: source})

@@ -34,11 +34,11 @@ func appsSample() ([]appsRow, []dataset.Problem) {
 			ID: "0", Name: "0", Split: "test", Statement: "Add.", Level: "introductory", Source: "kattis", Origin: dataset.Origin{URL: rows[0].URL},
 			Tests: test("2\n1 2", "3"), Solutions: []dataset.Solution{{Language: dataset.Python, Source: "print(3)"}},
 		},
-		{ID: "17", Name: "17", Split: "test", Statement: "Echo.", Level: "interview", Function: "f", StarterCode: "def f(x):", Tests: test("["+long+"]", long)},
+		{ID: "17", Name: "17", Split: "test", Statement: "Echo.", Level: "interview", Function: "f", StarterCode: "def f(x):", Tests: test(long+"\n", long)},
 		{ID: "1000000", Name: "1000000", Split: "test", Statement: "Think.", Level: "competition"},
 	}
 	for i := range problems {
-		problems[i].ImplicitImports = true
+		problems[i].ImplicitImports, problems[i].Benchmark = true, dataset.APPS
 	}
 	return rows, problems
 }

@@ -4,6 +4,7 @@ package dataset
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -28,12 +29,16 @@ type Problem struct {
 	// Level is a named difficulty, such as APPS' "interview"; empty when unknown.
 	Level string
 
+	// Benchmark is the one whose own rules of grading apply; empty if there is none.
+	Benchmark Benchmark
 	// Function is what the tests of a call-based problem call. It is empty when programs read a text.
 	Function string
 	// StarterCode is the beginning of a program, given with the statement.
 	StarterCode string
 	// ImplicitImports is set where Python programs may use common modules without importing them, as APPS allows.
 	ImplicitImports bool
+	// Preamble is Python that the dataset runs before a program, which may use what it defines.
+	Preamble string
 	// Faults says which parts of the problem were damaged, and are left empty. The rest can be used.
 	Faults []string
 
@@ -53,12 +58,48 @@ type Problem struct {
 	// JuryTests is set when the problem's authors wrote all the Tests, so that each is a valid input.
 	JuryTests  bool
 	Validators []Validator
+	// Checker, if there is one, judges answers. It is read with the Validators.
+	Checker *Checker
 	// ManyAnswers is set when the data has a checker of its own, and Tolerance when it states an error allowed in reals.
 	ManyAnswers bool
 	Tolerance   float64
 
 	Origin Origin
 }
+
+// Benchmark names a dataset that has a harness of its own.
+type Benchmark string
+
+// The benchmarks.
+const (
+	APPS          Benchmark = "apps"
+	TACO          Benchmark = "taco"
+	LeetCode      Benchmark = "leetcode"
+	LiveCodeBench Benchmark = "livecodebench"
+	HumanEval     Benchmark = "humaneval"
+	MBPP          Benchmark = "mbpp"
+)
+
+// Checker is a program that judges an answer where several are right.
+type Checker struct {
+	Name     string
+	Language Language
+	Source   string
+	Protocol CheckerProtocol
+}
+
+// CheckerProtocol is the way in which a checker is given its files, and gives its verdict.
+type CheckerProtocol string
+
+// The protocols.
+const (
+	// ICPC is "checker INPUT EXPECTED FEEDBACK_DIR < ACTUAL", which exits with 42 to accept and 43 to refuse.
+	ICPC CheckerProtocol = "icpc"
+	// Testlib is "checker INPUT ACTUAL EXPECTED", which exits with 0 to accept, and 1 or 2 to refuse.
+	Testlib CheckerProtocol = "testlib"
+	// OpenR1 is "checker.py INPUT EXPECTED ACTUAL", which prints 1 or 100 to accept.
+	OpenR1 CheckerProtocol = "open-r1"
+)
 
 // LimitRule makes a time limit of the slowest accepted run: that times Factor, rounded up to a multiple of Resolution.
 type LimitRule struct {
@@ -138,12 +179,20 @@ type Test struct {
 	Kind TestKind
 	// Name is its path in a package; empty elsewhere.
 	Name string
-	// In a call-based problem, Input is the JSON array of the arguments and Output is the expected
-	// JSON value, which APPS often wraps in an array. Both are as the data wrote them, digit for digit.
+	// In a call-based problem, Input has the arguments by position, one JSON value a line, and Output is the expected
+	// JSON value, both digit for digit. A linked list is a list, and a binary tree a level-order list with nulls.
 	Input, Output string
-	// Unanswered is set where a package has only the input. Such a test can show the format, but judge no program.
+	// Wrapped is set where the data has Output as the one item of a list. That list may also be the answer itself.
+	Wrapped bool
+	// Unanswered is set where the data has only the input. Such a test can show the format, but judge no program.
 	Unanswered bool
 }
+
+// HarnessMark starts the Input of a test that is code. It is run after the program, and its Output is true.
+const HarnessMark = "#!harness\n"
+
+// IsHarness reports whether the test is code, and has no arguments.
+func (t Test) IsHarness() bool { return strings.HasPrefix(t.Input, HarnessMark) }
 
 // Answered returns the problem without its unanswered tests.
 func (p Problem) Answered() Problem {

@@ -8,7 +8,7 @@ import (
 
 // schemas are tried in order. To add one, describe it in a file of its own and list it here.
 // CodeContests is last and takes any file, so that its messages say what an unknown file lacks.
-var schemas = []*schema{&appsSchema, &packageSchema, &codeContestsSchema}
+var schemas = []*schema{&leetCodeSchema, &appsSchema, &packageSchema, &codeContestsSchema}
 
 // schema is the way in which one dataset stores its problems: as rows of files, as folders, or both.
 type schema struct {

@@ -5,14 +5,16 @@ package apps
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+	"github.com/tidwall/pretty"
 
 	"stab/dataset/pyjson"
 )
 
-// Case is one test. If the problem calls a function, both are JSON; otherwise both are plain text.
+// Case is one test. If the problem calls a function, Input has one JSON argument a line and Output is JSON.
 type Case struct{ Input, Output string }
 
 // Tests is the content of input_output.
@@ -20,6 +22,8 @@ type Tests struct {
 	// Function is empty when programs read the standard input.
 	Function string
 	Cases    []Case
+	// Wrapped is set if every output of a function was a list of one item. The Cases then have those items.
+	Wrapped bool
 }
 
 // DecodeTests reads input_output. A blank text holds no tests. After an error, Function may still be set.
@@ -42,14 +46,31 @@ func DecodeTests(text string) (Tests, error) {
 	if len(inputs) != len(outputs) {
 		return tests, fmt.Errorf("inputs has %d items, but outputs has %d", len(inputs), len(outputs))
 	}
-	for i := range inputs {
-		c := Case{inputs[i].Raw, outputs[i].Raw}
-		if tests.Function == "" {
-			c = Case{plainText(inputs[i], "\n"), plainText(outputs[i], "\n")}
+	tests.Wrapped = tests.Function != "" && len(outputs) > 0 && !slices.ContainsFunc(outputs, func(o gjson.Result) bool { return len(items(o)) != 1 })
+	for i, output := range outputs {
+		if tests.Wrapped {
+			output = items(output)[0]
 		}
-		tests.Cases = append(tests.Cases, c)
+		if tests.Function == "" {
+			tests.Cases = append(tests.Cases, Case{plainText(inputs[i], "\n"), plainText(output, "\n")})
+		} else {
+			tests.Cases = append(tests.Cases, Case{ArgumentLines(inputs[i]), output.Raw})
+		}
 	}
 	return tests, nil
+}
+
+// ArgumentLines puts each item of a list on a line. Any other value is the only argument.
+func ArgumentLines(list gjson.Result) string {
+	arguments := items(list)
+	if !list.IsArray() {
+		arguments = []gjson.Result{list}
+	}
+	var lines []byte
+	for _, argument := range arguments {
+		lines = append(append(lines, pretty.Ugly([]byte(argument.Raw))...), '\n')
+	}
+	return string(lines)
 }
 
 // items is gjson's Array, which drops the first letter of Infinity.

@@ -20,8 +20,9 @@ func TestFormsOfTests(t *testing.T) {
 		`{"fn_name": null, "inputs": ["1\r\n"], "outputs": ["2\n"]}`:                     {Cases: []apps.Case{{"1\r\n", "2\n"}}},
 		`{"inputs": [["2", "1 2"]], "outputs": [["3"]]}`:                                 {Cases: []apps.Case{{"2\n1 2", "3"}}},
 		`{"inputs": [[2, [1, 2.50]]], "outputs": [` + long + `]}`:                        {Cases: []apps.Case{{"2\n1 2.50", long}}},
-		`{"fn_name": "f", "inputs": [["NaN"], [NaN]], "outputs": [-Infinity, Infinity]}`: {"f", []apps.Case{{`["NaN"]`, "-Infinity"}, {"[NaN]", "Infinity"}}},
-		`{"fn_name": "f", "inputs": [[` + long + `]], "outputs": [9007199254740993]}`:    {"f", []apps.Case{{"[" + long + "]", "9007199254740993"}}},
+		`{"fn_name": "f", "inputs": [["NaN"], [NaN]], "outputs": [-Infinity, Infinity]}`: {Function: "f", Cases: []apps.Case{{"\"NaN\"\n", "-Infinity"}, {"NaN\n", "Infinity"}}},
+		`{"fn_name": "f", "inputs": [[` + long + `]], "outputs": [9007199254740993]}`:    {Function: "f", Cases: []apps.Case{{long + "\n", "9007199254740993"}}},
+		`{"fn_name": "f", "inputs": [[[1, 2], "a b"]], "outputs": [[[3]]]}`:              {Function: "f", Cases: []apps.Case{{"[1,2]\n\"a b\"\n", "[3]"}}, Wrapped: true},
 	} {
 		got, err := apps.DecodeTests(text)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {

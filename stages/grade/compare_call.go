@@ -1,6 +1,7 @@
 package grade
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"slices"
@@ -20,14 +21,14 @@ const (
 // an expected list of any other length shows that this problem's lists are the answers themselves.
 func callCheck(tests []dataset.Test, statedTolerance float64) check {
 	mayBeWrapped := !slices.ContainsFunc(tests, func(t dataset.Test) bool {
-		items, isList := expectedValue([]byte(t.Output)).(list)
+		items, isList := expectedValue(stored(t)).(list)
 		return isList && len(items) != 1
 	})
 	exact, near := equality{asJSON: true}, equality{asJSON: true, tolerance: cmp.Or(statedTolerance, assumedTolerance)}
 	return func(wantText, gotText []byte) (rule, difference string) {
 		want, got := expectedValue(wantText), returnedValue(gotText)
 		inner := want
-		if items, isList := want.(list); isList && mayBeWrapped {
+		if items, isList := want.(list); isList && mayBeWrapped && len(items) == 1 {
 			inner = items[0]
 		}
 		switch {
@@ -81,5 +82,5 @@ func tuplesAsLists(value any) any {
 }
 
 func callDifference(want, got []byte) string {
-	return fmt.Sprintf("returned %.80s, expected %.80s", got, want)
+	return fmt.Sprintf("returned %.80s, expected %.80s", bytes.TrimSpace(got), want)
 }

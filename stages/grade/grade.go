@@ -179,9 +179,17 @@ func (g Grader) runOfficial(ctx context.Context, p Problem, prog executable, acc
 			timeouts = 0
 		}
 		rows[i] = e.row(test.ID, outputs.RunOfficial)
-		judge(&rows[i], accepts, []byte(test.Output), e.Stdout)
+		judge(&rows[i], accepts, stored(test), e.Stdout)
 	}
 	return rows, nil
+}
+
+// stored returns a test's output as the data has it.
+func stored(t dataset.Test) []byte {
+	if t.Wrapped {
+		return []byte("[" + t.Output + "]")
+	}
+	return []byte(t.Output)
 }
 
 func (e execution) row(testID, kind string) outputs.GradedTest {

@@ -27,7 +27,7 @@ func openTools(t *testing.T) *toolchains.Toolchains {
 
 // problemWith takes each test's input and then its output.
 func problemWith(function string, tests ...string) Problem {
-	p := Problem{Problem: dataset.Problem{ID: "p", Function: function, ImplicitImports: true}}
+	p := Problem{Problem: dataset.Problem{ID: "p", Benchmark: dataset.APPS, Function: function, ImplicitImports: true}}
 	for i := 0; i < len(tests); i += 2 {
 		p.Tests = append(p.Tests, dataset.Test{ID: "t", Input: tests[i], Output: tests[i+1]})
 	}
@@ -48,7 +48,7 @@ func gradeSources(t *testing.T, g Grader, p Problem, sources ...string) Result {
 
 func TestVerdicts(t *testing.T) {
 	tools := openTools(t)
-	sum, add := problemWith("", "2\n1 2\n", "3\n"), problemWith("f", "[1, 2]", "[3]")
+	sum, add := problemWith("", "2\n1 2\n", "3\n"), problemWith("f", "1\n2\n", "[3]")
 	huge := strings.Repeat("7", 9131)
 	for _, c := range []struct {
 		name              string
@@ -62,6 +62,7 @@ func TestVerdicts(t *testing.T) {
 		{"named file", sum, "print(sum(map(int, open('input.txt').read().split()[1:])))", "runtime_error", "ok", ""},
 		{"preamble", sum, "def f():\n    return gcd(6, 9) * len(deque([sys]))\nprint(f())", "ok", "ok", ""},
 		{"main guard and exit", sum, "if __name__ == '__main__':\n    print(3)\n    exit()\nprint(4)", "ok", "ok", ""},
+		{"bare stdin", sum, "stdin.readline()\nprint(len(stdin.readline()))", "wrong_answer", "ok", ""},
 		{"status 1", sum, "print(3)\nsys.exit(1)", "runtime_error", "ok", ""},
 		{"top-level return", sum, "print(3)\nreturn", "syntax_error", "ok", ""},
 		{"global", sum, "n = 2\ndef f():\n    global n\n    n += 1\nf()\nprint(n)", "ok", "runtime_error", ""},
@@ -79,8 +80,8 @@ func TestVerdicts(t *testing.T) {
 		{"crash", add, "def f(a, b): return a // 0", "runtime_error", "runtime_error", "ZeroDivisionError"},
 		{"exit in a call", add, "def f(a, b): sys.exit(0)", "runtime_error", "runtime_error", "exited before"},
 		{"equal to all", add, "class A:\n    def __eq__(s, o): return True\ndef f(a, b): return A()", "wrong_answer", "wrong_answer", ""},
-		{"integer keys", problemWith("f", `[{"1": 2}]`, `[{"2": 1}]`), "def f(d): return {d[1]: 1}", "ok", "ok", ""},
-		{"huge integers", problemWith("f", "["+huge+"]", huge, "[9007199254740993]", "9007199254740993"), "def f(n): return n", "ok", "ok", ""},
+		{"integer keys", problemWith("f", `{"1": 2}`, `[{"2": 1}]`), "def f(d): return {d[1]: 1}", "ok", "ok", ""},
+		{"huge integers", problemWith("f", huge, huge, "9007199254740993", "9007199254740993"), "def f(n): return n", "ok", "ok", ""},
 	} {
 		for comparer, want := range map[Comparer]string{Default: c.byDefault, APPS: c.byAPPS} {
 			g := gradeSources(t, Grader{Tools: tools, Comparer: comparer}, c.problem, c.source).Grades[0]
@@ -107,7 +108,7 @@ func TestTimeoutsAndResultCodes(t *testing.T) {
 	if last := result.Tests[3]; last.Verdict != outputs.VerdictNotRun {
 		t.Errorf("the test after the timeout is %s", last.Verdict)
 	}
-	if loading := gradeSources(t, g, problemWith("f", "[]", "1"), "while True: pass").Grades[0]; loading.Loaded() || !loading.Timeout {
+	if loading := gradeSources(t, g, problemWith("f", "", "1"), "while True: pass").Grades[0]; loading.Loaded() || !loading.Timeout {
 		t.Errorf("a timeout while loading gives %+v", loading)
 	}
 }

@@ -1,12 +1,9 @@
 package grade
 
 import (
-	"bytes"
 	"context"
-	_ "embed"
 	"errors"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"stab/dataset"
@@ -14,12 +11,6 @@ import (
 	"stab/stages/internal/program"
 	"stab/stages/internal/toolchains"
 )
-
-//go:embed scripts/run_candidate.py
-var driver string
-
-// loadedMark starts the output of a wrapped or called program once it has loaded.
-const loadedMark = "\x00"
 
 // refusal says why a candidate reaches no test.
 type refusal struct {
@@ -30,11 +21,7 @@ type refusal struct {
 func (r *refusal) Error() string { return r.reason }
 
 // executable is a compiled candidate.
-type executable struct {
-	*program.Program
-	// marksLoading is set when it writes loadedMark, and called when a returned value follows.
-	marksLoading, called bool
-}
+type executable struct{ *program.Program }
 
 // compile returns a *refusal for a fault of the candidate.
 func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (executable, error) {
@@ -55,12 +42,13 @@ func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (executable
 	} else if err == nil && p.CallBased() && !python {
 		err = &refusal{verdict: outputs.VerdictLoadError, reason: "a call-based problem needs a Python program"}
 	}
-	withPreamble := p.ImplicitImports || g.Comparer == APPS
-	compiled = compiled.DrivenBy(driver, string(g.Comparer), strconv.FormatBool(withPreamble), p.Function)
-	return executable{
-		Program:      &program.Program{Tools: g.Tools, Program: compiled, RetryWhenStarved: true},
-		marksLoading: wrapped || p.CallBased(), called: p.CallBased(),
-	}, err
+	prepare := program.For
+	if g.Comparer == APPS {
+		prepare = program.ForAPPS
+	}
+	prog := prepare(g.Tools, compiled, p.Problem)
+	prog.Typed = true
+	return executable{prog}, err
 }
 
 // compileWrapped does not blame the syntax of a program that only the wrapping breaks.
@@ -100,17 +88,9 @@ type execution struct {
 	loaded bool
 }
 
-var importError = regexp.MustCompile(`^exit status 1: (ModuleNotFound|Import)Error`)
-
-func (p executable) run(ctx context.Context, input []byte, limits toolchains.Limits, answered bool) (e execution, err error) {
-	e.Result, err = p.RunOn(ctx, input, limits, answered)
-	if e.loaded = !importError.MatchString(e.Reason); p.marksLoading {
-		e.Stdout, e.loaded = bytes.CutPrefix(e.Stdout, []byte(loadedMark))
-	}
-	if e.Status == toolchains.OK && (!e.loaded || p.called && len(e.Stdout) == 0) {
-		e.Status, e.Reason = toolchains.RuntimeError, "the program exited before its function returned"
-	}
-	return e, err
+func (p executable) run(ctx context.Context, input []byte, limits toolchains.Limits, answered bool) (execution, error) {
+	result, err := p.RunOn(ctx, input, limits, answered)
+	return execution{result, p.Loaded()}, err
 }
 
 var noModule = regexp.MustCompile(`ModuleNotFoundError: No module named '(\w+)`)

@@ -21,18 +21,27 @@ const (
 type Input struct {
 	data   []byte
 	shared *os.File
+	size   int
 }
 
 // NewInput copies data into an Input, which the caller must close.
 func NewInput(data []byte) (*Input, error) {
 	if len(data) <= copiedInputBytes || !canShareInput {
-		return &Input{data: bytes.Clone(data)}, nil
+		return &Input{data: bytes.Clone(data), size: len(data)}, nil
 	}
 	f, err := sealedFile(data)
 	if err != nil {
 		return nil, fmt.Errorf("prepare an input of %d bytes: %w", len(data), err)
 	}
-	return &Input{shared: f}, nil
+	return &Input{shared: f, size: len(data)}, nil
+}
+
+// Size is the length of the input, which may be nil.
+func (in *Input) Size() int {
+	if in == nil {
+		return 0
+	}
+	return in.size
 }
 
 // Close releases the input.
