@@ -27,7 +27,7 @@ const mostTextBytes = 16 << 20
 var (
 	packageMarks   = []string{"problem.yaml", "problem.xml", "problem_statement", "statement", "statement-sections"}
 	packageEntries = slices.Concat(packageMarks, strings.Fields(`data submissions input_validators input_format_validators
-		output_validator output_validators domjudge-problem.ini .timelimit statements tests files solutions`))
+		output_validator output_validators domjudge-problem.ini .timelimit statements tests files solutions check.cpp`))
 )
 
 // IsPackage reports whether a path is a zip, or a folder that is laid out as a problem package.

@@ -78,8 +78,20 @@ func (r *packageReader) readICPC() {
 		r.addValidator(path.Base(name), false, append(r.files.Under(name), name)...)
 	}
 	r.ManyAnswers = strings.Contains(settings.Validation, "custom") || len(r.files.Under("output_validator")) > 0
+	r.readOutputValidator()
 	r.readGroups(words(settings.Flags, ""))
 	r.substitute(settings.Constants)
+}
+
+// readOutputValidator takes the folder that is the program or, in the legacy format, the one program in a folder of them.
+func (r *packageReader) readOutputValidator() {
+	programs := r.programsIn("output_validators", 1)
+	switch own := r.files.Under("output_validator"); {
+	case len(own) > 0:
+		r.setChecker("output_validator", ICPC, own...)
+	case r.ManyAnswers && len(programs) == 1:
+		r.setChecker(path.Base(programs[0]), ICPC, append(r.files.Under(programs[0]), programs[0])...)
+	}
 }
 
 func (r *packageReader) decodeYAML(name string, into any) {
@@ -179,13 +191,20 @@ func (r *packageReader) programsIn(folder string, depth int) (names []string) {
 
 // readGroups finds the tolerance, and the arguments that each group of tests gives each validator.
 func (r *packageReader) readGroups(outputFlags []string) {
-	groups := map[string]icpcGroup{}
+	groups, ownFlags := map[string]icpcGroup{}, outputFlags
 	for _, name := range r.files.Under("data") {
 		if base := path.Base(name); base == "testdata.yaml" || base == "test_group.yaml" {
 			var g icpcGroup
 			r.decodeYAML(name, &g)
 			groups[path.Dir(name)], outputFlags = g, slices.Concat(outputFlags, words(g.OutputFlags, ""), words(g.OutputArgs, ""))
 		}
+	}
+	if r.Checker != nil { // A new test is judged as a secret one.
+		secret, all := groups["data/secret"], groups["data"]
+		if secret.OutputFlags == nil && secret.OutputArgs == nil {
+			secret = all
+		}
+		r.Checker.Arguments = slices.Concat(ownFlags, words(secret.OutputFlags, ""), words(secret.OutputArgs, ""))
 	}
 	for i, flag := range outputFlags[:max(len(outputFlags)-1, 0)] {
 		if strings.HasPrefix(flag, "float_") {
@@ -241,6 +260,12 @@ func (r *packageReader) substitute(constants map[string]any) {
 		})
 	}
 	r.Statement = replace(r.Statement)
+	if r.Checker != nil {
+		r.Checker.Source = replace(r.Checker.Source)
+		for i, argument := range r.Checker.Arguments {
+			r.Checker.Arguments[i] = replace(argument)
+		}
+	}
 	for _, solutions := range [][]Solution{r.Solutions, r.IncorrectSolutions} {
 		for i := range solutions {
 			solutions[i].Source = replace(solutions[i].Source)

@@ -76,6 +76,9 @@ func (r *packageReader) readPolygon() {
 	r.InputFile, r.OutputFile = strings.TrimPrefix(index.Judging.InputFile, "stdin"), strings.TrimPrefix(index.Judging.OutputFile, "stdout")
 	standard, isStandard := strings.CutPrefix(strings.TrimSuffix(index.Checker.Name, ".cpp"), "std::")
 	r.ManyAnswers, r.Tolerance = !isStandard && index.Checker.Source.Path != "", polygonTolerances[standard]
+	if r.ManyAnswers && r.files.Has(index.Checker.Source.Path) {
+		r.setChecker(path.Base(index.Checker.Source.Path), Testlib, index.Checker.Source.Path)
+	}
 	if sets := index.Judging.Testsets; len(sets) > 0 {
 		r.readTestset(sets[max(0, slices.IndexFunc(sets, func(set polygonTestset) bool { return set.Name == "tests" }))])
 	}

@@ -63,6 +63,8 @@ type Problem struct {
 	// ManyAnswers is set when the data has a checker of its own, and Tolerance when it states an error allowed in reals.
 	ManyAnswers bool
 	Tolerance   float64
+	// Checker is nil where the data has none.
+	Checker *Checker
 
 	Origin Origin
 }

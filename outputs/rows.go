@@ -45,6 +45,7 @@ type Format struct {
 	Interactive bool     `parquet:"interactive" doc:"Whether solutions talk to the judge."`
 	FileIO      bool     `parquet:"file_io" doc:"Whether solutions use named files."`
 	ManyAnswers bool     `parquet:"many_answers" doc:"Whether the statement accepts any of several outputs."`
+	AnyOrder    bool     `parquet:"any_order" doc:"Whether those outputs differ only in the order of their items."`
 	Tolerance   *float64 `parquet:"tolerance" doc:"The error that the statement allows in reals."`
 }
 

@@ -66,6 +66,8 @@ type Config struct {
 	Search         time.Duration
 	SearchPrograms int
 
+	// CheckerPath is --checker.
+	CheckerPath          string
 	Sandbox              string
 	Python               string
 	Judge                string

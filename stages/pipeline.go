@@ -15,6 +15,7 @@ import (
 	"stab/stages/internal/embed"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/llm"
+	"stab/stages/internal/supplied"
 	"stab/stages/internal/toolchains"
 	"stab/stages/measure"
 	"stab/stages/retrieve"
@@ -38,7 +39,8 @@ type Pipeline struct {
 	matcher    *retrieve.Matcher
 	synthesis  *synthesis
 	judge      measure.Judge
-	validators userValidators
+	validators supplied.Validators
+	checkers   supplied.Checkers
 	closers    []func() error
 	// toolsMutex lets a worker start the sandbox, since only some problems bring validators.
 	toolsMutex sync.Mutex

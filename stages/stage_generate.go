@@ -42,7 +42,7 @@ func (p *Pipeline) setUpGenerate(ctx context.Context) (engine.Work, error) {
 	f := engine.FanOut{Stage: outputs.StageGenerate, Columns: dataset.PublicTests | dataset.HiddenTests | dataset.Validators, RunsPrograms: true}
 	work := engine.Work{Tools: ToolVersions(tools, dataset.Python), Run: ForEach(f, p.generateTask), Repair: p.RepairInputs}
 	if p.validators != nil {
-		work.Settings = engine.Settings{"--validator": p.validators.digest()}
+		work.Settings = engine.Settings{"--validator": p.validators.Digest()}
 	}
 	return work, nil
 }

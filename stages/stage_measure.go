@@ -11,11 +11,11 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/checkers"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/results"
 	"stab/stages/measure"
 	"stab/stages/measure/domjudge"
-	"stab/stages/spec"
 )
 
 // LanguagesSetting is the one setting of measure that comes from the machine, and not from a flag.
@@ -30,7 +30,19 @@ func (p *Pipeline) Measure(ctx context.Context, problem measure.Problem, store f
 	}
 	options := p.measureOptions()
 	options.Store = store
-	return measure.Measure(ctx, p.judge, problem, options)
+	checker, fault, err := p.AnswerChecker(ctx, problem.Problem, checkers.Comparer{Task: problem.Task, Call: problem.CallBased()}, problem.Examples)
+	if err != nil {
+		return measure.Result{}, err
+	}
+	problem.Answers = checker
+	result, err := measure.Measure(ctx, p.judge, problem, options)
+	if fault != nil {
+		result.CheckerFault = fault.Reason
+	}
+	if result.CheckerFault != "" {
+		p.Say("warning: %s: %s; outputs that differ are not called wrong", problem.ID, result.CheckerFault)
+	}
+	return result, err
 }
 
 func (c Config) measureOptions() measure.Options {
@@ -43,7 +55,7 @@ func (c Config) measureOptions() measure.Options {
 }
 
 func (p *Pipeline) setUpMeasure(ctx context.Context) (_ engine.Work, err error) {
-	f := engine.FanOut{Stage: outputs.StageMeasure, Columns: dataset.PublicTests | dataset.HiddenTests | dataset.Solutions, RunsPrograms: true}
+	f := engine.FanOut{Stage: outputs.StageMeasure, Columns: dataset.PublicTests | dataset.HiddenTests | dataset.Solutions | dataset.Validators, RunsPrograms: true}
 	if p.Problems != nil && p.Problems.Split.HasPackages() {
 		f.Columns |= dataset.IncorrectSolutions
 	}
@@ -52,6 +64,11 @@ func (p *Pipeline) setUpMeasure(ctx context.Context) (_ engine.Work, err error) 
 		"--max-candidates": fmt.Sprint(p.MaxCandidates), "--max-official-tests": fmt.Sprint(p.MaxOfficialTests),
 		"--invalid-official-tests": fmt.Sprint(p.InvalidOfficialTests),
 	}}
+	if err := p.readCheckers(ctx); err != nil {
+		return work, err
+	} else if p.checkers != nil {
+		work.Settings["--checker"] = p.checkers.Digest()
+	}
 	openJudge := p.localJudge
 	if p.Judge == "domjudge" {
 		openJudge = remoteJudge
@@ -92,10 +109,10 @@ func remoteJudge(ctx context.Context, work *engine.Work) (measure.Judge, error) 
 }
 
 func (p *Pipeline) measureTask(ctx context.Context, earlier *results.Results, problem dataset.Problem, rows *outputs.Batch) error {
-	if problem.CallBased() || problem.Unreadable() { // An earlier stage has recorded why it is skipped.
+	if problem.Unreadable() { // An earlier stage has recorded why it is skipped.
 		return engine.ErrSkipped
 	}
-	inputs, err := problemToMeasure(earlier, problem)
+	inputs, err := earlier.ToMeasure(problem)
 	if err != nil {
 		return err
 	}
@@ -110,32 +127,4 @@ func (p *Pipeline) measureTask(ctx context.Context, earlier *results.Results, pr
 		return engine.ProblemFault(errors.New(result.Skipped))
 	}
 	return nil
-}
-
-// problemToMeasure also takes a problem that got no test, since its slots count as misses.
-func problemToMeasure(earlier *results.Results, p dataset.Problem) (measure.Problem, error) {
-	reading, err := earlier.Reading(p.ID)
-	if err != nil && !engine.IsProblemFault(err) {
-		return measure.Problem{}, err
-	}
-	problem := measure.Problem{Problem: results.WithExamples(p, reading.Examples), Task: reading.Task, Audit: map[string]spec.Validity{}}
-	audited, err := earlier.OfficialTests.Of(p.ID)
-	if err != nil {
-		return measure.Problem{}, err
-	}
-	for _, test := range audited {
-		problem.Audit[test.TestID] = spec.Validity(test.Validity)
-	}
-	if problem.Searched, err = earlier.Searched(p.ID); err != nil {
-		return measure.Problem{}, err
-	}
-	made, err := earlier.MadeTests(p.ID)
-	for _, t := range made {
-		problem.Made = append(problem.Made, measure.Test{
-			ID: t.TestID, Control: t.Kind == outputs.KindControl, Validity: spec.Validity(t.Validity),
-			SHA256: t.Hash(), Boundary: t.Boundary(), Lines: outputs.OrZero(t.Lines), Searched: t.Kind == outputs.KindSearched,
-			Load: func() ([]byte, error) { return earlier.Dir.Inputs().Get(t.Hash()) },
-		})
-	}
-	return problem, err
 }

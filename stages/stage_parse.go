@@ -112,7 +112,7 @@ func addReading(rows *outputs.Batch, id string, reading parse.Result) {
 	outputs.Formats.Add(rows, outputs.Format{
 		ProblemID: id, Status: string(s.Status), Tree: outputs.Nullable(spec.FormatText(s.Format)),
 		Unread: s.Unread, Notes: s.Notes, Spec: s.String(),
-		Interactive: task.Interactive, FileIO: task.FileIO, ManyAnswers: task.ManyAnswers, Tolerance: outputs.Nullable(task.Tolerance),
+		Interactive: task.Interactive, FileIO: task.FileIO, ManyAnswers: task.ManyAnswers, AnyOrder: task.AnyOrder, Tolerance: outputs.Nullable(task.Tolerance),
 	})
 	for _, rule := range s.Rules {
 		outputs.Constraints.Add(rows, outputs.Constraint{ProblemID: id, Kind: rule.Constraint.Kind(), Text: rule.Constraint.String(), Source: rule.Source})

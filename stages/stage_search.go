@@ -89,7 +89,7 @@ func (p *Pipeline) searchTask(ctx context.Context, earlier *results.Results, pro
 			slow = append(slow, search.Candidate{ID: measure.SolutionID(s), Solution: s})
 		}
 	}
-	if err := sought.Choose(ctx, p.tools, slow, accepted, p.SearchPrograms); err != nil {
+	if err := sought.Choose(ctx, p.tools, problem, slow, accepted, p.SearchPrograms); err != nil {
 		return err
 	}
 	found, err := search.Search(ctx, sought, search.Options{Budget: p.Search, Tests: p.Tests})

@@ -156,7 +156,7 @@ func (p *Pipeline) setUpSynthesize(ctx context.Context) (engine.Work, error) {
 	if err := p.readValidators(ctx); err != nil {
 		return engine.Work{}, err
 	} else if p.validators != nil {
-		work.Settings["--validator"] = p.validators.digest()
+		work.Settings["--validator"] = p.validators.Digest()
 	}
 	if client := p.synthesis.options.Client; client != nil {
 		work.Tools, f.Workers = map[string]string{"server": client.Endpoint()}, max(p.Jobs, p.LLMConcurrency)

@@ -60,7 +60,7 @@ func checkCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	adoptRunFlags(flags, &options.Config, "search", "time-multiplier", "seed", "tests", "max-input-bytes", "validator", "catalog", "python", "sandbox", "cache-dir")
+	adoptRunFlags(flags, &options.Config, "search", "time-multiplier", "seed", "tests", "max-input-bytes", "validator", "checker", "catalog", "python", "sandbox", "cache-dir")
 	flags.DurationVar(&options.TimeLimit, "time-limit", 0, "the CPU time allowed, such as 2s (default: the problem's)")
 	flags.BoolVar(&manyAnswers, "many-answers", false, "whether several answers are right, so that outputs cannot be compared (default: as the problem says)")
 	flags.Float64Var(&options.Tolerance, "tolerance", 0, "the absolute or relative `error` allowed in reals (default: the problem's)")

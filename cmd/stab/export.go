@@ -27,6 +27,7 @@ func exportCommand() *cobra.Command {
 	flags.StringVar(&config.To, "to", "", "the `path` to write, which must be new or an empty folder")
 	flags.BoolVar(&config.Unchecked, "unchecked", false, "take unchecked tests as well as valid ones")
 	flags.BoolVar(&config.Killing, "killing", false, "take only the tests that killed a slow program")
+	flags.StringVar(&config.Checker, "checker", "", "the `path` of a checker to put in the packages, or of a folder of PROBLEM_ID.cpp or .py")
 	flags.StringVar(&config.Data, "data", "", "the `path` of the run's dataset, if it has moved")
 	cobra.CheckErr(cmd.MarkFlagRequired("format"))
 	cobra.CheckErr(cmd.MarkFlagRequired("to"))

@@ -68,6 +68,7 @@ func interpreterFlags(f *pflag.FlagSet, c *stages.Config) {
 func judgeFlags(f *pflag.FlagSet, c *stages.Config) {
 	f.DurationVar(&c.Search, "search", 0, "search each problem for this long, such as 30s, for inputs that slow its programs (default: off)")
 	f.IntVar(&c.SearchPrograms, "search-programs", c.SearchPrograms, "let the search see at most `N` programs of a problem")
+	f.StringVar(&c.CheckerPath, "checker", "", "the `path` of a program that judges outputs: ICPC, testlib or Python; for a run, also a folder of PROBLEM_ID.cpp or .py")
 	f.StringVar(&c.Judge, "judge", c.Judge, "`where` solutions run: local or domjudge")
 	f.IntVar(&c.MaxCandidates, "max-candidates", c.MaxCandidates, "choose each language's five solutions among `N`; 0 for all")
 	f.IntVar(&c.MaxOfficialTests, "max-official-tests", c.MaxOfficialTests, "time `N` official tests; 0 for all")

@@ -38,7 +38,7 @@ type checking struct {
 	space    *search.Space
 	entrants []*entrant
 	limit    time.Duration
-	answers  comparer
+	answers  answers
 	report   Report
 }
 
@@ -51,8 +51,9 @@ func Check(ctx context.Context, problemPath string, programPaths []string, optio
 		return Report{}, err
 	}
 	setLimit := func(ctx context.Context) error { return c.setLimit(ctx, options.TimeLimit) }
-	for _, step := range []func(context.Context) error{c.compile, setLimit, c.prepare, c.runTests, c.search, c.shrinkFailures, c.fitGrowth} {
-		if err := step(ctx); err != nil {
+	openAnswers := func(ctx context.Context) error { return c.openAnswers(ctx, options) }
+	for _, step := range []func(context.Context) error{openAnswers, c.compile, setLimit, c.prepare, c.runTests, c.search, c.shrinkFailures, c.fitGrowth} {
+		if err := cmp.Or(step(ctx), c.answers.broken); err != nil {
 			return Report{}, err
 		}
 	}
@@ -75,7 +76,6 @@ func (c *checking) read(problemPath string, programPaths []string, options Optio
 	}
 	c.problem = stages.WithStatedLimits(c.problem)
 	c.report = Report{Problem: c.problem.ID, Tests: Counts{}, Notes: []string{}}
-	c.answers = c.newComparer(options)
 	c.entrants, err = enter(c.problem, programPaths)
 	return err
 }

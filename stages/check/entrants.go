@@ -60,6 +60,8 @@ type entrant struct {
 	// findings holds the best evidence for each verdict.
 	findings map[string]finding
 	timeouts int
+	// unjudged says why the first of its outputs that differs could not be judged.
+	unjudged string
 	// quickTimes are its times on small inputs.
 	quickTimes []time.Duration
 	// slowest and slowestMade are its longest runs on any input, and on one that has a generator.
@@ -127,7 +129,7 @@ func (c *checking) compile(ctx context.Context) error {
 	c.Say("compiling")
 	workers := pool.New().WithMaxGoroutines(c.Jobs).WithContext(ctx).WithCancelOnError().WithFirstError()
 	for _, e := range c.entrants {
-		workers.Go(func(ctx context.Context) error { return e.compile(ctx, tools) })
+		workers.Go(func(ctx context.Context) error { return e.compile(ctx, tools, c.problem) })
 	}
 	err = workers.Wait()
 	hidden := 0
@@ -141,12 +143,15 @@ func (c *checking) compile(ctx context.Context) error {
 }
 
 // compile skips a package's submission that this machine has no tool for. One that the user named must run.
-func (e *entrant) compile(ctx context.Context, tools *toolchains.Toolchains) error {
+func (e *entrant) compile(ctx context.Context, tools *toolchains.Toolchains, problem dataset.Problem) error {
+	if problem.CallBased() && e.Language != dataset.Python {
+		return fmt.Errorf("%s: the problem asks for a function, and stab calls functions only in Python", e.Name)
+	}
 	compiled, err := tools.Compile(ctx, e.Language, e.Source)
 	refusal, refused := errors.AsType[*toolchains.CompileError](err)
 	switch inPackage := e.Expected != ""; {
 	case err == nil:
-		e.program = &program.Program{Tools: tools, Program: compiled, RetryWhenStarved: true}
+		e.program = program.For(tools, compiled, problem)
 	case inPackage && (refused && refusal.Python2 || e.Language == dataset.Python2):
 		e.findings[skipped] = finding{verdict: skipped, detail: "it is in Python 2"}
 	case inPackage && refused && filepath.Ext(e.Name) == ".c":

@@ -10,6 +10,7 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/checkers"
 	"stab/stages/internal/toolchains"
 	"stab/stages/spec"
 )
@@ -20,6 +21,7 @@ const (
 	byExamples = "examples"
 	byMajority = "majority"
 	byAccepted = "accepted"
+	byChecker  = "checker"
 )
 
 // overrun is how far past the limit a program may run, so that a near miss shows as one.
@@ -35,6 +37,8 @@ type outcome struct {
 func (c *checking) answerSource() string {
 	running := slices.DeleteFunc(slices.Clone(c.entrants), func(e *entrant) bool { return e.program == nil })
 	switch {
+	case c.answers.own != nil:
+		return byChecker
 	case c.answers.many:
 		return byNothing
 	case slices.ContainsFunc(running, (*entrant).isAccepted):
@@ -92,7 +96,7 @@ func (c *checking) judge(ctx context.Context, t *test, chosen func(*entrant) boo
 	if t.beatsAccepted && t.Validity != spec.Valid {
 		return false, nil
 	}
-	answer, witness := c.compareAnswers(t, finished)
+	answer, witness := c.compareAnswers(ctx, t, finished)
 	for _, o := range all {
 		o.answer, o.witness = answer, witness
 		o.noteTime()
@@ -119,23 +123,27 @@ func (o outcome) noteTime() {
 }
 
 // compareAnswers records who is wrong. It returns the right output and the fastest program that gave it, where they are known.
-func (c *checking) compareAnswers(t *test, finished []outcome) (answer []byte, witness *entrant) {
+func (c *checking) compareAnswers(ctx context.Context, t *test, finished []outcome) (answer []byte, witness *entrant) {
 	if c.answers.many && t.answer == nil {
 		return nil, nil
 	}
 	answer, source := t.answer, "the problem's own answer"
 	if answer == nil {
-		if answer, source = c.vote(finished); answer == nil {
+		finished = c.dropRefused(ctx, t, finished)
+		if answer, source = c.vote(ctx, finished); answer == nil {
 			return nil, nil
 		}
 	}
 	slices.SortStableFunc(finished, func(a, b outcome) int { return cmp.Compare(a.cpu, b.cpu) })
 	var wrong []outcome
 	for _, o := range finished {
-		if d, differ := c.answers.differ(answer, o.output); differ {
-			o.finding.verdict, o.detail = wrongAnswer, fmt.Sprintf("%s, going by %s", d, source)
+		switch v := c.answers.judge(ctx, t, answer, o.output); {
+		case v.Status == checkers.Wrong:
+			o.finding.verdict, o.detail = wrongAnswer, fmt.Sprintf("%s, going by %s", v.Reason, source)
 			wrong = append(wrong, o)
-		} else if witness == nil && !o.isWrong() {
+		case v.Status == checkers.Undecided:
+			o.unjudged = cmp.Or(o.unjudged, fmt.Sprintf("on %s, %s", t.name, v.Reason))
+		case witness == nil && !o.isWrong():
 			witness = o.entrant
 		}
 	}
@@ -146,21 +154,49 @@ func (c *checking) compareAnswers(t *test, finished []outcome) (answer []byte, w
 	return answer, witness
 }
 
+// dropRefused records as wrong the outputs that the checker refuses whatever the answer, and returns the rest.
+// If it refuses those of all accepted programs, the fault is more likely its own, and it returns none.
+func (c *checking) dropRefused(ctx context.Context, t *test, finished []outcome) (rest []outcome) {
+	var refused []outcome
+	for _, o := range finished {
+		if v := c.answers.alone(ctx, t, o.output); v.Status == checkers.Wrong {
+			o.finding.verdict, o.detail = wrongAnswer, v.Reason
+			refused = append(refused, o)
+		} else {
+			rest = append(rest, o)
+		}
+	}
+	if i := slices.IndexFunc(refused, outcome.isAccepted); i >= 0 && !slices.ContainsFunc(rest, outcome.isAccepted) {
+		c.answers.doubt = cmp.Or(c.answers.doubt, fmt.Sprintf("no output on %s was judged: %s gave one, and %s", t.name, refused[i].Name, refused[i].detail))
+		return nil
+	}
+	for _, o := range refused {
+		if len(rest) > 0 {
+			o.witness = rest[0].entrant
+		}
+		o.record(o.finding)
+	}
+	return rest
+}
+
 // vote takes the answer of most accepted programs, or else of most programs. Those known to be wrong have no say.
 // With no majority, the answer is nil and the programs are undecided.
-func (c *checking) vote(finished []outcome) (answer []byte, source string) {
+func (c *checking) vote(ctx context.Context, finished []outcome) (answer []byte, source string) {
 	voters := slices.DeleteFunc(slices.Clone(finished), func(o outcome) bool { return o.isWrong() || o.Expected == "wrong_answer" })
 	accepted := slices.DeleteFunc(slices.Clone(voters), func(o outcome) bool { return !o.isAccepted() })
 	for _, jury := range [][]outcome{accepted, voters} {
 		for _, o := range jury {
-			agreeing := slices.DeleteFunc(slices.Clone(jury), func(other outcome) bool { return c.disagree(o, other) })
+			if c.answers.own != nil && c.answers.alone(ctx, o.on, o.output).Status != checkers.Accepted {
+				continue
+			}
+			agreeing := slices.DeleteFunc(slices.Clone(jury), func(other outcome) bool { return c.disagree(ctx, o, other) })
 			if 2*len(agreeing) > len(jury) && (o.isAccepted() || len(agreeing) > 1) {
 				return append([]byte{}, o.output...), names(agreeing)
 			}
 		}
 	}
 	for _, o := range voters {
-		rivals := slices.DeleteFunc(slices.Clone(voters), func(other outcome) bool { return !c.disagree(o, other) })
+		rivals := slices.DeleteFunc(slices.Clone(voters), func(other outcome) bool { return !c.disagree(ctx, o, other) })
 		for _, rival := range rivals {
 			o.rivals = append(o.rivals, rival.entrant)
 		}
@@ -173,9 +209,9 @@ func (c *checking) vote(finished []outcome) (answer []byte, source string) {
 	return nil, ""
 }
 
-func (c *checking) disagree(a, b outcome) bool {
-	_, differ := c.answers.differ(a.output, b.output)
-	return differ
+// disagree reports whether b is wrong if a is right.
+func (c *checking) disagree(ctx context.Context, a, b outcome) bool {
+	return c.answers.judge(ctx, a.on, a.output, b.output).Status == checkers.Wrong
 }
 
 func names(outcomes []outcome) string {

@@ -20,7 +20,7 @@ type Report struct {
 	TimeLimitMs float64 `json:"time_limit_ms"`
 	// LimitSource is given, stated, derived or assumed.
 	LimitSource string `json:"time_limit_source"`
-	// AnswersBy is accepted, majority, examples or nothing.
+	// AnswersBy is checker, accepted, majority, examples or nothing.
 	AnswersBy string `json:"answers_by"`
 	Tests     Counts `json:"tests"`
 	// SizesAssumed is set where the generated tests have default sizes, as no limit was found.
@@ -57,6 +57,8 @@ type Program struct {
 	Test    string   `json:"test,omitempty"`
 	Attacks []string `json:"attacks,omitempty"`
 	Detail  string   `json:"detail,omitempty"`
+	// Unjudged tells of an output that differs from the expected one, and could be called neither right nor wrong.
+	Unjudged string `json:"unjudged,omitempty"`
 	// Unchecked is what was not understood, where the verdict rests on an input that is not known to be valid.
 	Unchecked string  `json:"unchecked,omitempty"`
 	Growth    *Growth `json:"growth"`
@@ -86,6 +88,9 @@ func (c *checking) conclude() error {
 	if c.report.AnswersBy == byExamples && c.answers.known == 0 {
 		c.report.AnswersBy = byNothing
 	}
+	if c.answers.doubt != "" {
+		c.note("%s", c.answers.doubt)
+	}
 	files := map[string]bool{}
 	for _, e := range c.entrants {
 		if e.hidden {
@@ -93,7 +98,10 @@ func (c *checking) conclude() error {
 		}
 		f := e.verdict()
 		p := Program{Name: e.Name, Verdict: f.verdict, Expected: e.Expected, Behaves: e.behaves(), Detail: f.detail, Stopped: e.slowest.cut, Growth: e.growth}
-		if !p.Behaves && f.verdict == ok && c.answers.many && slices.Contains(permitted[e.Expected], wrongAnswer) {
+		if f.verdict != wrongAnswer {
+			p.Unjudged = e.unjudged
+		}
+		if !p.Behaves && f.verdict == ok && (c.answers.many || e.unjudged != "") && slices.Contains(permitted[e.Expected], wrongAnswer) {
 			p.Behaves, p.Detail = true, "its answers could not be judged"
 		}
 		if f.on != nil {

@@ -80,5 +80,5 @@ func (c *checking) failsAlike(ctx context.Context, e *entrant, f finding, t *tes
 		return false
 	}
 	right, err := c.run(ctx, f.witness, t, c.limit)
-	return err == nil && right.finding.verdict == ok && c.disagree(right, own)
+	return err == nil && right.finding.verdict == ok && (c.disagree(ctx, right, own) || c.answers.alone(ctx, t, own.output).Status == checkers.Wrong)
 }

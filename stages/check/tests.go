@@ -35,6 +35,8 @@ type test struct {
 	input      []byte
 	// answer is nil unless the problem's authors gave one.
 	answer []byte
+	// wrapped is set where the list that holds the answer is right too.
+	wrapped bool
 	spec.Verdict
 	// beatsAccepted is set once it is known that no accepted program passes it.
 	beatsAccepted bool
@@ -57,7 +59,7 @@ func (t *test) doubt() int {
 // officialTests are valid on their authors' word.
 func (c *checking) officialTests() (examples, secrets []*test) {
 	for _, official := range results.WithExamples(c.problem, c.reading.Examples).Tests {
-		t := &test{name: official.Name, kind: secret, input: []byte(official.Input), Verdict: spec.Verdict{Validity: spec.Valid}}
+		t := &test{name: official.Name, kind: secret, wrapped: official.Wrapped, input: []byte(official.Input), Verdict: spec.Verdict{Validity: spec.Valid}}
 		if !official.Unanswered && (official.Output != "" || c.problem.JuryTests) {
 			t.answer = append([]byte{}, official.Output...)
 		}

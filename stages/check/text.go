@@ -17,6 +17,7 @@ var limitSources = map[string]string{
 }
 
 var answerSources = map[string]string{
+	byChecker:  "Answers were judged by the checker.",
 	byAccepted: "Answers were judged by the problem's tests and its accepted programs.",
 	byMajority: "Answers were judged by the examples and by the majority of the programs.",
 	byExamples: "With a single program, only speed was judged; answers were compared only with the problem's own.",
@@ -78,6 +79,9 @@ func (p Program) describe(limitMs float64) string {
 		}
 	}
 	row("why", p.Detail)
+	if p.Unjudged != "" {
+		row("answers", "undecided "+p.Unjudged)
+	}
 	if p.CPUMs == nil {
 		return b.String()
 	}

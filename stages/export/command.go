@@ -12,6 +12,7 @@ import (
 	"stab/stages"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/results"
+	"stab/stages/internal/supplied"
 	"stab/stages/spec"
 )
 
@@ -20,6 +21,8 @@ type Config struct {
 	Dir, Format, To string
 	// Data is where the run's dataset is now, if it has moved.
 	Data string
+	// Checker is the path of a checker for the packages, or of a folder with one for each problem.
+	Checker string
 	// Unchecked takes unchecked tests as well as valid ones.
 	Unchecked bool
 	// Killing takes only the tests that the kills table names as having killed a program.
@@ -38,6 +41,11 @@ func Run(ctx context.Context, c Config) (tests, problems int, err error) {
 	split, err := x.open(ctx)
 	if err != nil {
 		return 0, 0, err
+	}
+	if c.Checker != "" {
+		if x.checkers, err = supplied.Read(c.Checker, x.lacks, dataset.ReadChecker); err != nil {
+			return 0, 0, fmt.Errorf("--checker: %w", err)
+		}
 	}
 	writer, err := New(format, c.To)
 	if err != nil {
@@ -61,9 +69,10 @@ func Run(ctx context.Context, c Config) (tests, problems int, err error) {
 
 type exporter struct {
 	Config
-	loaded  outputs.Ledger
-	earlier *results.Results
-	kills   *outputs.Lookup[outputs.Kill]
+	loaded   outputs.Ledger
+	earlier  *results.Results
+	checkers supplied.Checkers
+	kills    *outputs.Lookup[outputs.Kill]
 }
 
 // open opens the run, and returns the split that it was made from.
@@ -98,6 +107,10 @@ func (x *exporter) open(ctx context.Context) (split *dataset.Split, err error) {
 	return split, nil
 }
 
+func (x *exporter) lacks(ids []string) ([]string, error) {
+	return slices.DeleteFunc(ids, x.loaded.Has), nil
+}
+
 func (x *exporter) add(writer *Writer, p dataset.Problem) (tests int, err error) {
 	if !x.loaded.Has(p.ID) {
 		return 0, nil
@@ -109,7 +122,13 @@ func (x *exporter) add(writer *Writer, p dataset.Problem) (tests int, err error)
 	if p, err = x.earlier.WithMeasuredLimit(p); err != nil {
 		return 0, err
 	}
-	problem := Problem{Problem: results.WithExamples(p, reading.Examples), Task: reading.Task, InputFormat: reading.Spec.String()}
+	problem := Problem{Problem: results.WithExamples(p, reading.Examples), Task: reading.Task, Spec: reading.Spec}
+	if own, given := x.checkers.For(p.ID); given {
+		problem.Checker = own
+	}
+	if problem.Audit, err = x.earlier.Audit(p.ID); err != nil {
+		return 0, err
+	}
 	if problem.Made, err = x.tests(p.ID); err != nil {
 		return 0, err
 	}

@@ -1,7 +1,6 @@
 package export
 
 import (
-	"archive/zip"
 	"errors"
 	"io"
 	"path"
@@ -14,24 +13,24 @@ import (
 
 // writeCopy zips the user's own package with the tests added. Its statement, validators and submissions stay as they are.
 func writeCopy(w io.Writer, p Problem, made []Test) (err error) {
-	archive := zip.NewWriter(w)
+	archive := icpc.NewArchive(w)
 	defer func() { err = errors.Join(err, archive.Close()) }()
 	taken := names{}
 	err = dataset.EachPackageFile(p.Origin.Package, func(name, content string, executable bool) error {
 		stem, _, _ := strings.Cut(path.Base(name), ".")
 		taken[strings.ToLower(stem)] = true
-		return icpc.File{Path: name, Content: icpc.Text(content), Executable: executable}.AddTo(archive)
+		return archive.Add(icpc.File{Path: name, Content: icpc.Text(content), Executable: executable})
 	})
 	for _, test := range made {
 		name := taken.claim("stab-" + test.ID)
 		base := path.Join(lastGroup(p), name)
 		for _, file := range []icpc.File{
 			{Path: base + ".in", Content: test.Input},
-			{Path: base + ".ans", Content: test.Answer},
+			{Path: base + ".ans", Content: unixText(test.Answer)},
 			{Path: "generators/" + name + generatorSuffix, Content: icpc.Text(test.Generator)},
 		} {
 			if err == nil {
-				err = file.AddTo(archive)
+				err = archive.Add(file)
 			}
 		}
 	}

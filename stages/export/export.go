@@ -41,9 +41,11 @@ type Problem struct {
 	// Problem must have been read with dataset.Everything, or CodeContests loses columns.
 	dataset.Problem
 	Task spec.Task
-	// InputFormat is the text form of the problem's Spec. It may be empty.
-	InputFormat string
-	Made        []Test
+	// Spec may be empty.
+	Spec spec.Spec
+	// Audit holds the validity of official tests by id.
+	Audit map[string]spec.Validity
+	Made  []Test
 	// Accepted are solutions known to pass every test in time. Packages carry them as submissions.
 	Accepted []dataset.Solution
 }

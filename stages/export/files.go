@@ -36,8 +36,8 @@ func (l *filesLayout) add(p Problem) (Outcome, error) {
 	}
 	dir := l.names.claim(p.ID) + "/"
 	files := []icpc.File{{Path: dir + "statement.txt", Content: icpc.Text(p.Statement)}}
-	if p.InputFormat != "" {
-		files = append(files, icpc.File{Path: dir + "format.txt", Content: icpc.Text(p.InputFormat)})
+	if len(p.Spec.Format) > 0 {
+		files = append(files, icpc.File{Path: dir + "format.txt", Content: icpc.Text(p.Spec.String())})
 	}
 	testNames := names{}
 	for _, test := range p.Made {

@@ -22,12 +22,20 @@ var latexSpelling = map[rune]string{
 func latexStatement(name, statement string) string {
 	var tex strings.Builder
 	fmt.Fprintf(&tex, "\\problemname{%s}\n", latexText(name))
+	if latexText(name) != name { // Verifiers compare this with the name in problem.yaml.
+		fmt.Fprintf(&tex, "%%%% plainproblemname: %s\n", name)
+	}
 	for line := range strings.Lines(statement) {
 		if line = strings.TrimSpace(line); line != "" {
 			fmt.Fprintf(&tex, "\n\\noindent %s\n", latexText(line))
 		}
 	}
 	return tex.String()
+}
+
+// plainName keeps a name to one line, which a comment can hold.
+func plainName(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(name, "\uFFFD"), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
 }
 
 // latexText spells text in ASCII, which every TeX engine reads. Rare characters become their code points.

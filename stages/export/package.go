@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 
 	"stab/dataset"
 	"stab/stages/internal/icpc"
@@ -38,8 +37,11 @@ func (l *packageLayout) add(p Problem) (Outcome, error) {
 		outcome.note("no package: the problem is interactive, or does not use the standard streams")
 		return outcome, nil
 	}
-	// Mutated tests often break the statement, and would fail right submissions.
-	official := slices.DeleteFunc(slices.Clone(p.Tests), func(t dataset.Test) bool { return t.Kind == dataset.Mutated })
+	if p.CallBased() {
+		outcome.note("no package: a package's programs read a text, and this problem asks for a function; use --format files")
+		return outcome, nil
+	}
+	official := soundOfficial(p, &outcome)
 	made := judgeable(p.Made, official, &outcome)
 	if outcome.Tests = len(made); len(made) == 0 {
 		return outcome, nil
@@ -52,21 +54,25 @@ func (l *packageLayout) add(p Problem) (Outcome, error) {
 		l.index = append(l.index, packageEntry{p.ID, p.Name, path, len(made), false})
 		return outcome, l.write(path, func(w io.Writer) error { return writeCopy(w, p, made) })
 	}
-	pkg, err := assemble(p, official, made)
+	pkg, err := assemble(p, official, made, &outcome)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if p.manyAnswers() {
+	checker, whyNot := outputValidator(p.Checker)
+	lacksChecker := checker == nil && (p.manyAnswers() || p.Checker != nil)
+	if checker != nil {
+		pkg.Extra, pkg.CustomValidation, pkg.ValidatorFlags = append(pkg.Extra, checker...), true, p.Checker.Arguments
+	} else if lacksChecker {
 		path = needsChecker + path
-		outcome.note("several answers are right, so %s needs an output validator before it is imported", path)
+		outcome.note("several answers are right, so %s needs an output validator before it is imported: %s", path, whyNot)
 	}
-	l.index = append(l.index, packageEntry{p.ID, p.Name, path, len(made), p.manyAnswers()})
+	l.index = append(l.index, packageEntry{p.ID, p.Name, path, len(made), lacksChecker})
 	return outcome, l.write(path, pkg.WriteZip)
 }
 
-func assemble(p Problem, official []dataset.Test, made []Test) (icpc.Package, error) {
+func assemble(p Problem, official []dataset.Test, made []Test, outcome *Outcome) (icpc.Package, error) {
 	pkg := icpc.Package{
-		Name:        cmp.Or(p.Name, p.ID),
+		Name:        plainName(cmp.Or(p.Name, p.ID)),
 		Statement:   p.Statement,
 		TimeLimit:   cmp.Or(p.TimeLimit, dataset.DefaultTimeLimit),
 		MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit),
@@ -77,12 +83,12 @@ func assemble(p Problem, official []dataset.Test, made []Test) (icpc.Package, er
 		pkg.Extra = append(pkg.Extra, icpc.File{Path: path, Content: icpc.Text(text)})
 	}
 	extra("problem_statement/problem.en.tex", latexStatement(pkg.Name, p.Statement))
-	if p.InputFormat != "" {
-		extra("generators/format.txt", p.InputFormat)
+	if len(p.Spec.Format) > 0 {
+		extra("generators/format.txt", p.Spec.String())
 	}
 	for _, test := range official {
 		sample := test.Kind == dataset.Public
-		pkg.Tests = append(pkg.Tests, icpc.Test{Sample: sample, Label: test.ID, Input: icpc.Text(test.Input), Answer: icpc.Text(test.Output)})
+		pkg.Tests = append(pkg.Tests, icpc.Test{Sample: sample, Label: test.ID, Input: unixText(icpc.Text(test.Input)), Answer: unixText(icpc.Text(test.Output))})
 		pkg.OutputLimit = max(pkg.OutputLimit, 2*int64(len(test.Output)))
 	}
 	testNames := names{}
@@ -93,28 +99,30 @@ func assemble(p Problem, official []dataset.Test, made []Test) (icpc.Package, er
 		}
 		pkg.OutputLimit = max(pkg.OutputLimit, 2*int64(len(answer)))
 		name := testNames.claim(test.ID)
-		pkg.Tests = append(pkg.Tests, icpc.Test{Label: name, Input: test.Input, Answer: test.Answer})
+		pkg.Tests = append(pkg.Tests, icpc.Test{Label: name, Input: unixText(test.Input), Answer: unixText(test.Answer)})
 		extra("generators/"+name+generatorSuffix, test.Generator)
 	}
 	for i, solution := range p.Accepted {
-		if file := sourceFile(solution); file != "" {
+		if file := sourceFile(solution.Language, solution.Source); file != "" {
 			extra(fmt.Sprintf("submissions/accepted/%s%d/%s", solution.Language, i+1, file), solution.Source)
 		}
 	}
-	return pkg, nil
+	source, err := inputValidator(p.Spec, pkg.Tests, outcome)
+	extra("input_validators/validate.py", source)
+	return pkg, err
 }
 
 var publicClass = regexp.MustCompile(`(?m)^\s*public\s+(?:final\s+)?class\s+(\w+)`)
 
-// sourceFile returns the name that a solution's file must have, or "" if judges lack its language.
-func sourceFile(solution dataset.Solution) string {
-	switch solution.Language {
+// sourceFile returns the name that a program's file must have, or "" if judges lack its language.
+func sourceFile(language dataset.Language, source string) string {
+	switch language {
 	case dataset.CPP:
 		return "main.cpp"
 	case dataset.Python:
 		return "main.py"
 	case dataset.Java:
-		if class := publicClass.FindStringSubmatch(solution.Source); class != nil {
+		if class := publicClass.FindStringSubmatch(source); class != nil {
 			return class[1] + ".java"
 		}
 		return "Main.java"

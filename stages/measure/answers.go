@@ -1,18 +1,19 @@
 package measure
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
 	"stab/outputs"
-	"stab/stages/internal/compare"
+	"stab/stages/internal/checkers"
 )
 
 // outputVotes collects the solutions' outputs on the generated tests.
 type outputVotes struct {
-	tolerance float64
+	checker checkers.Checker
 	// byInput is indexed by the input's hash.
 	byInput map[string]*votes
 	spool   spool
@@ -22,6 +23,10 @@ type outputVotes struct {
 type votes struct {
 	groups  []*group
 	crashes []string
+	// conflict is set once an output is known to be wrong if another is right.
+	conflict bool
+	// refusal is why the checker does not accept the most common output.
+	refusal string
 }
 
 // group is the solutions that gave one answer, and the first of their outputs.
@@ -31,23 +36,23 @@ type group struct {
 	output    extent
 }
 
-func newOutputVotes(tolerance float64) *outputVotes {
-	return &outputVotes{tolerance: tolerance, byInput: map[string]*votes{}}
+func newOutputVotes(checker checkers.Checker) *outputVotes {
+	return &outputVotes{checker: checker, byInput: map[string]*votes{}}
 }
 
 func (o *outputVotes) close() error { return o.spool.close() }
 
 // add counts a run. A solution that hit a limit has no say, since that is what tests are for.
-func (o *outputVotes) add(input, solution string, outcome Outcome) error {
-	if o.byInput[input] == nil {
-		o.byInput[input] = &votes{}
+func (o *outputVotes) add(ctx context.Context, input Input, solution string, outcome Outcome) error {
+	if o.byInput[input.SHA256] == nil {
+		o.byInput[input.SHA256] = &votes{}
 	}
-	v := o.byInput[input]
+	v := o.byInput[input.SHA256]
 	switch outcome.Verdict {
 	case outputs.VerdictRuntimeError:
 		v.crashes = append(v.crashes, fmt.Sprintf("%s crashed (%s)", solution, outcome.Reason))
 	case outputs.VerdictOK:
-		g, err := o.groupOf(v, outcome.Output)
+		g, err := o.groupOf(ctx, v, input, outcome.Output)
 		if err != nil {
 			return err
 		}
@@ -56,7 +61,7 @@ func (o *outputVotes) add(input, solution string, outcome Outcome) error {
 	return nil
 }
 
-func (o *outputVotes) groupOf(v *votes, output []byte) (*group, error) {
+func (o *outputVotes) groupOf(ctx context.Context, v *votes, input Input, output []byte) (*group, error) {
 	digest := sha256.Sum256(output)
 	if i := slices.IndexFunc(v.groups, func(g *group) bool { return g.digest == digest }); i >= 0 {
 		return v.groups[i], nil
@@ -66,9 +71,18 @@ func (o *outputVotes) groupOf(v *votes, output []byte) (*group, error) {
 		if err != nil {
 			return nil, err
 		}
-		if compare.Equal(theirs, output, o.tolerance) {
-			return g, nil
+		var text []byte
+		_, compares := o.checker.(checkers.Comparer)
+		if !compares { // An input is large, and a comparer needs none.
+			if text, err = input.Load(); err != nil {
+				return nil, err
+			}
 		}
+		verdict, err := o.checker.Check(ctx, text, theirs, output)
+		if err != nil || verdict.Status == checkers.Accepted {
+			return g, err
+		}
+		v.conflict = v.conflict || verdict.Status == checkers.Wrong || !compares
 	}
 	kept, err := o.spool.write(output)
 	if err != nil {
@@ -80,7 +94,7 @@ func (o *outputVotes) groupOf(v *votes, output []byte) (*group, error) {
 }
 
 // answers returns a row for each generated or searched test whose outputs were seen.
-func (m *measurement) answers(seen *outputVotes) ([]outputs.Answer, error) {
+func (m *measurement) answers(ctx context.Context, seen *outputVotes, manyAnswers string) ([]outputs.Answer, error) {
 	var rows []outputs.Answer
 	for _, test := range slices.Concat(m.generated(), m.searched()) {
 		v := seen.byInput[test.content()]
@@ -89,11 +103,13 @@ func (m *measurement) answers(seen *outputVotes) ([]outputs.Answer, error) {
 		}
 		// Of equal groups the first wins: C++ comes first, as in most judges' own answers.
 		slices.SortStableFunc(v.groups, func(x, y *group) int { return len(y.solutions) - len(x.solutions) })
-		row := v.row(m.manyAnswers)
-		row.ProblemID, row.TestID = m.problem.ID, test.ID
+		row := outputs.Answer{ProblemID: m.problem.ID, TestID: test.ID}
 		if len(v.groups) > 0 {
 			output, err := seen.spool.read(v.groups[0].output)
 			if err != nil {
+				return nil, err
+			}
+			if v.refusal, err = m.refusal(ctx, test, output); err != nil {
 				return nil, err
 			}
 			sha, err := m.opts.Store(output)
@@ -102,14 +118,30 @@ func (m *measurement) answers(seen *outputVotes) ([]outputs.Answer, error) {
 			}
 			row.SHA256, row.Bytes, row.Support = &sha, new(int64(len(output))), int64(len(v.groups[0].solutions))
 		}
+		v.conflict = v.conflict && m.manyAnswers == ""
+		v.describe(&row, manyAnswers)
 		rows = append(rows, row)
 	}
 	return rows, nil
 }
 
-// row needs the largest group first.
-func (v *votes) row(manyAnswers string) outputs.Answer {
-	row := outputs.Answer{Crashed: int64(len(v.crashes))}
+// refusal says why the problem's own checker does not accept an expected output, or is empty.
+func (m *measurement) refusal(ctx context.Context, test Test, output []byte) (string, error) {
+	own, ok := m.problem.Answers.(*checkers.External)
+	if !ok {
+		return "", nil
+	}
+	input, err := test.Load()
+	if err != nil {
+		return "", err
+	}
+	verdict, err := own.CheckAlone(ctx, input, output)
+	return verdict.Reason, err
+}
+
+// describe needs the largest group first.
+func (v *votes) describe(row *outputs.Answer, manyAnswers string) {
+	row.Crashed = int64(len(v.crashes))
 	var others []string
 	for i, g := range v.groups {
 		row.Finished += int64(len(g.solutions))
@@ -122,7 +154,9 @@ func (v *votes) row(manyAnswers string) outputs.Answer {
 		doubts = append(doubts, "another output from "+strings.Join(others, ", "))
 	}
 	switch {
-	case len(v.groups) > 0 && manyAnswers != "":
+	case v.refusal != "":
+		row.Status, row.Reason = outputs.AnswerSuspect, &v.refusal
+	case len(v.groups) > 0 && manyAnswers != "" && !v.conflict:
 		row.Status, row.Reason = outputs.AnswerMany, &manyAnswers
 	case len(doubts) > 0:
 		row.Status, row.Reason = outputs.AnswerSuspect, new(strings.ToValidUTF8(strings.Join(doubts, "; "), "\uFFFD"))
@@ -131,5 +165,4 @@ func (v *votes) row(manyAnswers string) outputs.Answer {
 	default:
 		row.Status = outputs.AnswerAgreed
 	}
-	return row
 }

@@ -11,13 +11,15 @@ import (
 // Judge runs programs. It is safe for concurrent use. An error from a judge means that the
 // judge broke; what a program did wrong is an [Outcome] or an [*Unusable].
 type Judge interface {
-	// Open starts work on one problem.
+	// Open starts work on one problem, or returns an [*Unusable] for one of a kind that it cannot run.
 	Open(ctx context.Context, rules Rules) (Session, error)
 }
 
 // Rules are what one problem's programs are held to.
 type Rules struct {
 	ProblemID string
+	// Problem says how its programs are started: as functions, or with a dataset's imports.
+	Problem   dataset.Problem
 	TimeLimit time.Duration
 	// MemoryLimit is in bytes.
 	MemoryLimit int64
@@ -50,6 +52,8 @@ type Input struct {
 	Load   func() ([]byte, error)
 	// Expected is the official output, or nil where there is none.
 	Expected *string
+	// Wrapped is set where the list that holds Expected is right too.
+	Wrapped bool
 }
 
 // Outcome is what one run did.
@@ -79,6 +83,7 @@ const (
 	CauseMissingAttribute = "missing_attribute"
 	CauseNotInstalled     = "not_installed"
 	CauseUnknownLanguage  = "unknown_language"
+	CauseNotPython        = "not_python"
 	CauseNotACandidate    = "not_a_candidate"
 	CauseNotShownSlow     = "not_shown_slow"
 )

@@ -16,7 +16,7 @@ const derivationLimit = 30 * time.Second
 // DeriveLimit follows a package's rule for its time limit: the slowest accepted run times a factor, rounded up.
 // It runs the largest of the official tests. It gives 0 if no solution finishes one.
 func DeriveLimit(ctx context.Context, judge Judge, p dataset.Problem, opts Options) (_ time.Duration, err error) {
-	session, err := judge.Open(ctx, Rules{ProblemID: p.ID, TimeLimit: derivationLimit, MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit)})
+	session, err := judge.Open(ctx, Rules{ProblemID: p.ID, Problem: p, TimeLimit: derivationLimit, MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit)})
 	if err != nil {
 		return 0, err
 	}

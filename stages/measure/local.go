@@ -28,20 +28,25 @@ type localJudge struct{ tools *toolchains.Toolchains }
 func (j localJudge) Open(_ context.Context, rules Rules) (Session, error) {
 	return &localSession{
 		tools:    j.tools,
+		problem:  rules.Problem,
 		limits:   toolchains.Limits{CPU: rules.TimeLimit, Memory: rules.MemoryLimit},
 		prepared: map[string]*toolchains.Input{},
 	}, nil
 }
 
 type localSession struct {
-	tools  *toolchains.Toolchains
-	limits toolchains.Limits
+	tools   *toolchains.Toolchains
+	problem dataset.Problem
+	limits  toolchains.Limits
 	// prepared is indexed by hash, and large counts its large inputs.
 	prepared map[string]*toolchains.Input
 	large    int
 }
 
 func (s *localSession) Compile(ctx context.Context, solution dataset.Solution) (Program, error) {
+	if s.problem.CallBased() && solution.Language != dataset.Python {
+		return Program{}, &Unusable{Cause: CauseNotPython, Reason: "stab calls functions only in Python"}
+	}
 	compiled, err := s.tools.Compile(ctx, solution.Language, solution.Source)
 	if refusal, ok := errors.AsType[*toolchains.CompileError](err); ok {
 		cause := CauseCompileError
@@ -57,7 +62,7 @@ func (s *localSession) Compile(ctx context.Context, solution dataset.Solution) (
 	if err != nil {
 		return Program{}, err
 	}
-	solver := &program.Program{Tools: s.tools, Program: compiled, RetryWhenStarved: true}
+	solver := program.For(s.tools, compiled, s.problem)
 	run := func(ctx context.Context, inputs []Input) iter.Seq2[Outcome, error] {
 		return func(yield func(Outcome, error) bool) {
 			for _, input := range inputs {

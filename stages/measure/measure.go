@@ -13,7 +13,7 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
-	"stab/stages/internal/compare"
+	"stab/stages/internal/checkers"
 	"stab/stages/internal/pairing"
 	"stab/stages/spec"
 )
@@ -22,6 +22,10 @@ import (
 type Problem struct {
 	dataset.Problem
 	Task spec.Task
+	// Examples are the statement's.
+	Examples []spec.Example
+	// Answers judges outputs. If it is nil, they are compared as the Task says.
+	Answers checkers.Checker
 	// Audit holds the validity of official tests by id. A test that it lacks is unchecked.
 	Audit map[string]spec.Validity
 	// Made holds the generated tests, their controls and the searched tests.
@@ -58,6 +62,8 @@ type Result struct {
 	Answers   []outputs.Answer
 	// ManyAnswers is the evidence that several outputs are right; empty when there is none.
 	ManyAnswers string
+	// CheckerFault is the first time that the problem's own checker gave no verdict.
+	CheckerFault string
 }
 
 // Measure measures one problem, one program at a time. An error means that the judge
@@ -65,6 +71,9 @@ type Result struct {
 func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (result Result, err error) {
 	if err := opts.check(); err != nil {
 		return Result{}, err
+	}
+	if p.Answers == nil {
+		p.Answers = checkers.Comparer{Task: p.Task, Call: p.CallBased()}
 	}
 	m := &measurement{problem: p, opts: opts, passed: map[string]*series{}, slow: map[string]*candidate{}}
 	m.official = chooseOfficial(p, opts, opts.MaxOfficialTests, m.random("official tests"))
@@ -81,14 +90,17 @@ func Measure(ctx context.Context, judge Judge, p Problem, opts Options) (result 
 	defer func() { result.Solutions = m.describeSolutions(result.Solutions) }()
 	session, err := judge.Open(ctx, Rules{
 		ProblemID:   p.ID,
+		Problem:     p.Problem,
 		TimeLimit:   opts.TimeLimit(p.Problem),
 		MemoryLimit: cmp.Or(p.MemoryLimit, dataset.DefaultMemoryLimit),
 		Tolerance:   p.Task.Tolerance,
 	})
-	if err != nil {
+	if unusable, ok := errors.AsType[*Unusable](err); ok {
+		return Result{Skipped: "excluded: " + unusable.Reason}, nil
+	} else if err != nil {
 		return Result{}, err
 	}
-	seen := newOutputVotes(p.Task.Tolerance)
+	seen := newOutputVotes(p.Answers)
 	defer func() { err = errors.Join(err, session.Close(), seen.close()) }()
 	return m.measure(ctx, session, seen)
 }
@@ -99,9 +111,10 @@ type measurement struct {
 	opts    Options
 	// official sets the baselines, and screening selects the solutions.
 	official, screening []officialTest
-	// manyAnswers is settled by screening.
-	manyAnswers string
-	runs        []outputs.Run
+	// manyAnswers is screening's evidence that outputs which were called wrong are right.
+	manyAnswers  string
+	checkerFault string
+	runs         []outputs.Run
 	// differing holds the positions of the screening runs that are right if several answers are.
 	differing []int
 	// passed holds, by content, a series in which an accepted solution finished a made test.
@@ -132,7 +145,7 @@ func (m *measurement) measure(ctx context.Context, session Session, seen *output
 		return Result{}, err
 	}
 	selected := m.assignRoles(candidates)
-	result := Result{ManyAnswers: m.manyAnswers}
+	result := Result{ManyAnswers: cmp.Or(m.statedFreedom(), m.manyAnswers)}
 	for _, c := range candidates {
 		result.Solutions = append(result.Solutions, c.row(m.problem.ID))
 	}
@@ -148,27 +161,14 @@ func (m *measurement) measure(ctx context.Context, session Session, seen *output
 	if err := m.huntAll(ctx, session); err != nil {
 		return Result{}, err
 	}
-	result.Runs = m.runs
-	result.Answers, err = m.answers(seen)
+	result.Runs, result.CheckerFault = m.runs, m.checkerFault
+	result.Answers, err = m.answers(ctx, seen, result.ManyAnswers)
 	return result, err
 }
 
 func (m *measurement) random(labels ...string) *rand.Rand {
 	return spec.Random(m.opts.Seed, append([]string{"measure", m.problem.ID}, labels...)...)
 }
-
-// check compares an outcome with the official output, where the judge has not.
-func (m *measurement) check(input Input, outcome *Outcome) {
-	if input.Expected == nil || outcome.OutputHidden || outcome.Verdict != outputs.VerdictOK {
-		return
-	}
-	if d, differ := compare.Diff([]byte(*input.Expected), outcome.Output, m.problem.Task.Tolerance); differ {
-		outcome.Verdict, outcome.Reason = outputs.VerdictWrongAnswer, d.String()
-	}
-}
-
-// differs reports whether an outcome is an answer, though not the official one.
-func (o Outcome) differs() bool { return o.Verdict == outputs.VerdictWrongAnswer && !o.Silent }
 
 // record completes a run's row and keeps it.
 func (m *measurement) record(run outputs.Run, outcome Outcome) {

@@ -38,7 +38,7 @@ func chooseOfficial(p Problem, opts Options, limit int, random *rand.Rand) []off
 }
 
 func officialInput(test dataset.Test) Input {
-	input := Input{SHA256: outputs.Hash([]byte(test.Input)), Load: func() ([]byte, error) { return []byte(test.Input), nil }}
+	input := Input{SHA256: outputs.Hash([]byte(test.Input)), Load: func() ([]byte, error) { return []byte(test.Input), nil }, Wrapped: test.Wrapped}
 	if !test.Unanswered {
 		input.Expected = &test.Output
 	}

@@ -112,7 +112,9 @@ func (m *measurement) runOfficial(ctx context.Context, c *candidate) error {
 			return err
 		}
 		test := m.screening[len(c.times)]
-		m.check(test.input, &outcome)
+		if err := m.check(ctx, test.input, &outcome); err != nil {
+			return err
+		}
 		m.record(outputs.Run{SolutionID: c.id, TestID: test.id, Kind: outputs.RunScreening}, outcome)
 		c.times = append(c.times, milliseconds(outcome.CPU))
 		switch {
@@ -131,8 +133,8 @@ func (m *measurement) runOfficial(ctx context.Context, c *candidate) error {
 // evidenceOfManyAnswers returns why several outputs seem to be right, or "". One accepted
 // solution that differs may just be broken here; two, and a quarter of all, are not chance.
 func (m *measurement) evidenceOfManyAnswers(tried []*candidate) string {
-	if m.problem.Task.ManyAnswers {
-		return "the statement accepts any of several outputs"
+	if m.wrongIsFinal() {
+		return ""
 	}
 	// Nor is it chance to print the right reals to another precision: the judge allowed some error.
 	roundsOtherwise := func(c *candidate) bool { return c.unusable == nil && c.dissents && !c.disagrees }

@@ -114,7 +114,7 @@ func (m *measurement) hunt(ctx context.Context, c *candidate, tests []Test) erro
 func (m *measurement) runOnce(ctx context.Context, c *candidate, kind, testID string, input Input) (Outcome, error) {
 	for outcome, err := range c.program.Run(ctx, []Input{input}) {
 		if err == nil {
-			m.check(input, &outcome)
+			err = m.check(ctx, input, &outcome)
 			m.record(outputs.Run{SolutionID: c.id, TestID: testID, Kind: kind}, outcome)
 		}
 		return outcome, err

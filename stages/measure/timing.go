@@ -41,7 +41,9 @@ func (m *measurement) runRound(ctx context.Context, c *candidate, due []*series,
 		}
 		s := due[0]
 		due = due[1:]
-		m.check(s.input, &outcome)
+		if err := m.check(ctx, s.input, &outcome); err != nil {
+			return err
+		}
 		if outcome.differs() && m.manyAnswers != "" {
 			outcome.Verdict = outputs.VerdictOK
 		}
@@ -52,7 +54,7 @@ func (m *measurement) runRound(ctx context.Context, c *candidate, due []*series,
 			m.passed[s.input.SHA256] = s
 		}
 		if s.answered && repeat == 0 && !outcome.OutputHidden {
-			if err := seen.add(s.input.SHA256, c.id, outcome); err != nil {
+			if err := seen.add(ctx, s.input, c.id, outcome); err != nil {
 				return err
 			}
 		}

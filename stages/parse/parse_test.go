@@ -62,7 +62,7 @@ func archives(tb testing.TB) map[string]*txtar.Archive {
 func reading(r parse.Result) string {
 	text := r.Spec.String()
 	if r.Task != (spec.Task{}) {
-		text += strings.Replace(fmt.Sprintf("task: %+v\n", r.Task), " TimeLimit:0s MemoryLimit:0", "", 1)
+		text += strings.NewReplacer(" TimeLimit:0s MemoryLimit:0", "", " AnyOrder:false", "").Replace(fmt.Sprintf("task: %+v\n", r.Task))
 	}
 	return text
 }

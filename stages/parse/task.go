@@ -32,11 +32,33 @@ var signs = new(prose.Table[sign]).
 	Add(manyAnswers,
 		printing+" any|arbitrary|either|whichever", "if there is multiple|several|many ~ , ~ any of them|these|those",
 		"any of them|these|those ~ accepted|do|fine|correct|printed",
-		"any "+answers+" ~ accepted", printing+" ~ in any|arbitrary order", "order ~ not matter", "find any",
+		"any "+answers+" ~ accepted", "find any",
 		"multiple|several|many possible|valid|correct|optimal|such|different* answer|solution ,|exist ~ any|one",
 		"any one? will|would do", "answer|solution|output may|might|need|is not is|necessarily* unique", "more than one "+answers+" ~ any",
 		"if there is multiple|several|many ~ you may|can choose|pick",
-		"may|can is printed|output|listed|given in any|arbitrary order", "not has|need|required to minimize|minimise|maximize")
+		"not has|need|required to minimize|minimise|maximize")
+
+var (
+	anyOrder = new(prose.Table[bool]).Add(true,
+		printing+" ~ in any|arbitrary order", "may|can is printed|output|listed|given|returned in any|arbitrary order",
+		"answer|result|output ~ may|can is in any|arbitrary order", "order of|in the? answer|result|output ~ not matter")
+	// freeOrder may, in a story, be about the steps of a process.
+	freeOrder = prose.Compile("order ~ not matter")
+	// printedList is the long way round: "return a list of all the cells that ..., in any order".
+	printedList, inAnyOrder = prose.Compile("print|output|return"), prose.Compile("in any|arbitrary order")
+	stepWords               = prose.Words("operation move step perform apply visit")
+)
+
+// allowsAnyOrder reports whether a sentence frees the order of the output's items.
+func allowsAnyOrder(s *prose.Sentence, inStory bool) bool {
+	if _, _, ok := anyOrder.Find(s); ok {
+		return true
+	}
+	_, free := freeOrder.Find(s)
+	_, prints := printedList.At(s, 0)
+	_, unordered := inAnyOrder.Find(s)
+	return free && !inStory || prints && unordered && !s.Has(stepWords)
+}
 
 func readTask(text rules.Statement, parts section.Statement) spec.Task {
 	task := spec.Task{Interactive: parts.Interaction}
@@ -46,14 +68,17 @@ func readTask(text rules.Statement, parts section.Statement) spec.Task {
 			s := &sentences[i]
 			if found, m, ok := signs.Find(s); ok {
 				task.Interactive = task.Interactive || found == interactive && !s.Between(m.From-2, m.From, "not")
-				task.ManyAnswers = task.ManyAnswers || found == manyAnswers && !isAboutSpelling(s, m) && (part > 0 || !s.At(m.From).Is("order"))
+				task.ManyAnswers = task.ManyAnswers || found == manyAnswers && !isAboutSpelling(s, m) && !s.At(m.To).Is("order")
 			}
+			task.AnyOrder = task.AnyOrder || allowsAnyOrder(s, part == 0)
 			task.FileIO = task.FileIO || namesFile(s.Text)
 			if task.Tolerance == 0 {
 				task.Tolerance = tolerance(s)
 			}
 		}
 	}
+	// Where the statement allows more than another order, a reordering settles nothing.
+	task.AnyOrder, task.ManyAnswers = task.AnyOrder && !task.ManyAnswers, task.AnyOrder || task.ManyAnswers
 	return task
 }
 

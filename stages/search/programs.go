@@ -24,18 +24,18 @@ type Candidate struct {
 
 // Choose fills in the problem's programs: at most so many of the slow ones, against the first accepted one that
 // works. Without slow ones, it takes an accepted one in each language.
-func (p *Problem) Choose(ctx context.Context, tools *toolchains.Toolchains, slow, accepted []Candidate, most int) (err error) {
+func (p *Problem) Choose(ctx context.Context, tools *toolchains.Toolchains, problem dataset.Problem, slow, accepted []Candidate, most int) (err error) {
 	order := []dataset.Language{dataset.CPP, dataset.Java, dataset.Python}
 	// Those that are known to be too slow go before those that only may be.
 	slices.SortStableFunc(slow, func(a, b Candidate) int { return cmp.Compare(rank(a), rank(b)) })
-	if p.Programs, err = p.usable(ctx, tools, slow, most); err != nil {
+	if p.Programs, err = p.usable(ctx, tools, problem, slow, most); err != nil {
 		return err
 	}
 	needsReference := len(p.Programs) > 0
 	for _, language := range order {
 		const mostTries = 4
 		own := slices.DeleteFunc(slices.Clone(accepted), func(c Candidate) bool { return c.Language != language })
-		found, err := p.usable(ctx, tools, own[:min(len(own), mostTries)], 1)
+		found, err := p.usable(ctx, tools, problem, own[:min(len(own), mostTries)], 1)
 		if err != nil {
 			return err
 		}
@@ -58,10 +58,13 @@ func rank(c Candidate) int {
 }
 
 // usable returns the first few candidates that compile and run the examples to their end.
-func (p *Problem) usable(ctx context.Context, tools *toolchains.Toolchains, candidates []Candidate, most int) (found []Program, err error) {
+func (p *Problem) usable(ctx context.Context, tools *toolchains.Toolchains, problem dataset.Problem, candidates []Candidate, most int) (found []Program, err error) {
 	for _, c := range candidates {
 		if len(found) == most {
 			break
+		}
+		if problem.CallBased() && c.Language != dataset.Python {
+			continue
 		}
 		compiled, err := tools.Compile(ctx, c.Language, c.Source)
 		if errors.As(err, new(*toolchains.CompileError)) || errors.Is(err, toolchains.ErrUnavailable) {
@@ -69,7 +72,7 @@ func (p *Problem) usable(ctx context.Context, tools *toolchains.Toolchains, cand
 		} else if err != nil {
 			return nil, err
 		}
-		ready := Program{ID: c.ID, Program: &program.Program{Tools: tools, Program: compiled, RetryWhenStarved: true}}
+		ready := Program{ID: c.ID, Program: program.For(tools, compiled, problem)}
 		if runs, err := ready.warmUp(ctx, p.Examples, p.MemoryLimit); err != nil {
 			return nil, err
 		} else if runs {

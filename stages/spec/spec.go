@@ -55,6 +55,8 @@ type Task struct {
 	FileIO bool
 	// ManyAnswers is set when the statement accepts any of several outputs.
 	ManyAnswers bool
+	// AnyOrder is set when those outputs differ only in the order of their items.
+	AnyOrder bool
 	// Tolerance is the absolute or relative error allowed in reals; 0 when none is stated.
 	Tolerance float64
 	// TimeLimit and MemoryLimit, in bytes, are 0 when none is stated.

@@ -2,11 +2,7 @@
 package icpc
 
 import (
-	"archive/zip"
-	"compress/flate"
-	"errors"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"time"
@@ -27,6 +23,9 @@ type Package struct {
 	MemoryLimit, OutputLimit int64
 	// Tolerance is the absolute or relative error allowed in reals.
 	Tolerance float64
+	// CustomValidation says that Extra has an output validator, which is given ValidatorFlags.
+	CustomValidation bool
+	ValidatorFlags   []string
 	// Tests are judged in this order, but samples first.
 	Tests []Test
 	// Extra files, such as validators and submissions, are added as they are.
@@ -90,13 +89,16 @@ func (p Package) metadata() ([]byte, error) {
 	}
 	metadata := struct {
 		Name           string `yaml:"name"`
+		Validation     string `yaml:"validation,omitempty"`
 		ValidatorFlags string `yaml:"validator_flags,omitempty"`
 		Limits         limits `yaml:"limits,omitempty"`
 	}{
 		Name:   strings.ToValidUTF8(p.Name, "\uFFFD"),
 		Limits: limits{(p.MemoryLimit + mebibyte - 1) / mebibyte, (p.OutputLimit + mebibyte - 1) / mebibyte},
 	}
-	if p.Tolerance > 0 {
+	if p.CustomValidation {
+		metadata.Validation, metadata.ValidatorFlags = "custom", strings.Join(p.ValidatorFlags, " ")
+	} else if p.Tolerance > 0 {
 		metadata.ValidatorFlags = "float_tolerance " + strconv.FormatFloat(p.Tolerance, 'g', -1, 64)
 	}
 	return yaml.Marshal(metadata)
@@ -111,38 +113,4 @@ func safeLabel(label string) string {
 		return '_'
 	}, label)
 	return strings.Trim(safe[:min(len(safe), longest)], "_-")
-}
-
-// WriteZip writes the package as a zip with its files at the root. Equal packages give equal bytes.
-func (p Package) WriteZip(w io.Writer) (err error) {
-	archive := zip.NewWriter(w)
-	defer func() { err = errors.Join(err, archive.Close()) }()
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		return flate.NewWriter(w, flate.BestSpeed)
-	})
-	for _, file := range p.Files() {
-		if err := file.AddTo(archive); err != nil {
-			return fmt.Errorf("packing %s: %w", file.Path, err)
-		}
-	}
-	return nil
-}
-
-// AddTo writes the file into a zip.
-func (file File) AddTo(archive *zip.Writer) error {
-	data, err := file.Content()
-	if err != nil {
-		return err
-	}
-	// The earliest date that a zip can hold.
-	header := &zip.FileHeader{Name: file.Path, Method: zip.Deflate, Modified: time.Date(1980, 1, 1, 0, 0, 0, 0, time.UTC)}
-	if header.SetMode(0o644); file.Executable {
-		header.SetMode(0o755)
-	}
-	entry, err := archive.CreateHeader(header)
-	if err != nil {
-		return err
-	}
-	_, err = entry.Write(data)
-	return err
 }

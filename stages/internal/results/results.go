@@ -85,7 +85,7 @@ func (r *Results) Reading(id string) (parse.Result, error) {
 		return parse.Result{}, engine.ErrSkipped
 	}
 	f := formats[0]
-	reading := parse.Result{Task: spec.Task{Interactive: f.Interactive, FileIO: f.FileIO, ManyAnswers: f.ManyAnswers, Tolerance: outputs.OrZero(f.Tolerance)}}
+	reading := parse.Result{Task: spec.Task{Interactive: f.Interactive, FileIO: f.FileIO, ManyAnswers: f.ManyAnswers, AnyOrder: f.AnyOrder, Tolerance: outputs.OrZero(f.Tolerance)}}
 	if reading.Spec, err = spec.ParseText(f.Spec); err != nil {
 		return reading, engine.ProblemFault(fmt.Errorf("its format cannot be read back: %w", err))
 	}

@@ -59,6 +59,9 @@ type Program struct {
 	driver []string
 	// arguments go to a program that is not in Python.
 	arguments []string
+	// workDir and workBytes are set by RunIn.
+	workDir   string
+	workBytes int64
 }
 
 // WithArguments returns a C++ or Java program that is given these. A Python program gets its own through DrivenBy.
@@ -236,6 +239,7 @@ func (t *Toolchains) Run(ctx context.Context, p Program, in *Input, limits Limit
 	}
 	command, limits := l.command(p, limits.WithDefaults())
 	command.Args = append(command.Args, p.arguments...)
+	command.Dir, command.DirBytes = p.workDir, p.workBytes
 	r, err := t.box.Run(ctx, command, in, limits)
 	return classify(l, r), err
 }

@@ -18,12 +18,8 @@ import (
 	"stab/stages/spec"
 )
 
-var (
-	//go:embed scripts/run_validator.py
-	pythonDriver string
-	//go:embed scripts/checktestdata.py
-	checktestdata string
-)
+//go:embed scripts/checktestdata.py
+var checktestdata string
 
 // acceptStatus is the exit status by which an ICPC validator accepts.
 const acceptStatus = 42
@@ -109,8 +105,7 @@ func (s *Set) run(ctx context.Context, v validator, group int, input []byte) (to
 	if group < len(v.Arguments) && v.Language != dataset.Checktestdata {
 		arguments = v.Arguments[group]
 	}
-	encoded, _ := json.Marshal(arguments)
-	compiled := v.compiled.WithArguments(arguments).DrivenBy(pythonDriver, string(encoded))
+	compiled := program.WithArguments(v.compiled, arguments)
 	return (&program.Program{Tools: s.tools, Program: compiled, RetryWhenStarved: true}).RunOn(ctx, input, limits, true)
 }
 

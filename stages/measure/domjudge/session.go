@@ -19,6 +19,9 @@ const maxSubmissions = 2
 
 // Open implements [measure.Judge].
 func (j *Judge) Open(ctx context.Context, rules measure.Rules) (measure.Session, error) {
+	if rules.Problem.CallBased() {
+		return nil, &measure.Unusable{Reason: "DOMjudge runs only programs that read the standard input; use --judge local for function problems"}
+	}
 	s := &session{judge: j, rules: rules}
 	s.cleanUp = func() (context.Context, context.CancelFunc) {
 		return context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)

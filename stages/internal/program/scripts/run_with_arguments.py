@@ -1,4 +1,4 @@
-"""Run a compiled validator. The arguments are its own, as JSON, then its folder and the site-packages folders."""
+"""Run a compiled program. The arguments are its own, as JSON, then its folder and the site-packages folders."""
 
 
 def main() -> None:
@@ -9,7 +9,7 @@ def main() -> None:
 
     arguments, folder, *packages = sys.argv[1:]
     sys.path = [path for path in sys.path if path] + packages
-    sys.argv = ["validator.py", *(json.loads(arguments) or [])]
+    sys.argv = ["program.py", *(json.loads(arguments) or [])]
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     with open(folder + "/solution.code", "rb") as file:
         code = marshal.loads(file.read())
