@@ -6,30 +6,10 @@ import (
 	"strings"
 )
 
-// Checker is a program that judges an output, given the input and the expected output.
-type Checker struct {
-	Name     string
-	Language Language
-	Source   string
-	Protocol CheckerProtocol
-	// Arguments are an ICPC checker's flags.
-	Arguments []string
-}
-
-// CheckerProtocol says how a checker is called, and how it answers.
-type CheckerProtocol string
-
-// The protocols.
-const (
-	// ICPC is run as `checker INPUT EXPECTED FEEDBACK/ FLAGS < ACTUAL`, and exits with 42 or 43.
-	ICPC CheckerProtocol = "icpc"
-	// Testlib is run as `checker INPUT ACTUAL EXPECTED`, and exits with 0 to accept.
-	Testlib CheckerProtocol = "testlib"
-	// OpenR1 is run as `checker INPUT EXPECTED ACTUAL`, and prints a score, as open-r1's do.
-	OpenR1 CheckerProtocol = "script"
-)
-
 func (r *packageReader) setChecker(name string, protocol CheckerProtocol, files ...string) {
+	if r.parts&Validators == 0 {
+		return
+	}
 	stored := r.stored
 	language, source := r.program(files...)
 	r.stored = stored // Runs that began without the checker must still know their data.

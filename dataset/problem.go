@@ -63,8 +63,6 @@ type Problem struct {
 	// ManyAnswers is set when the data has a checker of its own, and Tolerance when it states an error allowed in reals.
 	ManyAnswers bool
 	Tolerance   float64
-	// Checker is nil where the data has none.
-	Checker *Checker
 
 	Origin Origin
 }
@@ -88,6 +86,8 @@ type Checker struct {
 	Language Language
 	Source   string
 	Protocol CheckerProtocol
+	// Arguments are an ICPC checker's flags.
+	Arguments []string
 }
 
 // CheckerProtocol is the way in which a checker is given its files, and gives its verdict.

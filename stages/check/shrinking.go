@@ -8,6 +8,7 @@ import (
 
 	"stab/outputs"
 	"stab/stages/check/internal/shrink"
+	"stab/stages/internal/checkers"
 	"stab/stages/spec"
 )
 

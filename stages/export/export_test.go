@@ -47,8 +47,8 @@ func doubling() export.Problem {
 			IncorrectSolutions: []dataset.Solution{{Language: dataset.Python, Source: "print(2)\n"}},
 			Origin:             dataset.Origin{ContestID: 7, Index: "A", Points: 500, Translated: true, Untranslated: "Удвойте."},
 		},
-		InputFormat: "line n\n",
-		Accepted:    []dataset.Solution{solution},
+		Spec:     spec.Spec{Status: spec.Confirmed, Format: []spec.Node{spec.Line{Body: []spec.Node{spec.Field{Name: "n", Type: spec.Int}}}}},
+		Accepted: []dataset.Solution{solution},
 		Made: []export.Test{
 			made("t1", "1000\n", "2000\n", outputs.AnswerAgreed),
 			made("t2", "999\n", "7\n", outputs.AnswerSuspect),

@@ -35,7 +35,7 @@ func TestPackageLayout(t *testing.T) {
 		"data/sample/001-public-000.ans", "data/sample/001-public-000.in",
 		"data/secret/002-private-000.ans", "data/secret/002-private-000.in",
 		"data/secret/003-t1.ans", "data/secret/003-t1.in",
-		"domjudge-problem.ini", "generators/format.txt", "generators/t1.gen.py", "problem.yaml",
+		"domjudge-problem.ini", "generators/format.txt", "generators/t1.gen.py", "input_validators/validate.py", "problem.yaml",
 		"problem_statement/problem.en.tex", "problem_statement/problem.txt",
 		"submissions/accepted/cpp1/main.cpp", "submissions/accepted/java3/Twice.java",
 	}, slices.Sorted(maps.Keys(files)))
