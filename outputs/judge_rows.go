@@ -47,7 +47,7 @@ type Solution struct {
 	Role         string   `parquet:"role" doc:"fastest, slowest or random if measured; spare if it passed but was not drawn; else unusable. A package's other submissions have their kind, such as time_limit_exceeded."`
 	Name         *string  `parquet:"name" doc:"Its path among a package's submissions."`
 	TimeLimitMs  *int64   `parquet:"time_limit_ms" doc:"The problem's own limit, or the one derived by its package's rule; null if it was assumed."`
-	Cause        *string  `parquet:"cause" doc:"Why it is unusable: compile_error, python2, missing_module, missing_attribute, not_installed, unknown_language, not_a_candidate, not_shown_slow, or the verdict that it got."`
+	Cause        *string  `parquet:"cause" doc:"Why it is unusable: compile_error, python2, missing_module, missing_attribute, not_installed, unknown_language, not_python, not_a_candidate, not_shown_slow, or the verdict that it got."`
 	Reason       *string  `parquet:"reason" doc:"The cause in words, with the test or the message."`
 	CompileCPUMs *float64 `parquet:"compile_cpu_ms" doc:"CPU time spent compiling it; null if it was not compiled or the judge does not say."`
 	ScreeningMs  *float64 `parquet:"screening_ms" doc:"Its mean CPU time in screening, which ranks it; null unless it passed."`

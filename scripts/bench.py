@@ -11,6 +11,7 @@ import bench_ablation
 import bench_apps
 import bench_calls
 import bench_dedup
+import bench_export
 import bench_judges
 import bench_reading
 import bench_scale
@@ -133,6 +134,7 @@ for module in (
     bench_apps,
     bench_calls,
     bench_dedup,
+    bench_export,
     bench_judges,
     bench_scale,
     bench_search,

@@ -9,10 +9,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"stab/dataset"
 	"stab/outputs"
 	"stab/stages/export"
+	"stab/stages/spec"
 )
 
 func openZip(t *testing.T, path ...string) *zip.ReadCloser {
@@ -77,8 +79,72 @@ func TestProblemtoolsAcceptsThePackage(t *testing.T) {
 	target, _ := write(t, export.Package, doubling())
 	dir := filepath.Join(t.TempDir(), "7a")
 	must(t, os.CopyFS(dir, openZip(t, target, "7a.zip")))
-	report := python(t, "-m", "problemtools.verifyproblem", dir, "--fixed_timelim", "20", "--parts", "config", "data", "submissions")
+	report := python(t, "-m", "problemtools.verifyproblem", dir, "--fixed_timelim", "20", "--parts", "config", "data", "validators", "submissions")
 	if !strings.Contains(report, "7a tested: 0 errors") {
 		t.Error(report)
+	}
+}
+
+func TestPackagesHoldOnlySoundTestsAsUnixText(t *testing.T) {
+	p := doubling()
+	p.Audit = map[string]spec.Validity{"broken": spec.Invalid}
+	p.Tests = []dataset.Test{
+		{ID: "example", Kind: dataset.Public, Input: "1\r\n", Output: "2"},
+		{ID: "broken", Kind: dataset.Private, Input: "-5\n", Output: "-10\n"},
+		{ID: "cut", Kind: dataset.Private, Input: "123...", Output: "246\n"},
+		{ID: "cut-answer", Kind: dataset.Private, Input: "123\n", Output: "24...\n"},
+	}
+	target, outcomes := write(t, export.Package, p)
+	data := contents(t, openZip(t, target, "7a.zip"))
+	maps.DeleteFunc(data, func(path, _ string) bool { return !strings.HasPrefix(path, "data/") || strings.Contains(path, "-t") })
+	same(t, map[string]string{"data/sample/001-example.in": "1\n", "data/sample/001-example.ans": "2\n"}, data)
+	same(t, 3, strings.Count(strings.Join(outcomes[0].Notes, "\n"), "the official test"))
+}
+
+func TestPackageGivesThePlainNameAndFolderEntries(t *testing.T) {
+	p := doubling()
+	p.Name = "Up & down\n\\input{x}"
+	target, _ := write(t, export.Package, p)
+	archive := openZip(t, target, "7a.zip")
+	if tex := contents(t, archive)["problem_statement/problem.en.tex"]; !strings.Contains(tex, "}\n%% plainproblemname: Up & down \\input{x}\n") {
+		t.Error(tex)
+	}
+	if !slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "submissions/accepted/cpp1/" }) {
+		t.Error("the submission's folder has no entry")
+	}
+}
+
+func TestValidatorNeverRefusesAPackagedTest(t *testing.T) {
+	p := doubling()
+	p.Tests[0].Input = "one\n"
+	target, outcomes := write(t, export.Package, p)
+	source := contents(t, openZip(t, target, "7a.zip"))["input_validators/validate.py"]
+	if !strings.Contains(source, "# NOT CHECKED") || !strings.Contains(strings.Join(outcomes[0].Notes, "\n"), "refuses test public-000") {
+		t.Error(outcomes, source)
+	}
+}
+
+func TestProblemtoolsAcceptsAdaptedCheckers(t *testing.T) {
+	t.Parallel()
+	if _, err := exec.LookPath("g++"); err != nil {
+		t.Skip("problemtools needs g++")
+	}
+	// Each accepts the answer with either sign.
+	for _, checker := range []dataset.Checker{
+		{Protocol: dataset.OpenR1, Language: dataset.Python, Source: "import sys\nprint(int(open(sys.argv[2]).read() == open(sys.argv[3]).read().lstrip('-')))"},
+		{Protocol: dataset.Testlib, Language: dataset.CPP, Source: "#include <cstdio>\n#include <cstdlib>\n" +
+			"int get(char *path) { int n = -1; return fscanf(fopen(path, \"r\"), \"%d\", &n) == 1 ? n : -1; }\n" +
+			"int main(int, char *all[]) { exit(abs(get(all[2])) != get(all[3])); }"},
+	} {
+		p := doubling()
+		p.Checker, p.Accepted = &checker, []dataset.Solution{{Language: dataset.Python, Source: "print(-2 * int(input()))"}}
+		target, _ := write(t, export.Package, p)
+		dir := filepath.Join(t.TempDir(), "7a")
+		must(t, os.CopyFS(dir, openZip(t, target, "7a.zip")))
+		must(t, os.CopyFS(filepath.Join(dir, "submissions/wrong_answer"), fstest.MapFS{"one.py": {Data: []byte("print(1)")}}))
+		report := python(t, "-m", "problemtools.verifyproblem", dir, "--fixed_timelim", "20", "--parts", "config", "submissions")
+		if !strings.Contains(report, "7a tested: 0 errors") {
+			t.Error(checker.Protocol, report)
+		}
 	}
 }

@@ -29,7 +29,7 @@ type Config struct {
 	URL string
 	// Contest is the id of a running contest.
 	Contest string
-	// Team is the id of the team that submits. It may be empty if the user has a team.
+	// Team is the external id of the team that submits. It may be empty if the user has a team.
 	Team     string
 	User     string
 	Password string `json:"-"`

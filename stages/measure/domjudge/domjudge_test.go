@@ -199,6 +199,15 @@ func TestBrokenJudging(t *testing.T) {
 	})
 }
 
+func TestFunctionProblemsAreExcluded(t *testing.T) {
+	_, j := newStandIn(t)
+	p := sums("AC")
+	p.Function = "sum"
+	if result, err := measureOn(t, j, p); err != nil || !strings.Contains(result.Skipped, "--judge local") {
+		t.Errorf("skipped: %q, error: %v", result.Skipped, err)
+	}
+}
+
 func TestProbe(t *testing.T) {
 	_, j := newStandIn(t)
 	if version, err := j.Probe(t.Context()); version != "9.0.0" || err != nil {
@@ -209,6 +218,7 @@ func TestProbe(t *testing.T) {
 		envPassword:             func(_ *standIn, j *Judge) { j.config.Password = password + "!" },
 		envTeam:                 func(_ *standIn, j *Judge) { j.config.Team = "" },
 		envContest:              func(_ *standIn, j *Judge) { j.config.Contest = "../user" },
+		"external id":           func(_ *standIn, j *Judge) { j.config.Team = "3" },
 		"admin role":            func(s *standIn, _ *Judge) { s.roles = []string{"jury"} },
 		"has ended":             func(s *standIn, _ *Judge) { s.contestEnd = time.Now().Add(-time.Hour) },
 		"verification_required": func(s *standIn, _ *Judge) { s.verification = true },

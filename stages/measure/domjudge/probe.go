@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"time"
 )
@@ -25,7 +26,7 @@ func (j *Judge) Probe(ctx context.Context) (version string, err error) {
 	if err != nil {
 		return "", fmt.Errorf("%w (is %s the server's root?)", err, envURL)
 	}
-	for _, check := range []func(context.Context) error{j.checkAccount, j.checkContest, j.checkVerification, j.checkJudgehosts} {
+	for _, check := range []func(context.Context) error{j.checkAccount, j.checkContest, j.checkTeam, j.checkVerification, j.checkJudgehosts} {
 		if err := check(ctx); err != nil {
 			return "", err
 		}
@@ -71,6 +72,18 @@ func (j *Judge) checkContest(ctx context.Context) error {
 		return fmt.Errorf("DOMjudge: contest %q has ended, and would hide the verdicts of new submissions", j.config.Contest)
 	}
 	return nil
+}
+
+func (j *Judge) checkTeam(ctx context.Context) error {
+	if j.config.Team == "" {
+		return nil
+	}
+	var team struct{ ID id }
+	err := j.get(ctx, j.inContest("/teams/"+url.PathEscape(j.config.Team)), &team)
+	if refused(err, http.StatusNotFound, "") {
+		return fmt.Errorf("DOMjudge: the contest has no team %q: set %s to the team's external id, such as dj-3", j.config.Team, envTeam)
+	}
+	return err
 }
 
 func (j *Judge) checkVerification(ctx context.Context) error {

@@ -66,7 +66,7 @@ func newStandIn(t *testing.T) (*standIn, *Judge) {
 	}
 	server := httptest.NewServer(s.routes())
 	t.Cleanup(server.Close)
-	j, err := New(Config{URL: server.URL + "/domjudge/", Contest: "demo", Team: "3", User: "admin", Password: password})
+	j, err := New(Config{URL: server.URL + "/domjudge/", Contest: "demo", Team: "dj-3", User: "admin", Password: password})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -102,6 +102,7 @@ func (s *standIn) routes() http.Handler {
 	get("/info", func() any { return object{"domjudge": object{"version": "9.0.0"}} })
 	get("/user", func() any { return object{"roles": s.roles, "team_id": nil} })
 	get("/config", func() any { return object{"verification_required": s.verification} })
+	get("/contests/demo/teams/dj-3", func() any { return object{"id": "dj-3"} })
 	get("/judgehosts", func() any { return s.judgehosts })
 	get("/contests/demo", func() any { return object{"start_time": "2020-01-01T10:00:00+01:00", "end_time": s.contestEnd} })
 	handle("PUT", "/config", func(*http.Request) (int, any) {
@@ -182,7 +183,7 @@ func (s *standIn) submit(r *http.Request) (int, any) {
 	switch language := r.FormValue("language_id"); {
 	case p == nil || !p.linked:
 		return http.StatusBadRequest, "Problem not found or not submittable."
-	case r.FormValue("team_id") != "3":
+	case r.FormValue("team_id") != "dj-3":
 		return http.StatusBadRequest, "User does not belong to a team."
 	case language != "cpp" && language != "python3":
 		return http.StatusBadRequest, "Language '" + language + "' not found or not submittable."
