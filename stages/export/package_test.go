@@ -71,8 +71,16 @@ func TestPackagesThatAJudgeWouldGetWrongAreSetApart(t *testing.T) {
 	}
 }
 
+// standInForPyPy lets problemtools, which runs Python only as pypy3, use the tests' interpreter.
+func standInForPyPy(t *testing.T) {
+	t.Helper()
+	folder := t.TempDir()
+	must(t, os.Symlink(strings.TrimSpace(python(t, "-c", "import sys; print(sys.executable)")), filepath.Join(folder, "pypy3")))
+	t.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+folder)
+}
+
 func TestProblemtoolsAcceptsThePackage(t *testing.T) {
-	t.Parallel()
+	standInForPyPy(t)
 	if _, err := exec.LookPath("g++"); err != nil {
 		t.Skip("problemtools needs g++ to judge the submission")
 	}
@@ -125,7 +133,7 @@ func TestValidatorNeverRefusesAPackagedTest(t *testing.T) {
 }
 
 func TestProblemtoolsAcceptsAdaptedCheckers(t *testing.T) {
-	t.Parallel()
+	standInForPyPy(t)
 	if _, err := exec.LookPath("g++"); err != nil {
 		t.Skip("problemtools needs g++")
 	}
