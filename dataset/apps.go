@@ -23,6 +23,7 @@ const (
 
 // appsSchema reads the rows of codeparrot/apps, and the benchmark's original folders.
 var appsSchema = schema{
+	name: "APPS", needs: []string{"question"}, addTests: addAPPSTests,
 	hasColumns: func(names []string) bool {
 		return !slices.Contains(names, "description") && (slices.Contains(names, "question") || slices.Contains(names, "input_output"))
 	},
@@ -140,4 +141,24 @@ func (t *appsTexts) decode() record {
 		content: []string{t.question, t.starterCode, t.tests, t.solutions},
 		stored:  []string{t.id, t.question, t.starterCode, t.difficulty, t.url, t.tests, t.solutions},
 	}
+}
+
+func addAPPSTests(row *sourceRow, p Problem, tests []Test) {
+	stored := row.get("input_output")
+	object := sourceRow{text: cmp.Or(strings.TrimSpace(stored.String()), "{}")}
+	input, output := func(t Test) string { return quote(t.Input) }, func(t Test) string { return quote(t.Output) }
+	if p.CallBased() {
+		input, output = argumentList, func(t Test) string {
+			if len(p.Tests) > 0 && p.Tests[0].Wrapped {
+				return "[" + strings.TrimSpace(t.Output) + "]"
+			}
+			return strings.TrimSpace(t.Output)
+		}
+	}
+	object.extend("inputs", each(tests, input))
+	object.extend("outputs", each(tests, output))
+	if row.fail(object.err); !stored.IsObject() {
+		object.text = quote(object.text)
+	}
+	row.set("input_output", object.text)
 }

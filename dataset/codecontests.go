@@ -7,15 +7,19 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"stab/dataset/codecontests"
 	"stab/dataset/internal/batch"
 )
 
 // codeContestsSchema reads the columns of the deepmind/code_contests dataset card.
 var codeContestsSchema = schema{
-	hasColumns: func([]string) bool { return true },
-	columns:    codeContestsColumns,
-	readRow:    readCodeContestsRow,
+	name:     "CodeContests",
+	needs:    []string{"name", "description"},
+	addTests: addCodeContestsTests,
+	columns:  codeContestsColumns,
+	readRow:  readCodeContestsRow,
 }
 
 func codeContestsColumns(parts Columns) []batch.Column {
@@ -26,7 +30,7 @@ func codeContestsColumns(parts Columns) []batch.Column {
 		{Name: "difficulty", Kind: batch.Label},
 		{Name: "cf_rating", Kind: batch.Integer},
 		{Name: "cf_tags", Kind: batch.Text, List: true},
-		{Name: "time_limit.seconds", Kind: batch.Real},
+		{Name: "time_limit.seconds", Kind: batch.Real, Bare: true},
 		{Name: "time_limit.nanos", Kind: batch.Integer, Omissible: true},
 		{Name: "memory_limit_bytes", Kind: batch.Integer},
 		{Name: "input_file", Kind: batch.Text},
@@ -86,16 +90,19 @@ func readCodeContestsRow(r batch.Row) (record, error) {
 			Untranslated: r.Cell("untranslated_description").Text(),
 		},
 	}
-	for _, tag := range r.Cell("cf_tags").Items() {
-		if text := tag.Text(); text != "" {
-			p.Tags = append(p.Tags, text)
-		}
-	}
+	p.Tags = textItems(r.Cell("cf_tags"))
 	var testErr, correctErr, incorrectErr error
 	p.Tests, testErr = readTests(r)
-	p.Solutions, correctErr = readSolutions(r, "solutions")
-	p.IncorrectSolutions, incorrectErr = readSolutions(r, "incorrect_solutions")
+	p.Solutions, correctErr = readSolutions(r, solutionColumns("solutions"))
+	p.IncorrectSolutions, incorrectErr = readSolutions(r, solutionColumns("incorrect_solutions"))
 	return record{Problem: p}, cmp.Or(testErr, correctErr, incorrectErr)
+}
+
+func addCodeContestsTests(row *sourceRow, _ Problem, tests []Test) {
+	if row.get("generated_tests").Type == gjson.Null {
+		row.set("generated_tests", "{}")
+	}
+	row.addPairs("generated_tests", tests)
 }
 
 // readPairs returns the items of two lists that must be equally long.
@@ -122,8 +129,8 @@ func readTests(r batch.Row) ([]Test, error) {
 	return tests, nil
 }
 
-func readSolutions(r batch.Row, column string) ([]Solution, error) {
-	languages, sources, err := readPairs(r, solutionColumns(column))
+func readSolutions(r batch.Row, columns []batch.Column) ([]Solution, error) {
+	languages, sources, err := readPairs(r, columns)
 	if len(sources) == 0 {
 		return nil, err
 	}

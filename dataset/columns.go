@@ -59,3 +59,22 @@ func pythonSolutions(source string) []Solution {
 	}
 	return []Solution{{Language: Python, Source: source}}
 }
+
+func jsonTexts(names ...string) []batch.Column {
+	return columnsOf(batch.Column{Kind: batch.JSON}, names)
+}
+
+func reals(names ...string) []batch.Column { return columnsOf(batch.Column{Kind: batch.Real}, names) }
+
+func textLists(names ...string) []batch.Column {
+	return columnsOf(batch.Column{Kind: batch.Text, List: true}, names)
+}
+
+// readPairTests reads the pairColumns of that name.
+func readPairTests(r batch.Row, name string, kind TestKind) (tests []Test, err error) {
+	inputs, outputs, err := readPairs(r, pairColumns(name))
+	for i := range inputs {
+		tests = append(tests, Test{ID: testID(kind, i), Kind: kind, Input: inputs[i].Bytes(), Output: outputs[i].Bytes()})
+	}
+	return tests, err
+}

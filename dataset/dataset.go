@@ -98,6 +98,10 @@ func (d *Dataset) Split(name string) (*Split, error) {
 	case name == "valid", name == "validation":
 		candidates = append(candidates, "valid", "validation")
 	}
+	// A file may have the dataset's name before the split's.
+	if named := slices.DeleteFunc(slices.Clone(names), func(n string) bool { return !strings.HasSuffix(n, "-"+candidates[0]) }); len(named) == 1 {
+		candidates = append(candidates, named[0])
+	}
 	for _, candidate := range candidates {
 		if open, ok := d.splits[candidate]; ok {
 			return open()

@@ -1,6 +1,7 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -13,6 +14,7 @@ import (
 func openFiles(name string, paths []string) (*Split, error) {
 	var c *schema
 	var s *Split
+	var unknown error
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		if err != nil {
@@ -23,11 +25,11 @@ func openFiles(name string, paths []string) (*Split, error) {
 		}
 		if c == nil {
 			names, _ := (&batch.File{Path: path}).Names() // Checking the file explains an error.
-			c = schemaOf(names)
+			c, unknown = schemaOf(names)
 			s = c.newSplit(name)
 		}
 		if err := c.addFile(s, path, info.Size()); err != nil {
-			return nil, fmt.Errorf("%s: %w", path, err)
+			return nil, fmt.Errorf("%s: %w", path, errors.Join(err, unknown))
 		}
 	}
 	if s.Len() == 0 {
@@ -44,6 +46,8 @@ func (c *schema) addFile(s *Split, path string, size int64) error {
 	surveyed := c.columns(Everything)
 	if !c.ownIDs {
 		surveyed = surveyed[:1]
+	} else if c.idsInStatement {
+		surveyed = c.columns(StatementOnly)
 	}
 	err := file.Check(c.columns(Everything), surveyed, func(row batch.Row) error {
 		r, err := c.readRow(row)
@@ -53,14 +57,14 @@ func (c *schema) addFile(s *Split, path string, size int64) error {
 	if err != nil {
 		return err
 	}
-	s.parts = append(s.parts, part{File{path, size, kept, file.Fingerprint}, func(parts Columns) iter.Seq2[Problem, error] {
+	s.parts = append(s.parts, part{File: File{path, size, kept, file.Fingerprint}, rows: file.Objects(), problems: func(parts Columns) iter.Seq2[Problem, error] {
 		return func(yield func(Problem, error) bool) {
 			for row, err := range file.Rows(c.columns(parts)) {
 				var r record
 				if err == nil {
 					r, err = c.readRow(row)
 				}
-				if !yield(r.Problem, err) || err != nil {
+				if !yield(r.only(parts), err) || err != nil {
 					return
 				}
 			}

@@ -62,7 +62,7 @@ func (c *schema) openFolders(name, dir string, folders []string) *Split {
 		}
 	}
 	file.Fingerprint = fmt.Sprintf("%x", hash.Sum(nil))
-	s.parts = []part{{file, func(parts Columns) iter.Seq2[Problem, error] {
+	s.parts = []part{{File: file, problems: func(parts Columns) iter.Seq2[Problem, error] {
 		return func(yield func(Problem, error) bool) {
 			for _, folder := range folders {
 				if !yield(c.readFolder(folder, parts).Problem, nil) {

@@ -13,10 +13,15 @@ import (
 )
 
 var (
-	dataExtension = regexp.MustCompile(`(?i)\.(parquet|jsonl|ndjson|json)(?:\.gz|\.zst)?$`)
+	dataExtension = regexp.MustCompile(`(?i)\.(parquet|jsonl|ndjson|json|arrow)(?:\.gz|\.zst)?$`)
 	// shardSuffix matches "-00003" and "-00003-of-00039-e991a271".
 	shardSuffix = regexp.MustCompile(`^(.+?)-(\d{1,9})(?:-of-(\d{1,9})(?:-\w+)?)?$`)
-	usualSplit  = regexp.MustCompile(`^(?:train|valid|validation|dev|test)$`)
+	// anonymousPart matches the files of Spark and the like, which are named after no split.
+	anonymousPart = regexp.MustCompile(`^part-(\d{1,9})(?:-of-(\d{1,9}))?(?:[-.].*)?$`)
+	// sequel matches "test2", which goes on from "test".
+	sequel     = regexp.MustCompile(`^(train|test)([2-9]|[1-9]\d)$`)
+	release    = regexp.MustCompile(`^release_(?:v(\d{1,2})|latest)$`)
+	usualSplit = regexp.MustCompile(`^(?:train|valid|validation|dev|test)$`)
 )
 
 // shard is a data file and what its name says.
@@ -29,7 +34,11 @@ type shard struct {
 func parseShard(path string) shard {
 	base := filepath.Base(path)
 	s := shard{path: path, split: strings.ToValidUTF8(cmp.Or(dataExtension.ReplaceAllString(base, ""), base), "_"), index: -1}
-	if parts := shardSuffix.FindStringSubmatch(s.split); parts != nil {
+	parts := shardSuffix.FindStringSubmatch(s.split)
+	if numbers := anonymousPart.FindStringSubmatch(s.split); numbers != nil {
+		parts = []string{s.split, "train", numbers[1], numbers[2]}
+	}
+	if parts != nil {
 		s.split = parts[1]
 		s.index, _ = strconv.Atoi(parts[2]) // at most nine digits
 		s.total, _ = strconv.Atoi(cmp.Or(parts[3], "0"))
@@ -37,24 +46,68 @@ func parseShard(path string) shard {
 	return s
 }
 
-// groupShards groups by split the data files under data/ or, if there are none, at the top.
-// Inside a folder that is named after a split, that is their split. The paths are relative, with slashes.
+// defaultFolders are where a dataset's default configuration may be, in the order in which they are tried.
+var defaultFolders = []string{"data/", "ALL/", "", "default/", "full/"}
+
+// groupShards groups by split the data files of the default configuration. The paths are relative, with slashes.
 func groupShards(paths []string) map[string][]shard {
-	splits := map[string][]shard{}
-	for _, top := range []string{"data/", ""} {
-		for _, whole := range paths {
-			rest, under := strings.CutPrefix(whole, top)
-			folder := strings.TrimPrefix(path.Dir(rest), ".")
-			if s := parseShard(whole); under && s.isData() && (folder == "" || usualSplit.MatchString(folder)) {
-				s.split = cmp.Or(folder, s.split)
-				splits[s.split] = append(splits[s.split], s)
-			}
+	for _, top := range defaultFolders {
+		if splits := shardsUnder(top, paths); len(splits) > 0 {
+			return splits
 		}
-		if len(splits) > 0 {
-			break
+	}
+	return nil
+}
+
+// shardsUnder takes a folder that is named after a split for the split of its files.
+func shardsUnder(top string, paths []string) map[string][]shard {
+	splits := map[string][]shard{}
+	for _, whole := range paths {
+		rest, under := strings.CutPrefix(whole, top)
+		folder := strings.TrimPrefix(path.Dir(rest), ".")
+		if s := parseShard(whole); under && s.isData() && (folder == "" || usualSplit.MatchString(folder)) {
+			s.split = cmp.Or(folder, s.split)
+			splits[s.split] = append(splits[s.split], s)
+		}
+	}
+	for name, shards := range splits {
+		if parts := sequel.FindStringSubmatch(name); parts != nil && len(shards) == 1 && splits[parts[1]] != nil && splits[parts[1]][0].index < 0 {
+			shards[0].index, _ = strconv.Atoi(parts[2])
+			splits[parts[1]] = append(splits[parts[1]], shards[0]) // It also stays a split of its own.
 		}
 	}
 	return splits
+}
+
+// configuredShards finds a configuration of a dataset on the hub: a folder that has its name or ends in it,
+// or the first so many of files such as test.jsonl and test2.jsonl.
+func configuredShards(paths []string, configuration string) (map[string][]shard, error) {
+	splits := groupShards(paths)
+	if parts := release.FindStringSubmatch(configuration); parts != nil && len(splits["test"]) > 0 {
+		last, _ := strconv.Atoi(cmp.Or(parts[1], strconv.Itoa(len(splits["test"]))))
+		if last < 1 || last > len(splits["test"]) {
+			return nil, fmt.Errorf("it has no %s; the last is release_v%d", configuration, len(splits["test"]))
+		}
+		return map[string][]shard{"test": slices.DeleteFunc(splits["test"], func(s shard) bool { return s.index > last })}, nil
+	}
+	if len(splits) > 0 && (configuration == "" || configuration == "default") {
+		return splits, nil
+	}
+	var folders []string
+	for _, whole := range paths {
+		if folder, _, nested := strings.Cut(whole, "/"); nested && parseShard(whole).isData() && !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	for _, folder := range folders {
+		if folder == configuration || strings.HasSuffix(folder, "_"+configuration) || configuration == "" && len(folders) == 1 {
+			return shardsUnder(folder+"/", paths), nil
+		}
+	}
+	if len(folders) == 0 && configuration == "" {
+		return nil, nil
+	}
+	return nil, fmt.Errorf("it has no configuration %q; add one of these after a colon: %s", cmp.Or(configuration, "default"), strings.Join(folders, ", "))
 }
 
 // listFiles returns the paths under root/dir at which groupShards may find data.
@@ -63,7 +116,7 @@ func listFiles(root, dir string) ([]string, error) {
 	var paths []string
 	for _, entry := range entries {
 		inner := path.Join(dir, entry.Name())
-		if (inner == "data" || usualSplit.MatchString(strings.TrimPrefix(inner, "data/"))) && leadsToFolder(filepath.Join(root, inner)) {
+		if (slices.Contains(defaultFolders, inner+"/") || usualSplit.MatchString(strings.TrimPrefix(inner, "data/"))) && leadsToFolder(filepath.Join(root, inner)) {
 			more, failure := listFiles(root, inner)
 			paths, err = append(paths, more...), cmp.Or(err, failure)
 		} else {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"stab/dataset/internal/batch"
 	"stab/dataset/pysource"
 )
@@ -16,11 +18,13 @@ const maxPreambleBytes = 16 << 10
 
 // leetCodeSchema reads newfacade/LeetCodeDataset.
 var leetCodeSchema = schema{
-	hasColumns: hasAll("task_id", "entry_point", "input_output"),
-	columns:    leetCodeColumns,
-	readRow:    readLeetCodeRow,
-	ownIDs:     true,
-	language:   Python,
+	name:     "LeetCodeDataset",
+	needs:    []string{"task_id", "entry_point", "input_output"},
+	addTests: addLeetCodeTests,
+	columns:  leetCodeColumns,
+	readRow:  readLeetCodeRow,
+	ownIDs:   true,
+	language: Python,
 }
 
 func leetCodeColumns(parts Columns) []batch.Column {
@@ -44,7 +48,7 @@ func readLeetCodeRow(r batch.Row) (record, error) {
 		ID: r.Cell("task_id").Text(), Benchmark: LeetCode, Source: "leetcode", Level: strings.ToLower(r.Cell("difficulty").Text()),
 		Statement:   cmp.Or(r.Cell("problem_description").Text(), r.Cell("meta.question_title").Text()),
 		StarterCode: cmp.Or(r.Cell("starter_code").Text(), r.Cell("meta.lang_code").Text()),
-		Function:    cmp.Or(strings.TrimSpace(entry[strings.LastIndex(entry, ".")+1:]), "*"),
+		Function:    cmp.Or(strings.TrimSpace(entry[strings.LastIndex(entry, ".")+1:]), AnyFunction),
 		Preamble:    r.Cell("prompt").Text(), ImplicitImports: true, Tags: textItems(r.Cell("tags")),
 		Solutions: pythonSolutions(r.Cell("completion").Text()),
 	}
@@ -80,4 +84,58 @@ func leetCodeTest(input, output string, s pysource.Signature) (Test, bool) {
 	}
 	// The dataset records only what a function returns, which says nothing of one that changes its argument.
 	return Test{Kind: Private, Input: arguments, Output: value, Unanswered: value == "null" && s.Returns == "None"}, true
+}
+
+func addLeetCodeTests(row *sourceRow, p Problem, tests []Test) {
+	s, _ := pysource.FindSignature(p.StarterCode, p.Function)
+	var pairs []Test
+	harness := strings.TrimRight(row.get("test").Str, "\n") + "\n"
+	for _, t := range tests {
+		shown, passed := argumentsOf(t), argumentsOf(t)
+		for i, parameter := range s.Parameters[:min(len(shown), len(s.Parameters))] {
+			passed[i] = parameter.Name + " = " + leetCodeValue(shown[i], parameter.Annotation)
+			shown[i] = parameter.Name + " = " + shown[i]
+		}
+		pair := Test{Input: strings.Join(shown, ", "), Output: pysource.Python(t.Output)}
+		if value := gjson.Parse(t.Output); value.Type == gjson.String && !strings.HasPrefix(value.Str, `"`) {
+			pair.Output = value.Str
+		}
+		call, want := "candidate("+strings.Join(passed, ", ")+")", leetCodeValue(t.Output, s.Returns)
+		if s.Returns == "None" { // Its harness sees only what is returned.
+			pair.Output, want = "None", "None"
+		}
+		if kind := nodeKind(s.Returns); kind != "" && !strings.HasPrefix(want, "[") {
+			harness += fmt.Sprintf("    assert is_same_%s(%s, %s)\n", kind, call, want)
+		} else if kind != "" { // It cannot compare lists of nodes.
+			harness += "    " + call + "\n"
+		} else {
+			harness += fmt.Sprintf("    assert %s == %s\n", call, want)
+		}
+		pairs = append(pairs, pair)
+	}
+	if row.addPairs("input_output", pairs); row.get("test").Str != "" {
+		row.set("test", quote(harness))
+	}
+}
+
+// nodeKind is the word by which the dataset's helpers know the nodes in an annotation.
+func nodeKind(annotation string) string {
+	switch {
+	case strings.Contains(annotation, "ListNode"):
+		return "list"
+	case strings.Contains(annotation, "TreeNode"):
+		return "tree"
+	}
+	return ""
+}
+
+func leetCodeValue(value, annotation string) string {
+	switch kind := nodeKind(annotation); {
+	case kind == "":
+		return pysource.Python(value)
+	case strings.Contains(strings.ToLower(annotation), "list["):
+		return fmt.Sprintf("[%s_node(values) for values in %s]", kind, pysource.Python(value))
+	default:
+		return fmt.Sprintf("%s_node(%s)", kind, pysource.Python(value))
+	}
 }

@@ -18,7 +18,7 @@ import (
 
 const (
 	// outlined is the most that an outline can give.
-	outlined = PublicTests
+	outlined = PublicTests | Validators
 	// minOutlinedBytes of JSON take long enough to read that an outline pays.
 	minOutlinedBytes = 4 << 20
 )
@@ -153,14 +153,17 @@ func (o *outline) read(yield func(Problem) bool) (head outlineHead, err error) {
 func (o *outline) problems(ctx context.Context, files []File, columns Columns) iter.Seq2[Problem, error] {
 	return func(yield func(Problem, error) bool) {
 		given := 0
-		if columns &^= Validators; columns&^outlined == 0 { // No file of rows has validators.
+		if columns&^outlined == 0 {
 			_, err := o.read(func(p Problem) bool {
 				if err := ctx.Err(); err != nil {
 					yield(Problem{}, err)
 					return false
 				}
-				if columns == StatementOnly {
+				if columns&PublicTests == 0 {
 					p.Tests = nil
+				}
+				if columns&Validators == 0 {
+					p.Validators, p.Checker = nil, nil
 				}
 				given++
 				return yield(p, nil)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
 
 	"stab/dataset/hub"
@@ -18,8 +19,15 @@ type remote struct {
 	options  Options
 }
 
+// configured matches hf:OWNER/NAME:CONFIGURATION, with an optional revision.
+var configured = regexp.MustCompile(`^(hf:[^:@]+):([\w.-]+)(@.*)?$`)
+
 func openHub(ctx context.Context, location string, options Options) (*Dataset, error) {
-	repo, err := hub.ParseLocation(location)
+	repository, configuration := location, ""
+	if parts := configured.FindStringSubmatch(location); parts != nil {
+		repository, configuration = parts[1]+parts[3], parts[2]
+	}
+	repo, err := hub.ParseLocation(repository)
 	if err != nil {
 		return nil, err
 	}
@@ -31,8 +39,12 @@ func openHub(ctx context.Context, location string, options Options) (*Dataset, e
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", location, err)
 	}
+	splits, err := configuredShards(snapshot.Paths(), configuration)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", location, err)
+	}
 	d := &Dataset{location, splitOpeners{}}
-	for name, shards := range groupShards(snapshot.Paths()) {
+	for name, shards := range splits {
 		d.splits[name] = func() (*Split, error) {
 			split, err := remote{snapshot, options}.open(ctx, name, shards)
 			if err != nil {
@@ -92,8 +104,8 @@ func (r remote) openStatements(ctx context.Context, name string, paths []string)
 
 // statementColumns refuses a schema whose ids depend on the bulky columns too.
 func statementColumns(names []string) ([]batch.Column, error) {
-	c := schemaOf(names)
-	if c.ownIDs {
+	c, _ := schemaOf(names) // The columns that it lacks are named in reading.
+	if c.ownIDs && !c.idsInStatement {
 		return nil, hub.ErrNeedsWhole
 	}
 	return c.columns(StatementOnly), nil

@@ -9,9 +9,10 @@ import (
 
 // Split is a checked, non-empty list of problems. It is safe for concurrent use.
 type Split struct {
-	Name  string
-	parts []part
-	ids   identifier
+	Name   string
+	parts  []part
+	schema *schema
+	ids    identifier
 	// language is that of all the solutions, or empty.
 	language Language
 	packages bool
@@ -34,10 +35,12 @@ type File struct {
 type part struct {
 	File
 	problems func(Columns) iter.Seq2[Problem, error]
+	// rows gives each row whole, as JSON. It is nil for folders.
+	rows iter.Seq2[string, error]
 }
 
 func (c *schema) newSplit(name string) *Split {
-	s := &Split{Name: name, ids: nameIDs{}, language: c.language, packages: c.packages, copies: map[int]string{}}
+	s := &Split{Name: name, schema: c, ids: nameIDs{}, language: c.language, packages: c.packages, copies: map[int]string{}}
 	if c.ownIDs {
 		s.ids = &ownIDs{taken: numbering{}, seen: map[[sha256.Size]byte]string{}, copies: s.copies}
 	}

@@ -42,14 +42,14 @@ func DecodeTests(text string) (Tests, error) {
 			return tests, fmt.Errorf("%s is %.40s, but must be a list", key, list.Raw)
 		}
 	}
-	inputs, outputs := items(object["inputs"]), items(object["outputs"])
+	inputs, outputs := Items(object["inputs"]), Items(object["outputs"])
 	if len(inputs) != len(outputs) {
 		return tests, fmt.Errorf("inputs has %d items, but outputs has %d", len(inputs), len(outputs))
 	}
-	tests.Wrapped = tests.Function != "" && len(outputs) > 0 && !slices.ContainsFunc(outputs, func(o gjson.Result) bool { return len(items(o)) != 1 })
+	tests.Wrapped = tests.Function != "" && len(outputs) > 0 && !slices.ContainsFunc(outputs, func(o gjson.Result) bool { return len(Items(o)) != 1 })
 	for i, output := range outputs {
 		if tests.Wrapped {
-			output = items(output)[0]
+			output = Items(output)[0]
 		}
 		if tests.Function == "" {
 			tests.Cases = append(tests.Cases, Case{plainText(inputs[i], "\n"), plainText(output, "\n")})
@@ -62,7 +62,7 @@ func DecodeTests(text string) (Tests, error) {
 
 // ArgumentLines puts each item of a list on a line. Any other value is the only argument.
 func ArgumentLines(list gjson.Result) string {
-	arguments := items(list)
+	arguments := Items(list)
 	if !list.IsArray() {
 		arguments = []gjson.Result{list}
 	}
@@ -73,8 +73,8 @@ func ArgumentLines(list gjson.Result) string {
 	return string(lines)
 }
 
-// items is gjson's Array, which drops the first letter of Infinity.
-func items(list gjson.Result) (all []gjson.Result) {
+// Items is gjson's Array, which drops the first letter of Infinity.
+func Items(list gjson.Result) (all []gjson.Result) {
 	if list.IsArray() {
 		for _, item := range list.ForEach {
 			all = append(all, item)
@@ -108,7 +108,7 @@ func DecodeSolutions(text string) ([]string, error) {
 		return nil, fmt.Errorf("it is %.40s, but must be a list of programs", list.Raw)
 	}
 	var sources []string
-	for i, item := range items(list) {
+	for i, item := range Items(list) {
 		if item.Type != gjson.String {
 			return nil, fmt.Errorf("item %d is %.40s, but must be a program's text", i, item.Raw)
 		}

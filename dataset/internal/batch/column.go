@@ -2,6 +2,8 @@ package batch
 
 import (
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/apache/arrow/go/v17/arrow"
 )
@@ -29,6 +31,18 @@ type Column struct {
 	// Required columns must be in the file. Others may be absent, but a struct that is there
 	// must have each of its members, unless that is Omissible.
 	Required, Omissible bool
+	// Bare lets a single value stand for the struct of which this is a member.
+	Bare bool
+}
+
+var wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+
+// snakeCase gives the name by which a column such as publicTests is found.
+func snakeCase(name string) string {
+	if name == "" || name[0] < 'a' || name == strings.ToLower(name) {
+		return name
+	}
+	return strings.ToLower(wordStart.ReplaceAllString(name, "${1}_$2"))
 }
 
 func (c Column) expectation() string {

@@ -57,6 +57,9 @@ func (b *batcher) appendJSON(r jsonRow) error {
 	for i, column := range b.columns {
 		name, _, _ := strings.Cut(column.Name, ".")
 		value, found := row[name]
+		if flat, flattened := row[column.Name]; flattened && !found {
+			value, found, column.Name = flat, true, strings.ReplaceAll(column.Name, ".", " ")
+		}
 		switch {
 		case malformed != nil && column.Kind == Label:
 			// The labels may say whose row it is, but a value that ends the line may have been cut short.
@@ -81,10 +84,10 @@ func (r jsonRow) members() (map[string]gjson.Result, error) {
 	}
 	row := map[string]gjson.Result{}
 	for key, value := range gjson.Parse(r.text).ForEach {
-		if _, repeated := row[key.Str]; repeated {
+		if _, repeated := row[snakeCase(key.Str)]; repeated {
 			return nil, fmt.Errorf("key %.40q appears twice", key.Str)
 		}
-		row[key.Str] = value
+		row[snakeCase(key.Str)] = value
 	}
 	return row, nil
 }
@@ -96,8 +99,8 @@ func isNull(value gjson.Result) bool { return value.Type == gjson.Null || value.
 func (c Column) appendValue(builder array.Builder, value gjson.Result) error {
 	name, member, nested := strings.Cut(c.Name, ".")
 	listOfObjects := nested && c.List && value.IsArray()
-	if nested && !listOfObjects && !isNull(value) {
-		if !value.IsObject() {
+	if nested && !listOfObjects && !isNull(value) && (!c.Bare || value.IsObject()) {
+		if !value.IsObject() && !c.Omissible {
 			return fmt.Errorf("%s is %.40s, but must be an object with the key %q", name, value.Raw, member)
 		}
 		if value = value.Get(member); !value.Exists() && !c.Omissible {

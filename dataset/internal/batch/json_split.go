@@ -30,7 +30,9 @@ type jsonRow struct {
 // With lenient, a first line that breaks off is a malformed row, and not the start of a longer one.
 func splitJSON(source io.Reader, lenient bool) iter.Seq2[jsonRow, error] {
 	return sequence(func(yield func(jsonRow) bool) error {
-		text := bufio.NewReader(textfile.NewReader(source))
+		rows := asJSON(source)
+		defer rows.Close()
+		text := bufio.NewReader(textfile.NewReader(rows))
 		head, err := text.Peek(text.Size())
 		if err != nil && !errors.Is(err, io.EOF) {
 			return err

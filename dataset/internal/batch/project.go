@@ -35,6 +35,13 @@ func (l leaf) untyped() bool {
 	return null
 }
 
+// blank holds for a column of reals that are all null, as pandas stores an empty one of any type.
+func (l leaf) blank(file *parquet.File) bool {
+	return l.Type().Kind() == parquet.Double && !slices.ContainsFunc(file.Metadata().RowGroups, func(g format.RowGroup) bool {
+		return g.Columns[l.Index()].MetaData.Statistics.NullCount != g.NumRows
+	})
+}
+
 // flatten returns the leaves under a node. wrapped says that the node is the repeated group of a list.
 func flatten(node leaf, wrapped bool) []leaf {
 	if node.Repeated() {
@@ -50,7 +57,7 @@ func flatten(node leaf, wrapped bool) []leaf {
 	for _, column := range node.Columns() {
 		child := leaf{Column: column, name: node.name, itemLevel: node.itemLevel}
 		if !isList && (!wrapped || len(node.Columns()) > 1) {
-			child.name = strings.TrimPrefix(node.name+"."+column.Name(), ".")
+			child.name = strings.TrimPrefix(node.name+"."+snakeCase(column.Name()), ".")
 		}
 		leaves = append(leaves, flatten(child, isList)...)
 	}
@@ -64,11 +71,15 @@ func project(file *parquet.File, columns []Column) ([]leaf, error) {
 	for position, column := range columns {
 		top, member, nested := strings.Cut(column.Name, ".")
 		i := slices.IndexFunc(stored, func(l leaf) bool { return l.name == column.Name })
+		if i < 0 && column.Bare {
+			i = slices.IndexFunc(stored, func(l leaf) bool { return l.name == top })
+		}
+		absent := i < 0 && !slices.Contains(names(file), top)
 		switch {
-		case file.Root().Column(top) == nil && column.Required:
+		case absent && column.Required:
 			return nil, missing("column", top, names(file))
-		case file.Root().Column(top) == nil, i >= 0 && stored[i].untyped(), i < 0 && column.Omissible:
-		case slices.ContainsFunc(stored, func(l leaf) bool { return l.name == top && l.untyped() }):
+		case absent, i >= 0 && stored[i].untyped(), i < 0 && column.Omissible:
+		case slices.ContainsFunc(stored, func(l leaf) bool { return l.name == top && (l.untyped() || l.blank(file) && !column.accepts(l)) }):
 		case i < 0 && nested:
 			return nil, fmt.Errorf("column %s has no member %q", top, member)
 		case i < 0:
@@ -87,7 +98,7 @@ func project(file *parquet.File, columns []Column) ([]leaf, error) {
 func names(file *parquet.File) []string {
 	var list []string
 	for _, column := range file.Root().Columns() {
-		list = append(list, column.Name())
+		list = append(list, snakeCase(column.Name()))
 	}
 	return list
 }

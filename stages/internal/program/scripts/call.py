@@ -210,7 +210,7 @@ def run_and_exit(*arguments: "Any") -> None:
     try:
         run(*arguments)
     except SystemExit as stop:
-        print(stop.code, file=sys.stderr)
+        print(stop.code if isinstance(stop.code, str) else "it exited before its function returned", file=sys.stderr)
     except BaseException:
         sys.excepthook(*sys.exc_info())
     sys.stderr.flush()
