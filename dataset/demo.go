@@ -49,8 +49,8 @@ func openDemo() (*Split, error) {
 		archive := txtar.Parse(data)
 		s.ids.add(record{Problem: demoProblem(archive, StatementOnly)})
 		s.parts = append(s.parts, part{
-			File{Path: file, Bytes: int64(len(data)), Rows: 1, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(data))},
-			func(columns Columns) iter.Seq2[Problem, error] {
+			File: File{Path: file, Bytes: int64(len(data)), Rows: 1, Fingerprint: fmt.Sprintf("%x", sha256.Sum256(data))},
+			problems: func(columns Columns) iter.Seq2[Problem, error] {
 				return func(yield func(Problem, error) bool) {
 					p := demoProblem(archive, columns)
 					if columns&IncorrectSolutions != 0 {
