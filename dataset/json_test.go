@@ -110,7 +110,7 @@ func TestBadJSONIsNamedBeforeReading(t *testing.T) {
 		second(`"name": "m"`):                                       `line 2: key "name" appears twice`,
 		second(`"cf_rating": "hard"`):                               `line 2: cf_rating holds "hard", but must be an integer`,
 		second(`"cf_tags": "dp"`):                                   "line 2: cf_tags holds \"dp\", but must be a list",
-		second(`"time_limit": 2`):                                   `line 2: time_limit is 2, but must be an object with the key "seconds"`,
+		second(`"time_limit": "soon"`):                              `line 2: time_limit.seconds holds`,
 		second(`"time_limit": {"ms": 2000}`):                        `line 2: time_limit has no key "seconds"`,
 		second(`"solutions": ["print(1)"]`):                         "line 2: solutions.language is missing",
 		second(`"public_tests": {"inputs": []}`):                    `line 2: public_tests has no key "input"`,

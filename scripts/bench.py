@@ -12,6 +12,7 @@ import bench_apps
 import bench_calls
 import bench_dedup
 import bench_export
+import bench_grading
 import bench_judges
 import bench_reading
 import bench_scale
@@ -135,6 +136,7 @@ for module in (
     bench_calls,
     bench_dedup,
     bench_export,
+    bench_grading,
     bench_judges,
     bench_scale,
     bench_search,

@@ -65,6 +65,14 @@ func (p *Pipeline) readCheckers(ctx context.Context) (err error) {
 	return nil
 }
 
+// ReadCheckers reads the user's checkers before work starts, and returns their digest.
+func (p *Pipeline) ReadCheckers(ctx context.Context) (string, error) {
+	if err := p.readCheckers(ctx); err != nil {
+		return "", err
+	}
+	return p.checkers.Digest(), nil
+}
+
 // AnswerChecker opens what judges one problem's outputs: the user's checker, the problem's own, or else the comparer.
 // The fault says why a checker is not used. One of the user's that cannot be built is an error.
 func (p *Pipeline) AnswerChecker(ctx context.Context, problem dataset.Problem, comparer checkers.Comparer, examples []spec.Example) (checkers.Checker, *checkers.Fault, error) {

@@ -24,16 +24,19 @@ func solveCommand() *cobra.Command {
 			return explainStop(cmd, err)
 		},
 	}
-	flags := cmd.Flags()
+	solveFlags(cmd.Flags(), &config)
+	cmd.Flags().BoolVar(&config.DryRun, "dry-run", false, "estimate the tokens, and ask nothing")
+	return cmd
+}
+
+func solveFlags(flags *pflag.FlagSet, config *solve.Config) {
 	flags.SortFlags = false
 	adoptRunFlags(flags, &config.Config, "data", "split", "limit", "only")
 	flags.StringVar(&config.Out, "out", "", "the `directory` for the results (default: one in runs, named after the data)")
 	flags.IntVar(&config.Candidates, "candidates", 1, "`N` programs for each problem")
 	adoptRunFlags(flags, &config.Config,
-		"model", "base-url", "temperature", "max-tokens", "token-budget", "llm-concurrency", "llm-timeout", "seed", "cache-dir")
+		"model", "base-url", "temperature", "max-tokens", "token-budget", "llm-concurrency", "llm-timeout", "seed", "cache-dir", "shard")
 	flags.BoolVar(&config.Overwrite, "overwrite", false, "start again; replies that are in the cache are not asked for twice")
-	flags.BoolVar(&config.DryRun, "dry-run", false, "estimate the tokens, and ask nothing")
-	return cmd
 }
 
 // adoptRunFlags gives a command some of run's flags, with the same meanings and defaults.

@@ -8,15 +8,18 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"stab/outputs"
 	"stab/stages"
 	"stab/stages/ablate"
+	"stab/stages/grade"
 	"stab/stages/slurm"
+	"stab/stages/solve"
 )
 
 func submitCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "submit run|ablate",
-		Short: "Do a run or an ablation on a Slurm cluster",
+		Use:   "submit run|ablate|grade|solve",
+		Short: "Do a run, an ablation, a grading or a solving on a Slurm cluster",
 		Long: "Queue a job that fits the centroids, an array of shards, and a job that scores and reports.\n" +
 			"The same command later queues only what is still missing. See 'stab submit run --help' for the flags.",
 		Example: "  stab submit run --data code_contests --split train --shards 64 --jobs 4 --partition cpu --time 12:00:00\n" +
@@ -24,10 +27,10 @@ func submitCommand() *cobra.Command {
 		Args:               cobra.ArbitraryArgs,
 		FParseErrWhitelist: cobra.FParseErrWhitelist{UnknownFlags: true},
 		RunE: func(*cobra.Command, []string) error {
-			return &stages.UsageError{Message: "say what to submit: stab submit run [flags], or stab submit ablate [flags]"}
+			return &stages.UsageError{Message: "say what to submit: stab submit run [flags], or likewise ablate, grade or solve"}
 		},
 	}
-	cmd.AddCommand(submitJobCommand("run"), submitJobCommand("ablate"))
+	cmd.AddCommand(submitJobCommand("run"), submitJobCommand("ablate"), submitJobCommand("grade"), submitJobCommand("solve"))
 	return cmd
 }
 
@@ -59,13 +62,7 @@ func submitJobCommand(job string) *cobra.Command {
 
 	own := pflag.NewFlagSet(job, pflag.ContinueOnError)
 	own.SortFlags = false
-	if job == "ablate" {
-		own.StringSliceVar(&s.Variants, "variants", ablate.DefaultVariants(), "the `variants` to compare")
-	}
-	dataFlags(own, &s.Config)
-	preset := presetFlag(own)
-	synthesisFlags(own, &s.Config)
-	judgeFlags(own, &s.Config)
+	config, preset := submittedFlags(own, job, &s)
 	own.Lookup("jobs").Usage = "`N` dedicated cores for each job"
 	own.Lookup("shard").Hidden = true
 	flags.AddFlagSet(own)
@@ -79,7 +76,8 @@ func submitJobCommand(job string) *cobra.Command {
 		if err := applyPreset(own, *preset); err != nil {
 			return err
 		}
-		completeConfig(cmd, &s.Config)
+		completeConfig(cmd, config)
+		s.Config = *config
 		for _, f := range slices.Backward(sbatchFlags) {
 			if flags.Changed(f.name) {
 				s.Options = slices.Insert(s.Options, 0, "--"+f.name+"="+flags.Lookup(f.name).Value.String())
@@ -90,6 +88,31 @@ func submitJobCommand(job string) *cobra.Command {
 		return err
 	}
 	return cmd
+}
+
+// submittedFlags declares the flags of the job itself, and returns what they set.
+func submittedFlags(flags *pflag.FlagSet, job string, s *slurm.Submission) (config *stages.Config, preset *string) {
+	switch job {
+	case "grade":
+		c := new(grade.DefaultConfig())
+		c.Config = s.Config
+		gradeFlags(flags, c)
+		s.Single = &slurm.Single{Job: outputs.GradeJob, Result: outputs.ResultsFile, Planner: c}
+		return &c.Config, new("")
+	case "solve":
+		c := &solve.Config{Config: s.Config}
+		solveFlags(flags, c)
+		adoptRunFlags(flags, &c.Config, "jobs")
+		s.Single = &slurm.Single{Job: outputs.SolveJob, Result: outputs.CodesFile, Planner: c}
+		return &c.Config, new("")
+	case "ablate":
+		flags.StringSliceVar(&s.Variants, "variants", ablate.DefaultVariants(), "the `variants` to compare")
+	}
+	dataFlags(flags, &s.Config)
+	preset = presetFlag(flags)
+	synthesisFlags(flags, &s.Config)
+	judgeFlags(flags, &s.Config)
+	return &s.Config, preset
 }
 
 // givenFlags writes the flags that the user set as arguments again.

@@ -117,8 +117,8 @@ func TestDamagedStatementsKeepThePromises(t *testing.T) {
 
 func TestPrintedExamples(t *testing.T) {
 	for statement, want := range map[string]string{
-		"def f(a, b):\nInput: b = 'x', a = [[1, 2],\n [3]]\nOutput: True\n":      `[{[[1,2],[3]] "x"  true }]`,
-		"def f(a):\n>>> f((1.5, -2))\n[None]\n>>> f([])\nnothing at all\n":       `[{[1.5,-2]  [null] } {[]  }]`,
+		"def f(a, b):\nInput: b = 'x', a = [[1, 2],\n [3]]\nOutput: True\n":   `[{[[1,2],[3]] "x"  true }]`,
+		"def f(a):\n>>> f((1.5, -2))\n[None]\n>>> f([])\nnothing at all\n":    `[{[1.5,-2]  [null] } {[]  }]`,
 		"def f(a):\nf(\"q\") ➞ 3\nf(x + 1) is not an example\nf(1, 2) == 3\n": `[{"q"  3 }]`,
 	} {
 		if got := strings.ReplaceAll(fmt.Sprint(call.Read(call.Problem{Statement: statement}).Examples), "\n", " "); got != want {
@@ -129,7 +129,7 @@ func TestPrintedExamples(t *testing.T) {
 
 func TestRecognise(t *testing.T) {
 	for statement, want := range map[string]string{
-		"Count them.\nclass Solution:\n    def count(self, a: List[int]) -> int:\n": "count true",
+		"Count them.\nclass Solution:\n    def count(self, a: List[int]) -> int:\n":  "count true",
 		"Count them.\nInput: a = [1]\nOutput: 1\nConstraints:\n1 <= a.length <= 9\n": " true",
 		"Count them.\nInput\nThe first line has n.\nConstraints\n1 <= n <= 9\n":      " false",
 		"The program is:\ndef f(n):\n  return n\nInput\nThe first line has n.\n":     "f false",

@@ -26,6 +26,8 @@ type Codes struct {
 type CodeRow struct {
 	Key        string
 	Candidates []Candidate
+	// Record is set for a row that names its own problem. It adds to that problem's earlier rows.
+	Record bool
 
 	line, column int64
 }
@@ -45,16 +47,20 @@ func DescribeFault(f outputs.CodeFault) string {
 }
 
 // ParseCodes reads all_codes.json: an object from problem ids to a program or a list of programs, or a list of the
-// same. A row that holds anything else becomes a fault. Reading ends where the text stops being JSON.
+// same; or records, in a list or one a line. A row that holds anything else becomes a fault. Reading ends where the text stops being JSON.
 func ParseCodes(text string) Codes {
 	if !json.Valid([]byte(text)) {
 		text = pyjson.Mask(text)
 	}
 	p := codesParser{text: text, decoder: json.NewDecoder(strings.NewReader(text))}
 	p.decoder.UseNumber()
+	firstLine, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	firstLine = strings.TrimSpace(firstLine)
 	switch start := p.next(); {
 	case start == len(text):
 		p.fault(start, nil, "the file is empty")
+	case isRecord(firstLine) && strings.HasSuffix(firstLine, "}"):
+		p.recordLines()
 	case text[start] == '{', text[start] == '[':
 		p.Listed = text[start] == '['
 		p.Cut = !p.rows()
@@ -89,7 +95,11 @@ func (p *codesParser) rows() bool {
 		if err := p.decoder.Decode(&value); err != nil {
 			return p.broken(&key, err)
 		}
-		p.row(key, at, value)
+		if raw := p.text[at:p.decoder.InputOffset()]; p.Listed && isRecord(raw) {
+			p.record(at, raw)
+		} else {
+			p.row(key, at, value)
+		}
 	}
 	if _, err := p.decoder.Token(); err != nil {
 		return p.broken(nil, err)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"stab/dataset"
 	"stab/dataset/textfile"
@@ -18,6 +20,9 @@ const (
 	// faultsShown bounds the faults that are printed; the tables have them all.
 	faultsShown = 10
 )
+
+// sampleSuffix tells apart the requests of a batch that are for one problem.
+var sampleSuffix = regexp.MustCompile(`(?:[-_#:]+sample[-_]?|[-_#:]+)\d+$`)
 
 // codesFile is a codes file whose rows have been given to their problems.
 type codesFile struct {
@@ -34,22 +39,28 @@ func (g *grading) readCodes(ctx context.Context) (*codesFile, error) {
 		return nil, err
 	}
 	parsed := ParseCodes(text)
-	keys, err := problemKeys(ctx, g.Problems.Split, parsed.Listed)
+	listed := parsed.Listed && !slices.ContainsFunc(parsed.Rows, func(r CodeRow) bool { return r.Record })
+	keys, err := problemKeys(ctx, g.Problems.Split, listed)
 	if err != nil {
 		return nil, err
 	}
 	codes := &codesFile{byProblem: map[string][]Candidate{}, faults: parsed.Faults, cut: parsed.Cut, digest: engine.Digest(text)}
 	for _, row := range parsed.Rows {
 		id := cmp.Or(keys[row.Key], keys[withoutLeadingZeros(row.Key)])
+		if id == "" && row.Record {
+			id = cmp.Or(keys[strings.TrimPrefix(row.Key, "Mbpp/")], keys["Mbpp/"+row.Key], keys[sampleSuffix.ReplaceAllString(row.Key, "")])
+		}
 		if id == "" {
 			codes.faults = append(codes.faults, row.Fault(fmt.Sprintf("the split %s has no such problem", g.Problems.Split.Name)))
 			continue
 		}
-		if _, repeated := codes.byProblem[id]; repeated {
+		if earlier, repeated := codes.byProblem[id]; row.Record {
+			row.Candidates = append(earlier, row.Candidates...)
+		} else if repeated {
 			codes.faults = append(codes.faults, row.Fault("the problem has an earlier row, which this one replaces"))
 		}
 		for i := range row.Candidates {
-			row.Candidates[i].Language = dataset.Language(g.config.Language)
+			row.Candidates[i].Index, row.Candidates[i].Language = i, dataset.Language(g.config.Language)
 		}
 		codes.byProblem[id] = row.Candidates
 	}

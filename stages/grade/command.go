@@ -11,9 +11,11 @@ import (
 	"stab/dataset"
 	"stab/outputs"
 	"stab/stages"
+	"stab/stages/inspect"
+	"stab/stages/internal/checkers"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/toolchains"
-	"stab/stages/parse"
+	"stab/stages/spec"
 )
 
 // The steps of stab grade. The first is resumed; the second is quick, so it is kept off the record and always done anew.
@@ -23,7 +25,7 @@ const (
 )
 
 // Config holds the settings of stab grade. Start from DefaultConfig. Each field is the flag of the
-// same name. Of Config, it uses those that select problems, Out, Jobs, Overwrite, CacheDir, Sandbox and Python.
+// same name. Of Config, it uses those that select problems, Out, Jobs, Shard, Overwrite, CheckerPath, CacheDir, Sandbox and Python.
 type Config struct {
 	stages.Config
 	// Codes is empty for the dataset's own solutions.
@@ -58,6 +60,8 @@ func (c Config) check() error {
 		return stages.Usagef("--language is %q; it must be python, cpp or java", c.Language)
 	case c.Codes == "" && c.Language != string(dataset.Python):
 		return stages.Usagef("--language describes --codes; the dataset's own solutions name their languages")
+	case c.CheckerPath != "" && c.Compare == string(APPS):
+		return stages.Usagef("--compare apps has APPS' own rules, and so takes no --checker")
 	case c.Candidates < 0 || c.MaxTimeouts < 0 || c.TimeLimit < 0:
 		return stages.Usagef("--candidates, --max-timeouts and --time-limit must not be negative")
 	case len(c.K) > 0 && slices.Min(c.K) < 1:
@@ -77,6 +81,21 @@ type grading struct {
 	efficiency *efficiencyRun
 }
 
+func planOf(work engine.Work) engine.Plan {
+	steps := engine.Stages{{Name: gradeStep, Costly: engine.Always}, {Name: tallyStep, Sharing: engine.AfterShards, Clear: removeResults}}
+	return engine.Plan{Stages: steps, Work: []engine.Work{work}}
+}
+
+// Plan checks the settings and the files that they name, and describes the work without doing any.
+func (c Config) Plan(ctx context.Context) (engine.Plan, error) {
+	if err := c.check(); err != nil {
+		return engine.Plan{}, err
+	}
+	g := &grading{config: c, Pipeline: stages.New(c.Config)}
+	work, err := g.setUp(ctx)
+	return planOf(work), errors.Join(err, g.Close())
+}
+
 // Run grades programs, or goes on from where the same command stopped, and returns a summary. A codes
 // file that is cut short gives both: the summary of the rows that could be read, and an error.
 func Run(ctx context.Context, config Config) (text string, err error) {
@@ -93,9 +112,11 @@ func Run(ctx context.Context, config Config) (text string, err error) {
 	if g.runner, err = g.Open(outputs.GradeJob); err != nil {
 		return "", err
 	}
-	steps := engine.Stages{{Name: gradeStep, Costly: engine.Always}, {Name: tallyStep, Clear: removeResults}}
-	if err := g.runner.Run(ctx, engine.Plan{Stages: steps, Work: []engine.Work{work}}); err != nil {
+	if err := g.runner.Run(ctx, planOf(work)); err != nil {
 		return "", err
+	}
+	if config.IsShard() {
+		return inspect.Finish(g.runner.Dir, config.Shard, nil)
 	}
 	if text, err = g.tally(); err == nil && g.codes != nil && g.codes.cut {
 		err = fmt.Errorf("%s could not be read to its end, so the figures cover only a part of it", config.Codes)
@@ -120,6 +141,11 @@ func (g *grading) setUp(ctx context.Context) (engine.Work, error) {
 		}
 		work.Settings["--codes"] = g.codes.digest
 	}
+	if c.CheckerPath != "" {
+		if work.Settings["--checker"], err = g.ReadCheckers(ctx); err != nil {
+			return engine.Work{}, err
+		}
+	}
 	if c.Efficiency != "" {
 		if g.efficiency, err = openEfficiencyRun(ctx, c.Efficiency, g.Problems); err != nil {
 			return engine.Work{}, fmt.Errorf("--efficiency: %w", err)
@@ -133,7 +159,7 @@ func (g *grading) setUp(ctx context.Context) (engine.Work, error) {
 	work.Tools = stages.ToolVersions(tools, gradedLanguages...)
 	g.grader = Grader{Tools: tools, Comparer: Comparer(c.Compare), TimeLimit: c.TimeLimit, MaxTimeouts: c.MaxTimeouts}
 	work.Run = func(ctx context.Context, r *engine.Runner) error {
-		columns := dataset.PublicTests | dataset.HiddenTests | dataset.Solutions
+		columns := dataset.PublicTests | dataset.HiddenTests | dataset.Solutions | dataset.Validators
 		return r.ForEach(ctx, engine.FanOut{Stage: gradeStep, Columns: columns, RunsPrograms: true, Task: g.gradeProblem})
 	}
 	return work, nil
@@ -167,11 +193,10 @@ func (g *grading) gradeProblem(ctx context.Context, p dataset.Problem, rows *out
 	if most := g.config.Candidates; most > 0 {
 		problem.Candidates = problem.Candidates[:min(most, len(problem.Candidates))]
 	}
-	// A statement that is refused only leaves the tolerance and the flags at their defaults.
-	if reading, err := parse.Parse(p.Statement, nil); err == nil {
-		problem.Task = reading.Task
+	err := g.readStatement(ctx, &problem)
+	if err != nil {
+		return err
 	}
-	var err error
 	if g.efficiency != nil {
 		if problem.Efficiency, err = g.efficiency.testsFor(p); err != nil {
 			return err
@@ -186,6 +211,30 @@ func (g *grading) gradeProblem(ctx context.Context, p dataset.Problem, rows *out
 	outputs.Grades.Add(rows, result.Grades...)
 	outputs.GradedTests.Add(rows, result.Tests...)
 	return stages.Damage(p)
+}
+
+// readStatement finds how answers are judged. A statement that is refused only leaves the defaults.
+func (g *grading) readStatement(ctx context.Context, p *Problem) (err error) {
+	reading, _ := stages.Parse(p.Problem, nil)
+	if p.Task = reading.Task; g.grader.Comparer == APPS {
+		return nil
+	}
+	if len(p.Tests) == 0 && len(p.Faults) == 0 {
+		for i, e := range reading.Examples {
+			p.Tests = append(p.Tests, dataset.Test{ID: fmt.Sprintf("example-%03d", i), Kind: dataset.Public, Input: e.Input, Output: e.Output, Unanswered: e.Output == ""})
+		}
+	}
+	if len(p.Candidates) == 0 {
+		return nil
+	}
+	if reading.Spec.Status == spec.Confirmed {
+		p.Inputs, _ = spec.NewValidator(reading.Spec) // Without one, every test counts.
+	}
+	var fault *checkers.Fault
+	if p.Answers, fault, err = g.AnswerChecker(ctx, p.Problem, checkers.Comparer{Task: p.Task, Call: p.CallBased()}, reading.Examples); fault != nil {
+		g.Say("warning: %s: %s", p.ID, fault.Reason)
+	}
+	return err
 }
 
 // ownSolutions also counts those that cannot run here.

@@ -58,12 +58,14 @@ func median(values []float64) float64 {
 }
 
 // runEfficiency runs a correct candidate on the efficiency tests, up to the first that it fails.
-func (g Grader) runEfficiency(ctx context.Context, p Problem, prog executable, accepts check, r *report) error {
+func (g Grader) runEfficiency(ctx context.Context, j judge, prog executable, r *report) error {
+	p := j.Problem
+	prog.Typed = false // The run kept plain JSON.
 	limits := toolchains.Limits{CPU: cmp.Or(g.TimeLimit, p.Efficiency.TimeLimit), Memory: p.MemoryLimit}
 	verdict := outputs.VerdictOK
 	var ownMs, acceptedMs float64
 	for _, test := range p.Efficiency.Tests {
-		row, err := test.run(ctx, prog, limits, accepts)
+		row, err := test.run(ctx, prog, limits, j)
 		if err != nil {
 			return fmt.Errorf("efficiency test %s: %w", test.ID, err)
 		}
@@ -71,7 +73,8 @@ func (g Grader) runEfficiency(ctx context.Context, p Problem, prog executable, a
 		if ms, known := test.AcceptedMs[prog.Language]; known {
 			ownMs, acceptedMs = ownMs+*row.CPUMs, acceptedMs+ms
 		}
-		if verdict = row.Verdict; verdict != outputs.VerdictOK {
+		if row.Verdict != outputs.VerdictOK && row.Verdict != outputs.VerdictUndecided {
+			verdict = row.Verdict
 			break
 		}
 	}
@@ -83,19 +86,19 @@ func (g Grader) runEfficiency(ctx context.Context, p Problem, prog executable, a
 	return nil
 }
 
-func (t EfficiencyTest) run(ctx context.Context, prog executable, limits toolchains.Limits, accepts check) (outputs.GradedTest, error) {
+func (t EfficiencyTest) run(ctx context.Context, prog executable, limits toolchains.Limits, j judge) (outputs.GradedTest, error) {
 	input, err := t.Input()
 	if err != nil {
 		return outputs.GradedTest{}, err
 	}
 	e, err := prog.run(ctx, input, limits, t.Answer != nil)
 	row := e.row(t.ID, outputs.RunGenerated)
-	if err != nil || t.Answer == nil {
+	if err != nil || t.Answer == nil || e.Status != toolchains.OK {
 		return row, err
 	}
 	answer, err := t.Answer()
 	if err == nil {
-		judge(&row, accepts, answer, e.Stdout)
+		err = j.generated(ctx, &row, input, answer, e.Stdout)
 	}
 	return row, err
 }

@@ -73,7 +73,7 @@ func (r *efficiencyRun) index() error {
 }
 
 func (r *efficiencyRun) covers(p dataset.Problem) bool {
-	return !p.CallBased() && r.statements[p.ID] == engine.Digest(p.Statement)
+	return r.statements[p.ID] == engine.Digest(p.Statement)
 }
 
 func (r *efficiencyRun) testsFor(p dataset.Problem) (Efficiency, error) {

@@ -6,10 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/internal/checkers"
 	"stab/stages/internal/toolchains"
 	"stab/stages/spec"
 )
@@ -33,7 +35,10 @@ type Grader struct {
 // Problem is a problem with the programs to grade on it.
 type Problem struct {
 	dataset.Problem
-	Task       spec.Task
+	Task spec.Task
+	// Answers is nil to go by the Task alone. Inputs is nil unless the statement's format is confirmed.
+	Answers    checkers.Checker
+	Inputs     *spec.Validator
 	Candidates []Candidate
 	// References are the human solutions that BLEU is measured against.
 	References []string
@@ -45,6 +50,8 @@ type Candidate struct {
 	Index    int
 	Language dataset.Language
 	Source   string
+	// Completion is set where Source goes on from the starter code.
+	Completion bool
 	// Fault is set when the codes file holds something other than a program at this place.
 	Fault string
 }
@@ -64,7 +71,10 @@ type report struct {
 
 // Grade grades every candidate. Whatever they do is a row: an error means that the context ended or the harness broke.
 func (g Grader) Grade(ctx context.Context, p Problem) (Result, error) {
-	p.Problem = p.Answered()
+	var err error
+	if p.Tests, err = g.answeredTests(ctx, p); err != nil {
+		return Result{}, fmt.Errorf("the reference solution: %w", err)
+	}
 	result := Result{Problem: g.describe(p)}
 	if result.Problem.Status != outputs.ProblemGraded {
 		p.Tests, p.Efficiency = nil, Efficiency{}
@@ -72,15 +82,14 @@ func (g Grader) Grade(ctx context.Context, p Problem) (Result, error) {
 	if len(p.Candidates) == 0 {
 		return result, nil
 	}
-	accepts, references := g.check(p), NewReferences(p.References)
+	j, references := g.judgeOf(p), NewReferences(p.References)
 	known := map[Candidate]report{} // Samples of one model often repeat.
 	for _, c := range p.Candidates {
 		index := int64(c.Index)
 		c.Index = 0
 		r, seen := known[c]
 		if !seen {
-			var err error
-			if r, err = g.gradeCandidate(ctx, p, c, accepts); err != nil {
+			if r, err = g.gradeCandidate(ctx, j, c); err != nil {
 				return Result{}, fmt.Errorf("candidate %d: %w", index, err)
 			}
 			if len(p.References) > 0 {
@@ -109,7 +118,7 @@ func (g Grader) describe(p Problem) outputs.GradedProblem {
 		row.Status = outputs.ProblemNoTests
 	case len(p.Candidates) == 0:
 		row.Status = outputs.ProblemNoCandidate
-	case g.Comparer == APPS || p.CallBased(): // Published figures leave no problem out.
+	case g.Comparer == APPS || p.CallBased() || p.Benchmark == dataset.LiveCodeBench: // Published figures leave no problem out.
 	case p.Task.Interactive:
 		row.Status, row.Exclusion = outputs.ProblemExcluded, new("it is interactive")
 	case p.InputFile != "" || p.OutputFile != "":
@@ -118,22 +127,14 @@ func (g Grader) describe(p Problem) outputs.GradedProblem {
 	return row
 }
 
-func (g Grader) check(p Problem) check {
-	switch {
-	case g.Comparer == APPS && p.CallBased():
-		return checkCallAsAPPS
-	case g.Comparer == APPS:
-		return checkTextAsAPPS
-	case p.CallBased():
-		return callCheck(p.Tests, p.Task.Tolerance)
-	}
-	return textRulesOf(p.Problem, p.Task.Tolerance).checkText
-}
-
-func (g Grader) gradeCandidate(ctx context.Context, p Problem, c Candidate, accepts check) (report, error) {
+func (g Grader) gradeCandidate(ctx context.Context, j judge, c Candidate) (report, error) {
+	p := j.Problem
 	r := report{grade: outputs.Grade{Language: string(c.Language), Total: int64(len(p.Tests))}}
 	if len(p.Efficiency.Tests) > 0 {
 		r.grade.SolvedInTime = new(false)
+	}
+	if j.benchmark != nil {
+		r.grade.BenchmarkSolved = new(false)
 	}
 	if c.Fault != "" {
 		r.refuse(&refusal{verdict: outputs.VerdictMalformed, reason: c.Fault})
@@ -141,7 +142,7 @@ func (g Grader) gradeCandidate(ctx context.Context, p Problem, c Candidate, acce
 	}
 	prog, err := g.compile(ctx, p, c)
 	if err == nil {
-		r.tests, err = g.runOfficial(ctx, p, prog, accepts)
+		r.tests, err = g.runOfficial(ctx, j, prog)
 	}
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		r.refuse(refused)
@@ -151,12 +152,19 @@ func (g Grader) gradeCandidate(ctx context.Context, p Problem, c Candidate, acce
 		return r, err
 	}
 	if r.sumUp(); r.grade.Solved && len(p.Efficiency.Tests) > 0 {
-		err = g.runEfficiency(ctx, p, prog, accepts, &r)
+		err = g.runEfficiency(ctx, j, prog, &r)
 	}
 	return r, err
 }
 
-func (g Grader) runOfficial(ctx context.Context, p Problem, prog executable, accepts check) ([]outputs.GradedTest, error) {
+func (g Grader) limits(p Problem, t dataset.Test) toolchains.Limits {
+	return toolchains.Limits{
+		CPU: cmp.Or(g.TimeLimit, p.TimeLimit, DefaultTimeLimit), Memory: p.MemoryLimit, Output: max(leastOutputLimit, 4*int64(len(t.Output))),
+	}
+}
+
+func (g Grader) runOfficial(ctx context.Context, j judge, prog executable) ([]outputs.GradedTest, error) {
+	p := j.Problem
 	rows := make([]outputs.GradedTest, len(p.Tests))
 	timeouts := 0
 	for i, test := range p.Tests {
@@ -164,10 +172,7 @@ func (g Grader) runOfficial(ctx context.Context, p Problem, prog executable, acc
 			rows[i] = outputs.GradedTest{TestID: test.ID, Kind: outputs.RunOfficial, Verdict: outputs.VerdictNotRun}
 			continue
 		}
-		e, err := prog.run(ctx, []byte(test.Input), toolchains.Limits{
-			CPU:    cmp.Or(g.TimeLimit, p.TimeLimit, DefaultTimeLimit),
-			Memory: p.MemoryLimit, Output: max(leastOutputLimit, 4*int64(len(test.Output))),
-		}, true)
+		e, err := prog.run(ctx, []byte(test.Input), g.limits(p, test), true)
 		if err != nil {
 			return nil, err
 		}
@@ -179,35 +184,20 @@ func (g Grader) runOfficial(ctx context.Context, p Problem, prog executable, acc
 			timeouts = 0
 		}
 		rows[i] = e.row(test.ID, outputs.RunOfficial)
-		judge(&rows[i], accepts, stored(test), e.Stdout)
+		if e.Status == toolchains.OK {
+			if err := j.official(ctx, &rows[i], test, e.Stdout); err != nil {
+				return nil, err
+			}
+		}
+		j.excuse(&rows[i], test)
 	}
 	return rows, nil
-}
-
-// stored returns a test's output as the data has it.
-func stored(t dataset.Test) []byte {
-	if t.Wrapped {
-		return []byte("[" + t.Output + "]")
-	}
-	return []byte(t.Output)
 }
 
 func (e execution) row(testID, kind string) outputs.GradedTest {
 	return outputs.GradedTest{
 		TestID: testID, Kind: kind, Verdict: string(e.Status), Reason: outputs.Nullable(e.Reason),
 		CPUMs: new(float64(e.CPU.Microseconds()) / 1000), PeakKB: new(e.PeakKB),
-	}
-}
-
-// judge compares the answer of a run that ended well.
-func judge(row *outputs.GradedTest, accepts check, want, got []byte) {
-	if row.Verdict != outputs.VerdictOK {
-		return
-	}
-	if rule, difference := accepts(want, got); rule != "" {
-		row.Rule = &rule
-	} else {
-		row.Verdict, row.Reason = outputs.VerdictWrongAnswer, &difference
 	}
 }
 
@@ -229,15 +219,23 @@ func (r *report) sumUp() {
 		case outputs.VerdictOK:
 			g.Passed++
 			continue
+		case outputs.VerdictInvalidTest:
+			g.Total--
+			continue
 		case outputs.VerdictTimeLimit:
 			g.Timeout = true
 		case outputs.VerdictRuntimeError, outputs.VerdictMemoryLimit, outputs.VerdictOutputLimit:
 			g.RuntimeError = true
 			g.MissingModule = cmp.Or(g.MissingModule, outputs.Nullable(missingModule(reason)))
 		}
-		if g.Reason == nil {
+		if g.Reason == nil || g.Verdict == outputs.VerdictUndecided && test.Verdict != g.Verdict {
 			g.Verdict, g.Reason = test.Verdict, new(test.TestID+": "+reason)
 		}
 	}
-	g.Solved = g.Verdict == outputs.VerdictOK
+	if g.Verdict == outputs.VerdictOK && g.Total == 0 {
+		g.Verdict = outputs.VerdictNotRun
+	}
+	if g.Solved = g.Verdict == outputs.VerdictOK; g.BenchmarkSolved != nil && len(r.tests) > 0 {
+		g.BenchmarkSolved = new(!slices.ContainsFunc(r.tests, func(t outputs.GradedTest) bool { return !outputs.OrZero(t.BenchmarkOK) }))
+	}
 }

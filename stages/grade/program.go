@@ -7,8 +7,10 @@ import (
 	"strings"
 
 	"stab/dataset"
+	"stab/dataset/pysource"
 	"stab/outputs"
 	"stab/stages/internal/program"
+	"stab/stages/internal/reply"
 	"stab/stages/internal/toolchains"
 )
 
@@ -23,11 +25,29 @@ func (r *refusal) Error() string { return r.reason }
 // executable is a compiled candidate.
 type executable struct{ *program.Program }
 
-// compile returns a *refusal for a fault of the candidate.
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*refusal](err)
+	return refused
+}
+
+// compile returns a *refusal for a fault of the candidate. Only a text that does not compile is taken for a model's
+// reply, since a program may have a fence in a string.
 func (g Grader) compile(ctx context.Context, p Problem, c Candidate) (executable, error) {
+	prog, err := g.compileSource(ctx, p, c)
+	if found := reply.Program(c.Source, p.Function); isRefusal(err) && found != c.Source {
+		c.Source = found
+		return g.compileSource(ctx, p, c)
+	}
+	return prog, err
+}
+
+func (g Grader) compileSource(ctx context.Context, p Problem, c Candidate) (executable, error) {
 	python := c.Language == dataset.Python
 	wrapped := python && g.Comparer == APPS && !p.CallBased()
 	source := strings.TrimPrefix(c.Source, "\uFEFF")
+	if _, whole := pysource.FindSignature(source, p.Function); p.Benchmark == dataset.HumanEval && (c.Completion || !whole) {
+		source = p.StarterCode + source
+	}
 	var (
 		compiled toolchains.Program
 		err      error

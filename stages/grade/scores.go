@@ -41,9 +41,9 @@ func Scores(problems []outputs.GradedProblem, grades []outputs.Grade, ks []int) 
 	return scores
 }
 
-// compareLevels puts APPS' levels from the easiest to the hardest, after any others.
+// compareLevels puts the usual levels from the easiest to the hardest, after any others.
 func compareLevels(a, b string) int {
-	known := []string{"introductory", "interview", "competition"}
+	known := []string{"easy", "medium", "medium_hard", "hard", "very_hard", "introductory", "interview", "competition"}
 	return cmp.Or(slices.Index(known, a)-slices.Index(known, b), cmp.Compare(a, b))
 }
 
@@ -56,6 +56,7 @@ const (
 	strictAccuracy       = "strict_accuracy"
 	testCaseAverageOfAll = "test_case_average_of_all"
 	strictAccuracyOfAll  = "strict_accuracy_of_all"
+	undecidedRate        = "undecided_rate"
 	syntaxErrorRate      = "syntax_error_rate"
 	loadErrorRate        = "load_error_rate"
 	runtimeErrorRate     = "runtime_error_rate"
@@ -65,17 +66,23 @@ const (
 	countEfficiency = "with_efficiency_tests"
 	correct         = "correct"
 	correctInTime   = "correct_in_time"
+	countTooSlow    = "too_slow"
+	tooSlowRate     = "too_slow_rate"
 	timeVsAccepted  = "time_vs_accepted"
 )
 
 func passAt(k int) string { return fmt.Sprintf("pass@%d", k) }
+
+func benchmarkPassAt(k int) string { return "benchmark_" + passAt(k) }
 
 var counts = []string{
 	countProblems, outputs.ProblemGraded, outputs.ProblemNoCandidate, outputs.ProblemNoTests, outputs.ProblemExcluded, countCandidates,
 }
 
 // IsCount tells the metrics that are whole numbers.
-func IsCount(metric string) bool { return metric == countEfficiency || slices.Contains(counts, metric) }
+func IsCount(metric string) bool {
+	return metric == countEfficiency || metric == countTooSlow || slices.Contains(counts, metric)
+}
 
 // Metrics lists the names in the order in which they are shown.
 func Metrics(ks []int) []string {
@@ -83,8 +90,11 @@ func Metrics(ks []int) []string {
 	for _, k := range ks {
 		names = append(names, passAt(k))
 	}
-	return append(names, testCaseAverageOfAll, strictAccuracyOfAll, syntaxErrorRate, loadErrorRate, runtimeErrorRate, timeoutRate, bleu,
-		countEfficiency, correct, correctInTime, timeVsAccepted)
+	for _, k := range ks {
+		names = append(names, benchmarkPassAt(k))
+	}
+	return append(names, testCaseAverageOfAll, strictAccuracyOfAll, undecidedRate, syntaxErrorRate, loadErrorRate, runtimeErrorRate, timeoutRate, bleu,
+		countEfficiency, correct, correctInTime, countTooSlow, tooSlowRate, timeVsAccepted)
 }
 
 type mean struct {
@@ -116,11 +126,12 @@ func (s sheet) addProblem(p outputs.GradedProblem, grades []outputs.Grade) {
 	s.counts[p.Status]++
 	s.counts[countCandidates] += len(grades)
 	n := float64(len(grades))
-	var passed, solved, inTime, bleuSum float64
+	var passed, solved, strictly, inTime, bleuSum float64
 	for _, g := range grades {
 		s.addCandidate(g)
 		passed += float64(g.Passed) / float64(max(1, g.Total))
 		solved += oneIf(g.Solved)
+		strictly += oneIf(outputs.OrZero(g.BenchmarkSolved))
 		inTime += oneIf(outputs.OrZero(g.SolvedInTime))
 		bleuSum += outputs.OrZero(g.BLEU)
 	}
@@ -135,10 +146,9 @@ func (s sheet) addProblem(p outputs.GradedProblem, grades []outputs.Grade) {
 	s.add(testCaseAverage, passed/n)
 	s.add(strictAccuracy, solved/n)
 	for _, k := range s.ks {
-		if k <= len(grades) {
-			s.add(passAt(k), PassAtK(len(grades), int(solved), k))
-		} else {
-			s.add(passAt(k), math.NaN())
+		s.addPassAt(passAt(k), len(grades), int(solved), k)
+		if len(grades) > 0 && grades[0].BenchmarkSolved != nil {
+			s.addPassAt(benchmarkPassAt(k), len(grades), int(strictly), k)
 		}
 	}
 	if p.EfficiencyTests > 0 {
@@ -148,12 +158,24 @@ func (s sheet) addProblem(p outputs.GradedProblem, grades []outputs.Grade) {
 	}
 }
 
+func (s sheet) addPassAt(metric string, n, c, k int) {
+	if k <= n {
+		s.add(metric, PassAtK(n, c, k))
+	} else {
+		s.add(metric, math.NaN())
+	}
+}
+
 func (s sheet) addCandidate(g outputs.Grade) {
 	s.add(syntaxErrorRate, oneIf(g.SyntaxError))
 	if g.Total > 0 {
+		s.add(undecidedRate, oneIf(g.Verdict == outputs.VerdictUndecided))
 		s.add(loadErrorRate, oneIf(!g.Loaded()))
 		s.add(runtimeErrorRate, oneIf(g.RuntimeError))
 		s.add(timeoutRate, oneIf(g.Timeout))
+	}
+	if g.EfficiencyVerdict != nil {
+		s.add(tooSlowRate, oneIf(*g.EfficiencyVerdict == outputs.VerdictTimeLimit))
 	}
 	if g.TimeVsAccepted != nil {
 		s.add(timeVsAccepted, math.Log(*g.TimeVsAccepted))
@@ -166,6 +188,8 @@ func (s sheet) rows(level string) (rows []outputs.GradeScore) {
 		row := outputs.GradeScore{Level: level, Metric: metric, Value: m.sum / float64(m.n), Basis: int64(m.n)}
 		if count := s.counts[metric]; count > 0 || slices.Contains(counts, metric) {
 			row.Value, row.Basis = float64(count), int64(s.counts[countProblems])
+		} else if slow := s.means[tooSlowRate]; metric == countTooSlow && slow.n > 0 {
+			row.Value, row.Basis = slow.sum, int64(slow.n)
 		} else if metric == timeVsAccepted {
 			row.Value = math.Exp(row.Value)
 		}
@@ -191,10 +215,10 @@ func ResultCodes(grades []outputs.Grade, tests []outputs.GradedTest) [][]any {
 	byCandidate := map[int64][]any{}
 	for _, test := range tests {
 		var code any = -1
-		if test.Verdict == outputs.VerdictOK || test.Verdict == outputs.VerdictWrongAnswer {
+		if test.Verdict == outputs.VerdictOK || test.Verdict == outputs.VerdictWrongAnswer || test.Verdict == outputs.VerdictUndecided {
 			code = test.Verdict == outputs.VerdictOK
 		}
-		if test.Kind == outputs.RunOfficial {
+		if test.Kind == outputs.RunOfficial && test.Verdict != outputs.VerdictInvalidTest {
 			byCandidate[test.Candidate] = append(byCandidate[test.Candidate], code)
 		}
 	}

@@ -96,18 +96,26 @@ func (g *grading) caveats(tables gradeTables) string {
 			lines = append(lines, fmt.Sprintf(format, append([]any{count}, args...)...))
 		}
 	}
-	manyAnswers, skipped, modules := 0, 0, summary.Counts{}
+	undecided, excused, invalid, skipped, modules := 0, 0, 0, 0, summary.Counts{}
+	tests := map[string]int64{}
 	for _, p := range tables.problems {
-		if skipped += int(p.Skipped); p.ManyAnswers && p.Status == outputs.ProblemGraded {
-			manyAnswers++
-		}
+		skipped, tests[p.ProblemID] = skipped+int(p.Skipped), p.Tests
 	}
 	for _, row := range tables.grades {
-		if row.MissingModule != nil {
+		switch {
+		case row.MissingModule != nil:
 			modules[*row.MissingModule]++
+		case row.Verdict == outputs.VerdictUndecided:
+			undecided++
+		case strings.Contains(outputs.OrZero(row.Reason), breaksStatement):
+			invalid++
+		case row.Total > 0 && row.Total < tests[row.ProblemID]:
+			excused++
 		}
 	}
-	note(manyAnswers, "Problems that accept several answers, of which only the dataset's passes: %d.")
+	note(undecided, "Undecided candidates, not counted as passing: %d. Several answers are right there, and no checker judges them; see --checker.")
+	note(excused, "Candidates excused from a generated test that breaks the statement: %d.")
+	note(invalid, "Candidates that failed a test which seems to break the statement: %d.")
 	note(skipped, "Solutions skipped, as Python 2 or in a language that is unknown or not installed: %d.")
 	for _, name := range modules.Commonest(3) {
 		note(modules[name], "Candidates that failed for want of a module: %d need %s, which %s lacks. --python chooses the interpreter.", name, g.Python)

@@ -1,12 +1,15 @@
 package grade
 
 import (
+	"bytes"
 	"math"
 	"math/big"
 	"strconv"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"stab/dataset/pysource"
 )
 
 // A value of a call-based test is nil, a string, a *big.Int (as booleans are, in Python), a float64, or one of these.
@@ -14,7 +17,9 @@ type (
 	list  []any
 	tuple []any
 	dict  map[key]any
-	// opaque is a result that JSON cannot hold, such as a set. It equals nothing.
+	// other is a collection of another type, such as a set, with its items in a fixed order.
+	other []any
+	// opaque is a result that cannot be read. It equals nothing.
 	opaque struct{}
 )
 
@@ -68,6 +73,9 @@ func readTag(r gjson.Result, depth int) any {
 	if items, ok := readValue(r.Get("tuple"), true, depth).(list); ok {
 		return tuple(items)
 	}
+	if items, ok := readValue(r.Get("other"), true, depth).(list); ok {
+		return other(items)
+	}
 	pairs := r.Get("dict")
 	if !pairs.IsArray() {
 		return opaque{}
@@ -81,6 +89,32 @@ func readTag(r gjson.Result, depth int) any {
 		entries[k] = readValue(pair.Get("1"), true, depth+1)
 	}
 	return entries
+}
+
+// untagged returns what the driver wrote as plain JSON.
+func untagged(text []byte) []byte { return appendUntagged(nil, gjson.ParseBytes(text), 0) }
+
+func appendUntagged(out []byte, r gjson.Result, depth int) []byte {
+	if r.Type != gjson.JSON || depth > maxDepth {
+		return append(out, r.Raw...)
+	}
+	brackets, isDict := "[]", r.IsObject() && r.Get("dict").Exists()
+	if r.IsObject() {
+		if r = r.Get("*"); !r.IsArray() {
+			return append(out, r.Raw...)
+		}
+	}
+	if isDict {
+		brackets = "{}"
+	}
+	out = append(out, brackets[0])
+	for _, item := range r.ForEach {
+		if isDict {
+			out, item = append(out, pysource.Quote(item.Get("0").String())+":"...), item.Get("1")
+		}
+		out = append(appendUntagged(out, item, depth+1), ',')
+	}
+	return append(bytes.TrimSuffix(out, []byte(",")), brackets[1])
 }
 
 // equality is Python's ==, with two ways to loosen it.
@@ -104,6 +138,12 @@ func (e equality) holds(want, got any) bool {
 			ok = e.holds(w[i], g[i])
 		}
 		return ok && len(w) == len(g)
+	case tuple:
+		g, ok := got.(tuple)
+		return ok && e.holds(list(w), list(g))
+	case other:
+		g, ok := got.(other)
+		return ok && e.holds(list(w), list(g))
 	case dict:
 		g, ok := got.(dict)
 		return ok && e.holdsForEntries(w, g)

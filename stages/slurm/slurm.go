@@ -77,7 +77,7 @@ func (c Chain) String() string {
 	for i, j := range c.Jobs {
 		after := ""
 		if i > 0 {
-			after = afterOK + "$" + c.Jobs[i-1].Role + " "
+			after = afterOK + "${" + c.Jobs[i-1].Role + "%%;*} " // The cluster's name may follow the id.
 		}
 		fmt.Fprintf(&b, "%s=$(sbatch %s%s)\n", j.Role, after, Quote(c.arguments(j)...))
 	}
@@ -88,10 +88,11 @@ func (c Chain) String() string {
 func (c Chain) Submit(ctx context.Context) ([]string, error) {
 	ctx = context.WithoutCancel(ctx) // Half a chain is of no use.
 	var ids []string
+	where := c.clusters()
 	for i, j := range c.Jobs {
 		args := c.arguments(j)
 		if i > 0 {
-			args = slices.Insert(args, 0, afterOK+ids[i-1])
+			args = slices.Insert(slices.Insert(args, len(args)-1, where...), 0, afterOK+ids[i-1])
 		}
 		reply, err := call(ctx, "sbatch", args...)
 		id := jobID.FindStringSubmatch(reply)
@@ -99,9 +100,11 @@ func (c Chain) Submit(ctx context.Context) ([]string, error) {
 			err = fmt.Errorf("sbatch answered %q instead of a job's id", reply)
 		}
 		if err != nil {
-			return nil, errors.Join(fmt.Errorf("submitting the %s job: %w", j.Role, err), cancel(ctx, ids))
+			return nil, errors.Join(fmt.Errorf("submitting the %s job: %w", j.Role, err), cancel(ctx, where, ids))
 		}
-		ids = append(ids, id[1])
+		if ids = append(ids, id[1]); id[2] != "" { // Of several clusters, the rest must follow to the one that was chosen.
+			where = []string{"--clusters=" + id[2][1:]}
+		}
 	}
 	return ids, nil
 }
@@ -116,10 +119,10 @@ func (c Chain) Queued(ctx context.Context, roles ...string) ([]string, error) {
 	for _, role := range roles {
 		names = append(names, c.JobName(role))
 	}
-	reply, err := call(ctx, "squeue", "--noheader", "--all", "--name="+strings.Join(names, ","), "--format=%F %r")
+	reply, err := call(ctx, "squeue", append(c.clusters(), "--noheader", "--all", "--name="+strings.Join(names, ","), "--format=%F %r")...)
 	var ids []string
 	for line := range strings.Lines(reply) {
-		if id, reason, _ := strings.Cut(strings.TrimSpace(line), " "); reason != "DependencyNeverSatisfied" {
+		if id, reason, _ := strings.Cut(strings.TrimSpace(line), " "); reason != "DependencyNeverSatisfied" && id != "CLUSTER:" && id != "" {
 			ids = append(ids, id)
 		}
 	}
@@ -127,11 +130,11 @@ func (c Chain) Queued(ctx context.Context, roles ...string) ([]string, error) {
 	return slices.Compact(ids), err
 }
 
-func cancel(ctx context.Context, ids []string) error {
+func cancel(ctx context.Context, where, ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	_, err := call(ctx, "scancel", ids...)
+	_, err := call(ctx, "scancel", append(where, ids...)...)
 	return err
 }
 

@@ -41,7 +41,7 @@ func TestHalfAChainIsCancelled(t *testing.T) {
 	}
 	_, err := Chain{Jobs: []Job{{Role: "first"}, {Role: "second"}}}.Submit(t.Context())
 	cancelled, _ := os.ReadFile(filepath.Join(bin, "scancel.called"))
-	if err == nil || !strings.Contains(err.Error(), "too large") || string(cancelled) != "41\n" {
+	if err == nil || !strings.Contains(err.Error(), "too large") || string(cancelled) != "--clusters=alpha 41\n" {
 		t.Errorf("got %v, and %q was cancelled", err, cancelled)
 	}
 }

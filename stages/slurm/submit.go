@@ -25,15 +25,18 @@ const (
 	DefaultShards = 16
 
 	centroidsRole = "centroids"
+	prepareRole   = "prepare"
 	shardsRole    = "shards"
 	finishRole    = "finish"
 )
 
-// Submission is a run or an ablation to be done on Slurm. Each job gets Config.Jobs cores.
+// Submission is a run, an ablation or a Single job to be done on Slurm. Each job gets Config.Jobs cores.
 type Submission struct {
 	stages.Config
 	// Variants is nil for a plain run.
 	Variants []string
+	// Single is nil for a run or an ablation.
+	Single *Single
 	// Command is the program and the arguments that say the same as Config and Variants, but for --out, --jobs and --overwrite.
 	Command []string
 
@@ -44,6 +47,19 @@ type Submission struct {
 	// Options are further arguments of sbatch.
 	Options []string
 	DryRun  bool
+}
+
+// Single is a job of one stage, such as grading.
+type Single struct {
+	Job outputs.Job
+	// Result is the file that the last job writes.
+	Result string
+	Planner
+}
+
+// Planner is the settings of a job, which can describe its work.
+type Planner interface {
+	Plan(context.Context) (engine.Plan, error)
 }
 
 // Submit queues the jobs that the directory still needs, and says what it did.
@@ -64,17 +80,20 @@ func Submit(ctx context.Context, s Submission) (string, error) {
 		Options: append([]string{"--nodes=1", "--ntasks=1", fmt.Sprint("--cpus-per-task=", s.Jobs), "--hint=nomultithread"}, s.Options...),
 	}
 	if !s.DryRun {
-		queued, err := chain.Queued(ctx, centroidsRole, shardsRole, finishRole)
+		queued, err := chain.Queued(ctx, centroidsRole, prepareRole, shardsRole, finishRole)
 		if err != nil {
 			return "", err
 		}
 		if len(queued) > 0 {
-			return "", fmt.Errorf("jobs for %s are still queued or running; wait for them, or end them with: scancel %s", s.Out, strings.Join(queued, " "))
+			return "", fmt.Errorf("jobs for %s are still queued or running; wait for them, or end them with: scancel %s", s.Out, Quote(append(chain.clusters(), queued...)...))
 		}
 	}
 	left, err := s.workLeft(ctx)
 	if err != nil {
 		return "", err
+	}
+	if most := chain.maxArraySize(ctx); left.count > most {
+		return "", stages.Usagef("--shards is %d, but Slurm's MaxArraySize allows at most %d", left.count, most)
 	}
 	if chain.Jobs, err = s.jobs(left); err != nil {
 		return "", err
@@ -106,6 +125,9 @@ func (s Submission) check() error {
 }
 
 func (s Submission) job() outputs.Job {
+	if s.Single != nil {
+		return s.Single.Job
+	}
 	if s.Variants != nil {
 		return outputs.AblateJob
 	}
@@ -141,6 +163,9 @@ func (s Submission) workLeft(ctx context.Context) (*work, error) {
 		left.count = dir.Manifest.ShardCount
 	}
 	left.count = cmp.Or(left.count, DefaultShards)
+	if s.Single != nil {
+		return left, left.addSingle(ctx, s)
+	}
 	for _, run := range runs {
 		dir, err := outputs.Open(run.Out)
 		switch {
@@ -162,6 +187,30 @@ func (s Submission) workLeft(ctx context.Context) (*work, error) {
 	return left, nil
 }
 
+// addSingle sets the job up here, which names a wrong path before the wait in the queue, and fetches from the hub.
+func (w *work) addSingle(ctx context.Context, s Submission) error {
+	plan, err := s.Single.Plan(ctx)
+	if err != nil {
+		return err
+	}
+	dir, err := outputs.Open(s.Out)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && (len(dir.Manifest.Stages) == 0 || plan.Work[0].Redo) {
+		w.addAll()
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if err := w.addPlan(plan, dir, s.Overwrite); errors.Is(err, engine.ErrCostly) {
+		return err
+	} else if err != nil {
+		s.Say("%s: %v; submitting every job", s.Out, err)
+		w.addAll()
+	}
+	_, err = os.Stat(filepath.Join(s.Out, s.Single.Result))
+	w.finish = w.finish || err != nil
+	return nil
+}
+
 // add notes what one run directory lacks. An error says why its records cannot be trusted for these settings.
 func (w *work) add(ctx context.Context, run *stages.Pipeline, dir *outputs.Dir) (err error) {
 	run.Progress = io.Discard
@@ -175,8 +224,12 @@ func (w *work) add(ctx context.Context, run *stages.Pipeline, dir *outputs.Dir) 
 			work.Settings[stages.LanguagesSetting] = dir.Manifest.Stages[plan.Stages[i].Name].Settings[stages.LanguagesSetting]
 		}
 	}
+	return w.addPlan(plan, dir, run.Overwrite)
+}
+
+func (w *work) addPlan(plan engine.Plan, dir *outputs.Dir, overwrite bool) error {
 	stale, why, err := plan.Stale(dir)
-	if err == nil && !run.Overwrite {
+	if err == nil && !overwrite {
 		err = plan.RefuseCostly(dir, stale, why)
 	}
 	if err != nil || len(stale) > 0 {
@@ -203,14 +256,21 @@ func (s Submission) jobs(left *work) ([]Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	script := "cd " + Quote(here) + " && exec " + Quote(append(slices.Clone(s.Command), "--out="+s.Out, fmt.Sprint("--jobs=", s.Jobs))...)
+	script := "cd " + Quote(here) + " && exec " + Quote(append(slices.Clone(s.Command), "--out="+s.Out)...)
+	if s.job() != outputs.SolveJob { // That one only waits for its server.
+		script += fmt.Sprint(" --jobs=", s.Jobs)
+	}
 	var jobs []Job
 	if left.prepare {
 		prepare := script + " --shard=" + outputs.Preparation.String()
 		if s.Overwrite { // No later job may discard, whatever it finds on its node.
 			prepare += " --overwrite"
 		}
-		jobs = append(jobs, Job{Role: centroidsRole, Script: prepare})
+		role := centroidsRole
+		if s.Single != nil {
+			role = prepareRole
+		}
+		jobs = append(jobs, Job{Role: role, Script: prepare})
 	}
 	var tasks []int
 	for i := range left.count {
@@ -257,6 +317,9 @@ func (s Submission) queue(ctx context.Context, chain Chain, count int) (string, 
 // checkData names a wrong path before the wait in the queue. It also fetches from the hub
 // here, since compute nodes often have no network. Tools are left for those nodes to check.
 func (s Submission) checkData(ctx context.Context) (err error) {
+	if s.Single != nil { // Its plan has done both.
+		return nil
+	}
 	p := stages.New(s.Config)
 	defer func() { err = errors.Join(err, p.Close()) }()
 	needsTools := func(stage engine.Stage) bool { return len(stage.Splits) == 0 && stage.Name != outputs.StageParse }

@@ -7,12 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"stab/dataset"
 	"stab/outputs"
 	"stab/stages"
+	"stab/stages/inspect"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/llm"
 	"stab/stages/internal/summary"
@@ -28,17 +30,35 @@ type Config struct {
 	DryRun bool
 }
 
+func (c Config) check() error {
+	const mostCandidates = 10_000
+	switch {
+	case c.Model == "":
+		return stages.Usagef("--model must name a chat model")
+	case c.Candidates < 1 || c.Candidates > mostCandidates:
+		return stages.Usagef("--candidates is %d; it must be from 1 to %d", c.Candidates, mostCandidates)
+	}
+	return c.Check()
+}
+
+func planOf(work engine.Work) engine.Plan {
+	return engine.Plan{Stages: engine.Stages{{Name: solveStage, Costly: engine.Always}}, Work: []engine.Work{work}}
+}
+
+// Plan checks the settings and the data, and describes the work without doing any.
+func (c Config) Plan(ctx context.Context) (engine.Plan, error) {
+	if err := c.check(); err != nil {
+		return engine.Plan{}, err
+	}
+	p := stages.New(c.Config)
+	work, _, err := setUp(ctx, p, c.Candidates)
+	return planOf(work), errors.Join(err, p.Close())
+}
+
 // Run asks the model for programs, or goes on from where the same command stopped, and returns a summary.
 // Whatever stops it, all_codes.json holds the problems that are finished.
 func Run(ctx context.Context, config Config) (_ string, err error) {
-	const mostCandidates = 10_000
-	switch {
-	case config.Model == "":
-		return "", stages.Usagef("--model must name a chat model")
-	case config.Candidates < 1 || config.Candidates > mostCandidates:
-		return "", stages.Usagef("--candidates is %d; it must be from 1 to %d", config.Candidates, mostCandidates)
-	}
-	if err := config.Check(); err != nil {
+	if err := config.check(); err != nil {
 		return "", err
 	}
 	p := stages.New(config.Config)
@@ -54,7 +74,13 @@ func Run(ctx context.Context, config Config) (_ string, err error) {
 	if err != nil {
 		return "", err
 	}
-	err = r.Run(ctx, engine.Plan{Stages: engine.Stages{{Name: solveStage, Costly: engine.Always}}, Work: []engine.Work{work}})
+	if err = r.Run(ctx, planOf(work)); config.IsShard() {
+		// A codes file from before would lack this shard's programs.
+		if err = errors.Join(stages.ExplainBudget(err), os.RemoveAll(filepath.Join(r.Dir.Path, outputs.CodesFile))); err != nil {
+			return "", err
+		}
+		return inspect.Finish(r.Dir, config.Shard, nil)
+	}
 	codesErr := r.Dir.WriteFile(outputs.CodesFile, func(w io.Writer) error { return writeCodes(w, r.Dir) })
 	if err = errors.Join(stages.ExplainBudget(err), codesErr, r.Dir.WriteViews()); err != nil {
 		return "", err

@@ -11,6 +11,7 @@ import (
 
 	"stab/dataset"
 	"stab/stages/internal/llm"
+	"stab/stages/internal/reply"
 )
 
 // Outcome says what became of one request.
@@ -49,7 +50,7 @@ type Solver struct {
 // Prompt is APPS' prompt for a problem.
 func Prompt(p dataset.Problem) string {
 	text, format := p.Statement, "Standard Input"
-	if p.StarterCode != "" {
+	if p.StarterCode != "" && p.StarterCode != p.Statement {
 		text += "\n" + p.StarterCode
 	}
 	if p.CallBased() {
@@ -99,7 +100,7 @@ func (s Solver) Solve(ctx context.Context, p dataset.Problem) ([]Candidate, erro
 }
 
 func (c *Candidate) read(p dataset.Problem) {
-	source := program(c.Reply.Text, p.Function)
+	source := reply.Program(c.Reply.Text, p.Function)
 	switch {
 	case c.Err != nil:
 		c.Outcome = Failed

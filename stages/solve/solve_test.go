@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"stab/dataset"
+	"stab/stages/internal/reply"
 )
 
 func TestPrompt(t *testing.T) {
@@ -40,7 +41,7 @@ func TestProgramsAreFoundInReplies(t *testing.T) {
 	for i := 0; i < len(files); i += 2 {
 		_, function, _ := strings.Cut(files[i].Name, ", calling ")
 		for _, ending := range []string{"\n", "\r\n"} {
-			if got := program(strings.ReplaceAll(string(files[i].Data), "\n", ending), function); got != string(files[i+1].Data) {
+			if got := extract(strings.ReplaceAll(string(files[i].Data), "\n", ending), function); got != string(files[i+1].Data) {
 				t.Errorf("%s: got %q, want %q", files[i].Name, got, files[i+1].Data)
 			}
 		}
@@ -50,7 +51,7 @@ func TestProgramsAreFoundInReplies(t *testing.T) {
 func TestAnyProgramSurvivesAFence(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		source := rapid.StringMatching(`x([ -_a-z\t]{0,20}\n){1,5}`).Draw(t, "source")
-		if bare, fenced := program(source, ""), program("Here:\n```python\n"+source+"```\nDone.", ""); bare != source || fenced != source {
+		if bare, fenced := extract(source, ""), extract("Here:\n```python\n"+source+"```\nDone.", ""); bare != source || fenced != source {
 			t.Errorf("bare %q, fenced %q", bare, fenced)
 		}
 	})
@@ -61,8 +62,10 @@ func FuzzProgram(f *testing.F) {
 		f.Add(string(file.Data))
 	}
 	f.Fuzz(func(t *testing.T, reply string) {
-		if got := program(reply, "f"); len(got) > len(reply) {
+		if got := extract(reply, "f"); len(got) > len(reply) {
 			t.Errorf("%q grew into %q", reply, got)
 		}
 	})
 }
+
+var extract = reply.Program

@@ -1,4 +1,5 @@
-package solve
+// Package reply finds the program in what a model wrote.
+package reply
 
 import (
 	"cmp"
@@ -15,11 +16,14 @@ var (
 	echoedPrompt = regexp.MustCompile(`^\s*(?:(?s:QUESTION:\n.*?)\n)?ANSWER:\n`)
 )
 
-// program finds the source in a reply. Of several code blocks it takes the last that looks like a
+// Program finds the source in a reply. Of several code blocks it takes the last that looks like a
 // whole solution, since models put drafts before it and examples of its use after it.
-func program(reply, function string) string {
+func Program(reply, function string) string {
 	reply = withoutThoughts(strings.ReplaceAll(reply, "\r\n", "\n"))
 	reply, _, _ = strings.Cut(echoedPrompt.ReplaceAllString(reply, ""), "<|endoftext|>")
+	if code, closed := beforeClosingFence(reply); closed {
+		return code
+	}
 	blocks := fence.Blocks(reply)
 	if len(blocks) == 0 {
 		return reply
@@ -38,6 +42,21 @@ func program(reply, function string) string {
 	return slices.MaxFunc(blocks, func(a, b fence.Block) int {
 		return cmp.Or(cmp.Compare(likelihood(a), likelihood(b)), cmp.Compare(len(a.Text), len(b.Text)))
 	}).Text
+}
+
+var (
+	fenceLine = regexp.MustCompile("(?m)^[ \t]*```.*$")
+	codeLine  = regexp.MustCompile(`(?m)^(?:import \w|from \S+ import |def \w+\(|class \w+|[\w, ]+ = \S|\w+\(| +return\b)`)
+)
+
+// beforeClosingFence finds a program whose opening fence was in the prompt.
+func beforeClosingFence(reply string) (string, bool) {
+	fences := fenceLine.FindAllStringIndex(reply, -1)
+	if len(fences)%2 == 0 || strings.TrimSpace(reply[fences[0][0]:fences[0][1]]) != "```" {
+		return "", false
+	}
+	code := reply[:fences[0][0]]
+	return code, codeLine.MatchString(code) && !strings.Contains(code, "```") && !strings.HasSuffix(strings.TrimSpace(code), ":")
 }
 
 // How surely a block's label says Python.
