@@ -1,6 +1,7 @@
 """Writes the arguments of a function. A generator holds only the functions that it calls."""
 
 import json
+import random
 import typing
 
 
@@ -26,3 +27,9 @@ def level_order(values: list[int], children: list[list[int]]) -> list[typing.Opt
     while order and not order[-1]:
         order.pop()
     return [value_of.get(vertex) for vertex in order]
+
+
+def counting_down(rng: random.Random, n: int, low: int, high: int) -> list[int]:
+    """Consecutive values that reach the least, or 0 if that is allowed, one place before the end."""
+    least = max(low, min(high, 0))
+    return [min(high, least + max(0, n - 2 - i)) for i in range(n)]

@@ -131,10 +131,19 @@ func (r *reader) tree(s subject, _ []string) bool {
 	})
 }
 
+// spacesEnds recognises a rule on both ends of an edge, other than their order, which no construction keeps.
+func (a *argument) spacesEnds(c spec.Constraint) bool {
+	k, _ := c.(spec.Compare)
+	_, leftPlain := k.Left.(spec.Ref)
+	_, rightPlain := k.Right.(spec.Ref)
+	names := spec.Names(c)
+	return slices.Contains(names, a.fields[0]) && slices.Contains(names, a.fields[1]) && k.Left != nil && (!leftPlain || !rightPlain)
+}
+
 // addGraphs also states a graph of which nothing is demanded, since that gives it the constructions for graphs.
 func (r *reader) addGraphs() {
 	for _, a := range r.edgeLists() {
-		if r.source = "the signature"; a.graph == nil && edgeWord.MatchString(r.text.whole) {
+		if r.source = "the signature"; a.graph == nil && edgeWord.MatchString(r.text.whole) && !r.has(a.spacesEnds) {
 			r.extendGraph(a, func(*spec.Graph) {})
 		}
 	}

@@ -35,7 +35,12 @@ func Saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, 
 	if opts.Solver == nil {
 		opts.Solver = Embedded()
 	}
-	return saturate(ctx, s.WithDigitCounts().WithPlainRules(), opts)
+	s = s.WithDigitCounts().WithPlainRules()
+	found, err := saturate(ctx, s, opts)
+	if err != nil {
+		return nil, err
+	}
+	return withModest(ctx, s, found, opts), ctx.Err()
 }
 
 func saturate(ctx context.Context, s spec.Spec, opts Options) ([]spec.Boundary, error) {

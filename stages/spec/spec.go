@@ -72,6 +72,8 @@ const (
 	Wide      = "wide"
 	Tall      = "tall"
 	Half      = "half"
+	// Modest keeps every number so small that a count which grows exponentially still fits in 32 bits.
+	Modest = "modest"
 	// AsExamples has no values for the sizes that the statement leaves open.
 	AsExamples = "as_examples"
 )

@@ -150,12 +150,15 @@ func (c *Client) readReply(body []byte, request Request) Reply {
 	refusal, finish := choice.Get("message.refusal").String(), choice.Get("finish_reason").String()
 	text := c.secrets.inReply(cmp.Or(contentText(choice.Get("message.content")), refusal))
 	usage := gjson.GetBytes(body, "usage")
+	prompt := cmp.Or(max(usage.Get("prompt_tokens").Int(), 0), request.promptTokens())
+	completion := cmp.Or(max(usage.Get("completion_tokens").Int(), 0), min(EstimateTokens(text), request.MaxTokens))
 	return Reply{
-		Text:             strings.ToValidUTF8(text, "\uFFFD"),
-		Truncated:        finish == "length",
-		Refused:          refusal != "" || finish == "content_filter",
-		PromptTokens:     cmp.Or(max(usage.Get("prompt_tokens").Int(), 0), request.promptTokens()),
-		CompletionTokens: cmp.Or(max(usage.Get("completion_tokens").Int(), 0), min(EstimateTokens(text), request.MaxTokens)),
+		Text:         strings.ToValidUTF8(text, "\uFFFD"),
+		Truncated:    finish == "length",
+		Refused:      refusal != "" || finish == "content_filter",
+		PromptTokens: prompt,
+		// Some servers count a model's thoughts only in the total.
+		CompletionTokens: max(completion, usage.Get("total_tokens").Int()-prompt),
 	}
 }
 

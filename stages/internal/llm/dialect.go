@@ -18,8 +18,7 @@ type dialect struct {
 var reasoningModel = regexp.MustCompile(`(?i)(^|/)(o\d|gpt-[5-9])($|[-.])`)
 
 func dialectOf(model string) *dialect {
-	reasons := reasoningModel.MatchString(model)
-	return &dialect{completionTokens: reasons, noTemperature: reasons}
+	return &dialect{completionTokens: reasoningModel.MatchString(model)}
 }
 
 // without returns the dialect less what a refusal complains of; ok is false if nothing is left to try.

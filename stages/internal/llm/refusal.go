@@ -18,7 +18,7 @@ type refusal struct {
 
 func (r *refusal) Error() string {
 	message := ""
-	for _, path := range []string{"error.message", "message", "detail", "error"} {
+	for _, path := range []string{"error.message", "0.error.message", "message", "detail", "error"} {
 		message = cmp.Or(message, gjson.Get(r.body, path).String())
 	}
 	return fmt.Sprintf("%d %s: %s", r.status, http.StatusText(r.status), cmp.Or(message, r.body, "no message"))
@@ -58,7 +58,8 @@ func (r *refusal) remedy(answered bool) string {
 	case r.status == http.StatusUnauthorized, r.status == http.StatusForbidden && !answered,
 		r.badRequest() && r.mentions("api key", "api_key"):
 		return "check OPENAI_API_KEY"
-	case r.status == http.StatusPaymentRequired, r.mentions("insufficient_quota"):
+	case r.status == http.StatusPaymentRequired, r.mentions("insufficient_quota"),
+		r.mentions("credit", "balance") && r.mentions("too low", "insufficient", "not enough", "exhausted", "run out"):
 		return "check the account's credit"
 	case r.status == http.StatusNotFound && !r.aboutSchema(), r.status == http.StatusMethodNotAllowed,
 		r.status == http.StatusNotImplemented && !r.aboutSchema(),

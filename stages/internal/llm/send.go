@@ -10,6 +10,7 @@ import (
 	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -20,6 +21,9 @@ import (
 
 // mostGivenUp is how many requests in a row may use up their attempts before the run stops.
 const mostGivenUp = 5
+
+// mostReplyBytes is several times a batch of the longest embeddings.
+const mostReplyBytes = 64 << 20
 
 // exchange counts what a request took, over all its attempts.
 type exchange struct {
@@ -75,6 +79,7 @@ func (c *Client) attempts(field string, e *exchange) option.Middleware {
 
 var (
 	errNotAPI    = errors.New("the reply is not that of an OpenAI-compatible server")
+	errTooLarge  = fmt.Errorf("the reply is over %d MiB", mostReplyBytes>>20)
 	errTransient = errors.New("another attempt may pass")
 )
 
@@ -87,16 +92,20 @@ func (c *Client) attempt(request *http.Request, next option.MiddlewareNext, fiel
 	response, err := next(request.WithContext(ctx))
 	if err == nil {
 		defer response.Body.Close()
-		copyPause(pause, response.Header)
-		body, err = io.ReadAll(response.Body)
+		body, err = io.ReadAll(io.LimitReader(response.Body, mostReplyBytes+1))
+		copyPause(pause, response.Header, body)
 	}
 	switch {
+	case len(body) > mostReplyBytes:
+		return nil, errTooLarge
 	case err != nil && ctx.Err() != nil:
 		return nil, fmt.Errorf("no reply within %s", c.options.Timeout)
 	case err != nil:
 		return nil, err
 	case response.StatusCode >= http.StatusMultipleChoices:
 		return nil, &refusal{response.StatusCode, string(body)}
+	case gjson.GetBytes(body, "choices.0.error").IsObject(), gjson.GetBytes(body, "choices.0.finish_reason").Str == "error":
+		return nil, &refusal{http.StatusBadGateway, gjson.GetBytes(body, "choices.0").Raw}
 	case gjson.ValidBytes(body) && gjson.GetBytes(body, field).IsArray():
 		return body, nil
 	case gjson.GetBytes(body, "error").Exists(), strings.HasPrefix(string(body), "{") && !gjson.ValidBytes(body):
@@ -106,8 +115,14 @@ func (c *Client) attempt(request *http.Request, next option.MiddlewareNext, fiel
 	return nil, fmt.Errorf("%w: %s", errNotAPI, body)
 }
 
+// retryDelay is how Google's servers ask for a pause.
+var retryDelay = regexp.MustCompile(`"retryDelay":\s*"([\d.]+)s"`)
+
 // copyPause passes on the pause that a server asks for, cut to the longest that the library does not ignore.
-func copyPause(to, from http.Header) {
+func copyPause(to, from http.Header, body []byte) {
+	if m := retryDelay.FindSubmatch(body[:min(len(body), 1<<16)]); m != nil && from.Get("Retry-After") == "" {
+		from.Set("Retry-After", string(m[1]))
+	}
 	for name, longest := range map[string]float64{"Retry-After": 59, "Retry-After-Ms": 59_000} {
 		to.Set(name, from.Get(name))
 		if asked, err := strconv.ParseFloat(from.Get(name), 64); err == nil && asked > longest {
@@ -128,6 +143,8 @@ func (c *Client) judge(err error, last bool) error {
 		}
 	}
 	switch {
+	case errors.Is(err, errTooLarge):
+		return err
 	case (unreachable(err) || errors.Is(err, errNotAPI)) && (!answered || last):
 		// A server that has answered before may be restarting; one that never has is not there.
 		return c.stop(c.brief(err) + "; check the URL, and that the server is running")

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -73,6 +74,9 @@ func NewPlanner(req Request) (*Planner, error) {
 		problem: tables.Problem{Spec: req.Spec, Samples: samples}, seed: req.Seed, remarks: req.Remarks,
 		constructionSet: constructions.NewSet(req.Catalog, req.Scenarios, req.RetrievedOnly),
 	}
+	if req.Spec.IsCall() {
+		p.constructionSet.ForFunction()
+	}
 	if len(req.Spec.Unread) > 0 {
 		p.constructionSet.Cautious, p.hints = true, hints(req.Spec, samples)
 	}
@@ -90,6 +94,9 @@ func (p *Planner) build(r recipe.Recipe, choices tables.Choices) (Generator, err
 	problem, reserved := p.problem, p.reserved
 	if r.Strategy.KeepHints {
 		problem.Spec.Rules = slices.Concat(problem.Spec.Rules, p.hints)
+	}
+	if r.Boundary.Name == spec.Modest {
+		problem.Spec.Rules = slices.Concat(problem.Spec.Rules, ceilings(problem.Spec, r.Boundary))
 	}
 	if r.Strategy.Uniform {
 		reserved = nil
@@ -113,6 +120,17 @@ func (p *Planner) build(r recipe.Recipe, choices tables.Choices) (Generator, err
 	}
 	g.Construction = cmp.Or(strings.Join(ids, "+"), "uniform")
 	return g, nil
+}
+
+// ceilings hold the values to a boundary too, which otherwise sets only the sizes.
+func ceilings(s spec.Spec, b spec.Boundary) (rules []spec.Rule) {
+	for _, v := range spec.Variables(s.Format) {
+		if most, ok := b.Value(v.Name); ok && v.Type == spec.Int {
+			limit := spec.Num{Value: new(big.Rat).SetInt(most)}
+			rules = append(rules, spec.Rule{Constraint: spec.Compare{Left: spec.Ref{Name: v.Name}, Relation: spec.AtMost, Right: limit}})
+		}
+	}
+	return rules
 }
 
 // comments say, at the head of a generator, what it attacks.

@@ -68,8 +68,12 @@ func (p *Planner) recipe(boundaries []spec.Boundary, i, count int) recipe.Recipe
 	if p.constructionSet.Cautious {
 		s.OnlyKind, s.KeepBorder = i, true
 	}
+	b := p.boundary(boundaries, i)
+	if b.Name == spec.Modest {
+		s.Maximal, s.Parameter, s.Scale = true, recipe.Top, recipe.Top
+	}
 	return recipe.Recipe{
-		Boundary: p.boundary(boundaries, i), Strategy: s, Seed: spec.Seed(p.seed, "test", strconv.Itoa(i)),
+		Boundary: b, Strategy: s, Seed: spec.Seed(p.seed, "test", strconv.Itoa(i)),
 		Parameters: recipe.Parameters{
 			Option: uint32(i), StepDown: uint32(i), PointShift: uint32(i), BracketShare: [round]uint32{2, 0, 4, 0, 3}[i%round],
 			// Sizes give way only after a whole spare round has left the tests too few.

@@ -21,6 +21,19 @@ var helpers = []*catalog.Construction{
 	},
 }
 
+// countdown takes the retrieved test of a function's list. Brute force there tries every start, and it makes each try long.
+var countdown = &catalog.Construction{
+	ID: "counting_down", Shape: catalog.Array, Attacks: "scans for a greater or a missing value, walks along consecutive values, and jumps that fall just short",
+	MinSize: 8, MinRange: 8,
+}
+
+// ForFunction adds what only a function's arguments get.
+func (s *Set) ForFunction() {
+	if s.isFunction = true; s.retrieved < len(s.usable) {
+		s.all, s.usable = append(s.all, countdown), append(s.usable, countdown)
+	}
+}
+
 // retrievedTest is the test that takes a construction from the retrieved scenarios.
 // Solutions are full of hash tables, sorts and scans whatever the task, so the others do not wait for retrieval.
 func retrievedTest(shape catalog.Shape) int {
@@ -50,7 +63,8 @@ type Set struct {
 	Scenarios map[string]string
 	// Cautious is set where a rule was not understood. Values that are spread evenly, and ranges
 	// that cover everything, break fewer guarantees than extremes do.
-	Cautious bool
+	Cautious   bool
+	isFunction bool
 }
 
 // NewSet takes the constructions of the retrieved scenarios and, unless retrievedOnly, all others.
@@ -107,6 +121,9 @@ func (s *Set) claim(scenario catalog.Scenario, best bool) {
 
 // Partner returns the construction for a part that follows one with the given construction, or nil if none fits.
 func (s *Set) Partner(lead *catalog.Construction, part Part) *catalog.Construction {
+	if s.isFunction && s.Cautious { // What goes unread there often says that one argument occurs in the other.
+		return first(s.Fitting(part), func(c *catalog.Construction) bool { return c == lead })
+	}
 	return first(s.Fitting(part), func(c *catalog.Construction) bool { return c.ID == lead.Partner })
 }
 
@@ -170,6 +187,9 @@ func (s *Set) ranked(part Part, fitting []*catalog.Construction) []*catalog.Cons
 	// A user's construction is there to be used, so it goes before the built-in ones, caution or not.
 	last := retrievedTest(part.Shape)
 	chosen[last] = first(s.usable[:s.retrieved], func(c *catalog.Construction) bool { return c.Custom && isFree(c) })
+	if chosen[last] == nil && !cautious && isFree(countdown) {
+		chosen[last] = countdown
+	}
 	if chosen[last] == nil {
 		fill(last)
 	}
