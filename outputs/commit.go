@@ -77,7 +77,7 @@ func (d *Dir) recordParts(stage, table string, count int) {
 	d.Manifest.Stages[stage] = record
 }
 
-// LostTables names the tables that no longer have all the parts that a stage committed.
+// LostTables names the tables that no longer have, in full, all the parts that a stage committed.
 func (d *Dir) LostTables(stage string) ([]string, error) {
 	var lost []string
 	recorded := d.Manifest.Stages[stage].Parts
@@ -86,11 +86,26 @@ func (d *Dir) LostTables(stage string) ([]string, error) {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, err
 		}
-		if len(parts) < recorded[table] {
+		if len(parts) < recorded[table] || slices.ContainsFunc(parts, func(part string) bool { return d.isCutShort(table, part) }) {
 			lost = append(lost, table)
 		}
 	}
 	return lost, nil
+}
+
+// isCutShort recognises a part that lacks the mark with which Parquet files end.
+func (d *Dir) isCutShort(table, part string) bool {
+	const mark = "PAR1"
+	file, err := os.Open(d.path(table, part))
+	if err != nil {
+		return false // Reading it will name the cause.
+	}
+	defer file.Close()
+	end := make([]byte, len(mark))
+	if _, err = file.Seek(-int64(len(mark)), io.SeekEnd); err == nil {
+		_, err = io.ReadFull(file, end)
+	}
+	return err != nil || string(end) != mark
 }
 
 // CheckWhole keeps a command that only reads a run from taking deleted rows for absent ones.
@@ -101,7 +116,7 @@ func (d *Dir) CheckWhole() error {
 			return err
 		}
 		if len(lost) > 0 {
-			return fmt.Errorf("the table %s of %s has lost rows; the command that made it will make them again", lost[0], d.Path)
+			return fmt.Errorf("the table %s of %s has lost rows or a damaged part; the command that made it will make them again", lost[0], d.Path)
 		}
 	}
 	return nil

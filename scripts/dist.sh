@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: dist.sh VERSION [OS/ARCH...]
-# Writes an archive for each platform, and their checksums, to $DIST_DIR (default: dist).
+# Writes an archive and a wheel for each platform, and their checksums, to $DIST_DIR (default: dist).
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -24,12 +24,13 @@ for platform; do
   echo "building $name" >&2
   CGO_ENABLED=0 GOOS=$os GOARCH=$arch \
     go build -trimpath -ldflags "-s -w -X stab/stages.version=$version" -o "$work/$name/stab" ./cmd/stab
+  python3 scripts/pack_wheel.py "$work/$name/stab" "$version" "$platform" "$work"
   cp -R README.md docs "$work/$name/"
   chmod -R u+w,go=u-w "$work/$name"
   COPYFILE_DISABLE=1 tar -C "$work" --numeric-owner "${owner[@]}" -czf "$work/$name.tar.gz" "$name"
 done
 
 mkdir -p "$out"
-mv "$work"/*.tar.gz "$out/"
+mv "$work"/*.tar.gz "$work"/*.whl "$out/"
 cd "$out"
-"${checksum[@]}" stab-*.tar.gz | tee SHA256SUMS
+"${checksum[@]}" stab-*.tar.gz stab-*.whl | tee SHA256SUMS

@@ -170,7 +170,7 @@ func (c Config) Choices() []Choice {
 		{"match", c.Match, []string{"hybrid", "paper", "keyword", "knn", "none"}},
 		{"labels", c.Labels, []string{"auto", "keywords", "tags"}},
 		{"synth", c.synth(), []string{"builtin", "llm", "hybrid"}},
-		{"sandbox", c.Sandbox, []string{"on", "off"}},
+		{"sandbox", c.Sandbox, []string{"on", "off", "none"}},
 		{"judge", c.Judge, []string{"local", "domjudge"}},
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"stab/stages/internal/embed"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/llm"
+	"stab/stages/internal/sandbox"
 	"stab/stages/internal/supplied"
 	"stab/stages/internal/toolchains"
 	"stab/stages/measure"
@@ -84,7 +85,12 @@ func (p *Pipeline) Toolchains(ctx context.Context) (*toolchains.Toolchains, erro
 	if p.tools != nil {
 		return p.tools, nil
 	}
-	tools, err := toolchains.Open(ctx, toolchains.Options{CacheDir: p.cachePath("programs"), Python: p.Python, Unconfined: p.Sandbox == "off"})
+	for _, low := range sandbox.LowLimits() {
+		p.Say("warning: the inherited %s; programs may fail through no fault of their own", low)
+	}
+	tools, err := toolchains.Open(ctx, toolchains.Options{
+		CacheDir: p.cachePath("programs"), Python: p.Python, Unconfined: p.Sandbox == "off", Unfiltered: p.Sandbox == "none",
+	})
 	if err != nil {
 		return nil, err
 	}

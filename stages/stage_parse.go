@@ -86,7 +86,7 @@ func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
 		return err
 	}
 	return engine.Work{
-		Settings: settings,
+		Settings: settings, Retry: p.retryCalls(true),
 		Run: func(ctx context.Context, r *engine.Runner) error {
 			if err := p.warnOfUnused(ctx, corrections); err != nil {
 				return err

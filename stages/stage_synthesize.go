@@ -161,6 +161,7 @@ func (p *Pipeline) setUpSynthesize(ctx context.Context) (engine.Work, error) {
 	if client := p.synthesis.options.Client; client != nil {
 		work.Tools, f.Workers = map[string]string{"server": client.Endpoint()}, max(p.Jobs, p.LLMConcurrency)
 	}
+	work.Retry = p.retryCalls(false)
 	work.Run = func(ctx context.Context, r *engine.Runner) error {
 		return ExplainBudget(ForEach(f, p.synthesizeTask)(ctx, r))
 	}

@@ -55,7 +55,7 @@ func synthesisFlags(f *pflag.FlagSet, c *stages.Config) {
 	f.Float64Var(&c.Temperature, "temperature", c.Temperature, "the sampling `temperature`; negative for the server's own")
 	f.Int64Var(&c.TokenBudget, "token-budget", 0, "stop before this invocation spends more than `N` tokens")
 
-	f.StringVar(&c.Sandbox, "sandbox", c.Sandbox, "confine generators and solutions: `on` or off")
+	f.StringVar(&c.Sandbox, "sandbox", c.Sandbox, "confine generators and solutions: `on`, off (files and processes are open) or none")
 	f.StringVar(&c.CacheDir, "cache-dir", c.CacheDir, "the `folder` for compiled programs, model replies and outlines of datasets")
 	interpreterFlags(f, c)
 }

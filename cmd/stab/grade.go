@@ -55,6 +55,6 @@ func gradeFlags(f *pflag.FlagSet, c *grade.Config) {
 	adoptRunFlags(f, &c.Config, "shard")
 	f.BoolVar(&c.Overwrite, "overwrite", false, "discard grades that were made with other settings")
 	f.StringVar(&c.Python, "python", c.Python, "the `interpreter` for candidates; many APPS solutions need one with numpy")
-	f.StringVar(&c.Sandbox, "sandbox", c.Sandbox, "confine candidates: `on` or off")
+	f.StringVar(&c.Sandbox, "sandbox", c.Sandbox, "confine candidates: `on`, off (files and processes are open) or none")
 	f.StringVar(&c.CacheDir, "cache-dir", c.CacheDir, "the `folder` for compiled programs and downloaded data")
 }

@@ -29,6 +29,7 @@ func doctorCommand() *cobra.Command {
 		Short: "Show what is installed, what is missing, and how to get it",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			config.Progress = cmd.ErrOrStderr()
 			for _, f := range inspect.Doctor(cmd.Context(), config) {
 				state := "ok"
 				switch {

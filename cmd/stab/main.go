@@ -61,7 +61,8 @@ func execute() int {
 		solveCommand(), gradeCommand(), dedupCommand(), submitCommand(), statusCommand(), catalogCommand(), doctorCommand(),
 	)
 	completeChoices(root)
-	root.SetOut(os.Stdout)
+	root.SetOut(plainWriter{os.Stdout})
+	root.SetErr(plainWriter{os.Stderr})
 	cmd, err := root.ExecuteContextC(ctx)
 
 	var (

@@ -24,6 +24,9 @@ type Reporter struct {
 // New starts on work that is counted in bytes, or else in items. The total is -1 if it is not known.
 func New(w io.Writer, label string, total int64, inBytes bool) *Reporter {
 	r := &Reporter{w: w, start: time.Now(), lastLine: time.Now()}
+	if wrapper, ok := w.(interface{ Unwrap() io.Writer }); ok { // The bar needs its control characters.
+		w = wrapper.Unwrap()
+	}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) && total != 0 {
 		r.bar = progressbar.NewOptions64(total,
 			progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(fmt.Sprintf("%-10s", label)),

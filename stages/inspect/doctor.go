@@ -2,12 +2,12 @@ package inspect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 
 	"stab/dataset"
 	"stab/stages"
+	"stab/stages/internal/sandbox"
 	"stab/stages/internal/toolchains"
 	"stab/stages/saturate"
 )
@@ -24,21 +24,36 @@ type Finding struct {
 
 // Doctor looks at what is installed. It contacts no server.
 func Doctor(ctx context.Context, c stages.Config) []Finding {
+	p := stages.New(c)
+	defer p.Close() // Nothing that it holds is kept.
+	// This needs no Python, so one fault does not hide the other.
+	means, err := sandbox.Confinement()
+	var tools *toolchains.Toolchains
+	if err == nil {
+		if tools, err = p.Toolchains(ctx); err != nil {
+			err = fmt.Errorf("no program could be tried: %w", err)
+		}
+	}
 	var findings []Finding
 	for _, tool := range toolchains.Find(ctx, c.Python) {
 		f := Finding{Name: string(tool.Language), Detail: tool.Missing, OK: tool.Missing == "", Required: tool.Language == dataset.Python}
 		if f.OK {
 			f.Detail = fmt.Sprintf("%s (%s)", tool.Version, tool.Path)
 		}
+		if f.OK && tools != nil {
+			if err := tryLanguage(ctx, tools, tool.Language); err != nil {
+				f.OK, f.Detail = false, fmt.Sprintf("%s is there, but a trivial program fails: %v", f.Detail, err)
+			}
+		}
 		findings = append(findings, f)
 	}
-	sandbox := finding("sandbox", "a confined generator ran", trySandbox(ctx, c))
-	sandbox.Required = true
+	confinement := finding("sandbox", means, err)
+	confinement.Required = true
 	key := Finding{Name: "model", Detail: "OPENAI_API_KEY is set", OK: true}
 	if os.Getenv("OPENAI_API_KEY") == "" {
 		key = Finding{Name: "model", Detail: "OPENAI_API_KEY is not set; only --model on a server that wants a key needs it"}
 	}
-	return append(findings, sandbox, findCPSAT(ctx, c), key)
+	return append(findings, confinement, findCPSAT(ctx, c), key)
 }
 
 func finding(name, success string, err error) Finding {
@@ -48,19 +63,20 @@ func finding(name, success string, err error) Finding {
 	return Finding{Name: name, Detail: success, OK: true}
 }
 
-func trySandbox(ctx context.Context, c stages.Config) (err error) {
-	if err := toolchains.CheckSandbox(); err != nil { // This needs no Python, so one fault does not hide the other.
+var trivialPrograms = map[dataset.Language]string{
+	dataset.Python: "print(1)",
+	dataset.CPP:    "#include <cstdio>\nint main() { puts(\"1\"); }",
+	dataset.Java:   "class Main { public static void main(String[] a) { System.out.println(1); } }",
+}
+
+func tryLanguage(ctx context.Context, tools *toolchains.Toolchains, language dataset.Language) error {
+	program, err := tools.Compile(ctx, language, trivialPrograms[language])
+	if err != nil {
 		return err
 	}
-	p := stages.New(c)
-	defer func() { err = errors.Join(err, p.Close()) }()
-	tools, err := p.Toolchains(ctx)
-	if err != nil {
-		return fmt.Errorf("no generator could be tried: %w", err)
-	}
-	result, err := tools.Generate(ctx, "def generate():\n    return '1'\n", toolchains.Limits{})
-	if err == nil && result.Status != toolchains.OK {
-		return fmt.Errorf("a trivial generator failed: %s", result.Reason)
+	result, err := tools.Run(ctx, program, nil, toolchains.Limits{})
+	if err == nil && string(result.Stdout) != "1\n" {
+		return fmt.Errorf("it printed %q and ended with %s %s", result.Stdout, result.Status, result.Reason)
 	}
 	return err
 }

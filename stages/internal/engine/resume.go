@@ -56,7 +56,7 @@ func (s Stage) changes(dir *outputs.Dir, settings Settings) ([]string, error) {
 	}
 	lost, err := dir.LostTables(s.Name)
 	for _, table := range lost {
-		causes = append(causes, fmt.Sprintf("the table %s has lost rows", table))
+		causes = append(causes, fmt.Sprintf("the table %s has lost rows or a damaged part", table))
 	}
 	return causes, err
 }
@@ -69,6 +69,11 @@ func (p Plan) Stale(dir *outputs.Dir) (stale []string, why string, err error) {
 		own, err := p.Stages[i].changes(dir, work.Settings)
 		if err != nil {
 			return nil, "", err
+		}
+		if work.Retry != nil && len(own) == 0 {
+			if own, err = work.Retry(dir); err != nil {
+				return nil, "", err
+			}
 		}
 		if len(own) == 0 && !work.Redo {
 			continue

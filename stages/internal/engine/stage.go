@@ -52,7 +52,9 @@ type Work struct {
 	Data map[string]outputs.Input
 	// Redo discards its earlier results, whatever their settings.
 	Redo bool
-	Run  func(context.Context, *Runner) error
+	// Retry says why its earlier results, though of the same settings, are to be made again. It may be nil.
+	Retry func(*outputs.Dir) ([]string, error)
+	Run   func(context.Context, *Runner) error
 	// Repair makes again those files of a begun stage, other than tables, that were deleted. It may be nil.
 	Repair func(context.Context, *Runner) error
 }

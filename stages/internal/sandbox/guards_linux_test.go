@@ -106,9 +106,9 @@ for action in sys.argv[1:]:
     try: eval(action); print('allowed')
     except (OSError, ValueError) as error: print('refused', error)`
 
-	for mode, want := range map[Mode]string{Confined: "refused", Off: "allowed"} {
+	for mode, want := range map[Mode]string{Confined: "refused", namespaced: "refused", Off: "allowed"} {
 		tried := actions
-		if mode == Confined {
+		if mode != Off {
 			tried = slices.Concat(privileged, actions)
 		}
 		variables, readable := targets(t)
@@ -123,6 +123,18 @@ for action in sys.argv[1:]:
 				t.Errorf("%s: %s, want %s", tried[i], answer, want)
 			}
 		}
+	}
+}
+
+func TestFilteredProgramsReachFilesButNoSocket(t *testing.T) {
+	variables, _ := targets(t)
+	got := output(t, open(t, Filtered), python(t, variables+`
+import socket, subprocess
+print(subprocess.check_output(['/bin/cat', secret], text=True))
+try: socket.socket().connect(('127.0.0.1', tcp))
+except OSError: print('refused')`), nil)
+	if got != "secret\nrefused" {
+		t.Errorf("the program printed %q", got)
 	}
 }
 
@@ -164,7 +176,7 @@ threading.stack_size(1 << 18)
 for _ in range(int(sys.argv[1])): threading.Thread(target=time.sleep, args=[60]).start()`, count)
 	processes := python(t, "for _ in range(int(sys.argv[1])):\n if os.fork() == 0: break\ntime.sleep(60)", count)
 	processes.Fork = true
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		for _, c := range []Command{threads, processes} {
 			if r := run(t, s, c, nil, Limits{}); r.Status != RuntimeError || !strings.Contains(r.Reason, "threads and processes") {
 				t.Errorf("got %s (%s)", r.Status, r.Reason)

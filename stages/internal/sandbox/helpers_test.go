@@ -36,14 +36,21 @@ func open(tb testing.TB, mode Mode) *Sandbox {
 	if errors.Is(err, ErrUnavailable) {
 		tb.Skip(err)
 	}
+	if mode == namespaced && err == nil {
+		if _, noNamespace := s.Run(tb.Context(), Command{Args: []string{"/bin/true"}}, nil, Limits{}); errors.Is(noNamespace, os.ErrPermission) {
+			must(tb, s.Close())
+			tb.Skip(noNamespace)
+		}
+	}
 	must(tb, err)
 	tb.Cleanup(func() { must(tb, s.Close()) })
 	return s
 }
 
-func inBothModes(t *testing.T, test func(t *testing.T, s *Sandbox)) {
+func inEachMode(t *testing.T, test func(t *testing.T, s *Sandbox)) {
 	t.Helper()
 	t.Run("confined", func(t *testing.T) { test(t, open(t, Confined)) })
+	t.Run("namespaced", func(t *testing.T) { test(t, open(t, namespaced)) })
 	t.Run("off", func(t *testing.T) { test(t, open(t, Off)) })
 }
 

@@ -34,7 +34,7 @@ func (j job) interval() time.Duration {
 
 func (j job) dirBytes() int64 { return cmp.Or(j.DirBytes, defaultDirBytes) }
 
-func (j job) mayFork() bool { return j.Fork || j.Mode == Off }
+func (j job) mayFork() bool { return j.Fork || j.Mode == Off || j.Mode == Filtered }
 
 // environment puts the command's variables first, where they take precedence.
 func (j job) environment() []string {

@@ -14,7 +14,7 @@ type launcher struct {
 	wire    *wire
 }
 
-func startLauncher(root string) (*launcher, error) {
+func startLauncher(root string, mode Mode) (*launcher, error) {
 	self, err := executable()
 	if err != nil {
 		return nil, err
@@ -36,6 +36,9 @@ func startLauncher(root string) (*launcher, error) {
 		ExtraFiles: []*os.File{far},
 		// In a session of its own, it survives a signal to the caller's process group, and so can clean up.
 		SysProcAttr: &syscall.SysProcAttr{Setsid: true},
+	}
+	if mode == namespaced {
+		ownNamespaces(process.SysProcAttr)
 	}
 	if err := process.Start(); err != nil {
 		return nil, errors.Join(err, w.conn.Close())

@@ -57,7 +57,7 @@ func anyAlive(pids []string) bool {
 }
 
 func TestNothingSurvivesARun(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		dir := t.TempDir()
 		output(t, s, daemonCommand(t, dir, "0"), nil)
 		if anyAlive(awaitPIDs(t, dir)) {
@@ -67,7 +67,7 @@ func TestNothingSurvivesARun(t *testing.T) {
 }
 
 func TestNothingSurvivesCancellationOrClose(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		for _, want := range []error{context.Canceled, errClosed} {
 			ctx, cancel := context.WithCancel(t.Context())
 			t.Cleanup(cancel)
@@ -99,7 +99,7 @@ func TestNothingSurvivesTheCallersDeath(t *testing.T) {
 		return
 	}
 	name := t.Name()
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		python(t, "") // Skips where the victim would.
 		// A terminal or a scheduler signals the whole process group. SIGTERM stands for SIGINT and SIGHUP,
 		// which the victim would ignore under nohup or in the background.

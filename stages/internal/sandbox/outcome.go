@@ -52,6 +52,9 @@ func (o outcome) result(limits Limits, stderr string) Result {
 	default:
 		r.Status = OK
 	}
+	if low := LowLimits(); r.Status == RuntimeError && low != nil {
+		r.Reason += " (perhaps as the inherited " + strings.Join(low, "; ") + ")"
+	}
 	return r
 }
 

@@ -1,8 +1,8 @@
 // Package sandbox runs untrusted programs confined, and measures them.
 //
 // Programs are started by launchers: long-lived copies of the calling binary, one for each concurrent run, that
-// this package's init function diverts before main. A launcher forks, confines the child with Landlock, seccomp
-// and resource limits, watches it and reports. It outlives the caller just long enough to clean up.
+// this package's init function diverts before main. A launcher forks, confines the child with Landlock or a view
+// of the files, seccomp and resource limits, watches it and reports. It outlives the caller just long enough to clean up.
 package sandbox
 
 import (
@@ -12,19 +12,6 @@ import (
 	"os"
 	"sync"
 )
-
-// Mode selects the guards.
-type Mode int
-
-const (
-	// Confined applies every guard.
-	Confined Mode = iota
-	// Off applies limits and a clean environment only.
-	Off
-)
-
-// ErrUnavailable is wrapped by Open's error on a system that cannot confine programs.
-var ErrUnavailable = errors.New("programs cannot be confined on this system")
 
 var errClosed = errors.New("the sandbox is closed")
 
@@ -62,11 +49,14 @@ type Sandbox struct {
 
 // Open prepares a sandbox, and removes the folders of earlier ones whose process has died.
 func Open(mode Mode) (*Sandbox, error) {
-	if mode == Confined {
-		if err := Available(); err != nil {
-			return nil, err
-		}
+	mode, err := mode.onThisSystem()
+	if err != nil {
+		return nil, err
 	}
+	return openAs(mode)
+}
+
+func openAs(mode Mode) (*Sandbox, error) {
 	sweep(os.TempDir())
 	root, err := newRoot(os.TempDir())
 	if err != nil {
@@ -75,16 +65,6 @@ func Open(mode Mode) (*Sandbox, error) {
 	s := &Sandbox{mode: mode, root: root}
 	s.closing, s.cancel = context.WithCancel(context.Background())
 	return s, nil
-}
-
-// Available returns nil if programs can be confined here, and otherwise says why not.
-func Available() error { return unavailable(checkConfinement()) }
-
-func unavailable(cause error) error {
-	if cause == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: %w; pass --sandbox off to run them with limits only", ErrUnavailable, cause)
 }
 
 // TempDir returns a private folder that lasts until Close or the death of this process. Programs cannot read it.
@@ -198,7 +178,7 @@ func (s *Sandbox) acquire() (*launcher, error) {
 		return nil, errClosed
 	}
 	if len(s.idle) == 0 {
-		l, err := startLauncher(s.root.path)
+		l, err := startLauncher(s.root.path, s.mode)
 		if err != nil {
 			return nil, fmt.Errorf("start a launcher: %w", err)
 		}

@@ -40,7 +40,7 @@ func TestStatuses(t *testing.T) {
 		{"several files", "for n in 'abc': open(n, 'wb').write(bytes(1 << 19))", small, OutputLimit, "working folder"},
 		{"many files", "for n in range(1100): open(str(n), 'w')", small, OutputLimit, "working folder"},
 	}
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		for _, c := range cases {
 			command := python(t, c.script)
 			command.DirBytes = 1 << 20
@@ -69,7 +69,7 @@ print(stat.S_ISREG(os.fstat(0).st_mode), os.fstat(0).st_size, view[:].count(b'a'
 	if !canShareInput {
 		t.Skip("each run has a copy of its input here")
 	}
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		for _, size := range []int{10, copiedInputBytes + 1} {
 			in, err := NewInput(bytes.Repeat([]byte("a"), size))
 			must(t, err)
@@ -89,7 +89,7 @@ print(stat.S_ISREG(os.fstat(0).st_mode), os.fstat(0).st_size, view[:].count(b'a'
 }
 
 func TestScratchFolderIsWritableAndCleared(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		output(t, s, python(t, "os.mkdir('d'); open('d/a', 'w').write('x'); os.rename('d/a', 'd/b')"), nil)
 		run(t, s, python(t, "os.mkdir('hidden', 0o300); open('hidden/a', 'w')"), nil, Limits{})
 		if got := output(t, s, python(t, "print(os.listdir())"), nil); got != "[]" {
@@ -100,7 +100,7 @@ func TestScratchFolderIsWritableAndCleared(t *testing.T) {
 
 func TestEnvironmentIsNotInherited(t *testing.T) {
 	t.Setenv("STAB_TEST_SECRET", "hunter2")
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		command := python(t, "print(os.environ)")
 		command.Env = []string{"GIVEN=yes"}
 		if got := output(t, s, command, nil); strings.Contains(got, "hunter2") || !strings.Contains(got, "GIVEN") {
@@ -110,7 +110,7 @@ func TestEnvironmentIsNotInherited(t *testing.T) {
 }
 
 func TestHarnessFaultsAreErrors(t *testing.T) {
-	inBothModes(t, func(t *testing.T, s *Sandbox) {
+	inEachMode(t, func(t *testing.T, s *Sandbox) {
 		for _, c := range []Command{
 			{},
 			{Args: []string{filepath.Join(t.TempDir(), "absent")}},

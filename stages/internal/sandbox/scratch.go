@@ -30,6 +30,10 @@ func newRoot(parent string) (*root, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A view's mounts are found again by their real paths.
+	if parent, err = filepath.EvalSymlinks(parent); err != nil {
+		return nil, err
+	}
 	path, err := os.MkdirTemp(parent, rootPrefix)
 	if err != nil {
 		return nil, err

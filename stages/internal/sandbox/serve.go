@@ -54,7 +54,7 @@ func serve(root string) error {
 	if s.scratch, err = os.MkdirTemp(root, "run-"); err != nil {
 		return err
 	}
-	if s.spawner, err = newSpawner(); err != nil {
+	if s.spawner, err = newSpawner(root); err != nil {
 		return err
 	}
 	go s.listen(w)

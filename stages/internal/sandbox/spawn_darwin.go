@@ -8,12 +8,16 @@ import (
 	"time"
 )
 
-func checkConfinement() error { return errors.New("macOS has neither Landlock nor seccomp") }
+func findConfinement() (Mode, error) { return Off, checkSeccomp() }
+
+func checkSeccomp() error { return errors.New("macOS has neither Landlock nor seccomp") }
+
+func ownNamespaces(*syscall.SysProcAttr) {}
 
 // spawner starts programs, unconfined.
 type spawner struct{}
 
-func newSpawner() (*spawner, error) { return &spawner{}, nil }
+func newSpawner(string) (*spawner, error) { return &spawner{}, nil }
 
 // spawn starts a job in a session of its own. The child inherits the limits, which do the launcher no harm.
 func (*spawner) spawn(j job, streams []*os.File) (int, error) {

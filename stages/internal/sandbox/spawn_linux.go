@@ -1,37 +1,77 @@
 package sandbox
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-func checkConfinement() error {
-	if _, err := landlockVersion(); err != nil {
+func findConfinement() (Mode, error) {
+	_, noLandlock := landlockVersion()
+	if err := checkSeccomp(); err != nil || noLandlock == nil {
+		return landlocked, err
+	}
+	if err := tryNamespaces(); err != nil {
+		return Off, fmt.Errorf("%w, and a user namespace does not work (%w)", noLandlock, err)
+	}
+	return namespaced, nil
+}
+
+// tryNamespaces runs a program, since systems forbid namespaces at several different steps.
+func tryNamespaces() error {
+	program, err := exec.LookPath("true")
+	if err != nil {
 		return err
 	}
-	return checkSeccomp()
+	s, err := openAs(namespaced)
+	if err != nil {
+		return err
+	}
+	r, err := s.Run(context.Background(), Command{Args: []string{program}}, nil, Limits{})
+	if err == nil && r.Status != OK {
+		err = errors.New(r.Reason)
+	}
+	return errors.Join(err, s.Close())
 }
 
 // spawner starts programs, one at a time.
 type spawner struct {
 	script *script
 	spawns int
+	view   view
+	// mounted is set while a job has the view.
+	mounted bool
 }
 
-func newSpawner() (*spawner, error) {
+func newSpawner(root string) (*spawner, error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return nil, os.NewSyscallError("become a subreaper", err)
 	}
+	folder, err := os.MkdirTemp(root, "view-")
+	if err != nil {
+		return nil, err
+	}
 	s, err := newScript()
-	return &spawner{script: s}, err
+	return &spawner{script: s, view: view(folder)}, err
 }
 
 // spawn starts a job in a session of its own.
-func (sp *spawner) spawn(j job, streams []*os.File) (int, error) {
+func (sp *spawner) spawn(j job, streams []*os.File) (_ int, err error) {
+	if sp.mounted = j.Mode == namespaced; sp.mounted {
+		defer func() {
+			if err != nil {
+				_ = sp.view.unmount() // There may be nothing to undo.
+			}
+		}()
+		if err := sp.view.mount(j); err != nil {
+			return 0, err
+		}
+	}
 	// The runtime maps more memory now and then.
 	const spawnsBetweenScans = 32
 	if sp.spawns%spawnsBetweenScans == 0 {
@@ -47,31 +87,45 @@ func (sp *spawner) spawn(j job, streams []*os.File) (int, error) {
 	for target, stream := range streams {
 		s.call("attach a standard stream", unix.SYS_DUP3, stream.Fd(), uintptr(target))
 	}
+	if sp.mounted {
+		s.call("change the root", unix.SYS_CHROOT, s.text(string(sp.view)))
+	}
 	s.call("enter "+j.Dir, unix.SYS_CHDIR, s.text(j.Dir))
 	if err := addLimits(s, j); err != nil {
 		return 0, err
 	}
-	if j.Mode == Confined {
-		ruleset, err := newRuleset(j)
-		if err != nil {
+	var ruleset *os.File
+	if j.Mode == landlocked {
+		if ruleset, err = newRuleset(j); err != nil {
 			return 0, err
 		}
 		defer release(ruleset)
-		addConfinement(s, ruleset, j.Fork)
-	} else {
+	}
+	if j.Mode == Off {
 		addDeathSignal(s)
+	} else {
+		addConfinement(s, ruleset, j.mayFork())
 	}
 	s.execute(j.Args, j.environment())
 	return s.fork()
 }
 
 // finish returns the CPU time that the last child used before it became the program, or why it never did.
-func (sp *spawner) finish() (time.Duration, error) { return sp.script.report() }
+func (sp *spawner) finish() (time.Duration, error) {
+	cpu, err := sp.script.report()
+	if sp.mounted {
+		err = errors.Join(err, sp.view.unmount())
+	}
+	return cpu, err
+}
 
 func addLimits(s *script, j job) error {
 	limits := append(j.portableLimits(),
 		resourceLimit{unix.RLIMIT_CPU, j.cpuSeconds()},
 		resourceLimit{unix.RLIMIT_AS, j.addressSpace()},
+		// A low soft limit from the user's shell must not count.
+		resourceLimit{unix.RLIMIT_DATA, unix.RLIM_INFINITY},
+		resourceLimit{unix.RLIMIT_NPROC, unix.RLIM_INFINITY},
 		resourceLimit{unix.RLIMIT_NOFILE, maxOpenFiles},
 	)
 	for _, l := range limits {
@@ -96,7 +150,9 @@ func addConfinement(s *script, ruleset *os.File, mayFork bool) {
 	s.call("drop capabilities", unix.SYS_CAPSET, place(s, header), place(s, [2]unix.CapUserData{}))
 	s.call("forbid new privileges", unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
 	addDeathSignal(s)
-	s.call("apply Landlock", unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset.Fd())
+	if ruleset != nil {
+		s.call("apply Landlock", unix.SYS_LANDLOCK_RESTRICT_SELF, ruleset.Fd())
+	}
 	// Without this flag, kernels before 5.16 turn on mitigations that slow the program down.
 	s.call("apply seccomp", unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, unix.SECCOMP_FILTER_FLAG_SPEC_ALLOW,
 		s.filter(systemCallFilter(mayFork)))

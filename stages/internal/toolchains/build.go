@@ -36,6 +36,8 @@ type build struct {
 	Entry string `json:"entry,omitempty"`
 	// Flags are the options with which this machine's C++ compiler was found to work.
 	Flags []string `json:"flags,omitempty"`
+	// Bytes is the size of the compiled files, by which one that was cut short is known.
+	Bytes int64 `json:"bytes"`
 
 	cpu time.Duration
 	// transient marks a refusal that may be the machine's fault, and so is not cached.

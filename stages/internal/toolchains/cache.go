@@ -110,6 +110,7 @@ func (c *cache) add(key string, fill func(dir string) (build, error)) (b build, 
 	if b, err = fill(staging); err != nil || b.transient {
 		return b, err
 	}
+	b.Bytes = compiledBytes(staging)
 	record, err := json.Marshal(b)
 	if err != nil {
 		return b, err
@@ -146,7 +147,23 @@ func readRecord(dir string) (build, error) {
 	if err == nil {
 		err = json.Unmarshal(record, &b)
 	}
+	if err == nil && b.Bytes != compiledBytes(dir) {
+		err = errors.New("its files have changed")
+	}
 	return b, err
+}
+
+// compiledBytes counts a file that cannot be read as empty.
+func compiledBytes(dir string) (total int64) {
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && entry.Name() != recordName {
+			if info, err := entry.Info(); err == nil {
+				total += info.Size()
+			}
+		}
+		return nil
+	})
+	return total
 }
 
 // touch records the use of an entry.

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -132,7 +133,7 @@ func findPython(ctx context.Context, name string) installation {
 		return i.missing(err, "python3", "python")
 	}
 	i.Path, i.Version, i.packages = answer.Executable, answer.Version, answer.Packages
-	i.read = append(i.read, answer.Read...)
+	i.read = slices.Concat(i.read, answer.Read, linkedFolders(i.Path))
 	return i
 }
 
@@ -156,6 +157,10 @@ func findCPP(ctx context.Context) installation {
 	if assembler, err := compilerPath("as"); err == nil {
 		i.allowBeneath(filepath.Dir(filepath.Dir(assembler)), "bin", "lib", "lib64")
 		path += ":" + filepath.Dir(assembler)
+		i.read = append(i.read, linkedFolders(assembler)...)
+	}
+	if proper, err := ask(ctx, i.Path, "-print-prog-name=cc1plus"); err == nil {
+		i.read = append(i.read, linkedFolders(i.Path, proper)...)
 	}
 	i.env = append(i.env, "PATH="+path+":/usr/bin:/bin", "LC_ALL=C")
 	return i

@@ -67,7 +67,7 @@ func (p *python) check(ctx context.Context) error {
 		err = errors.New(r.Reason)
 	}
 	if err != nil && ctx.Err() == nil {
-		return fmt.Errorf("%s does not start in the sandbox: %w; use another Python, or pass --sandbox off", p.Path, err)
+		return fmt.Errorf("%s does not start in the sandbox: %w; use another Python, or pass --sandbox off, or none", p.Path, err)
 	}
 	return err
 }

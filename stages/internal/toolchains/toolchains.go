@@ -42,8 +42,8 @@ type Options struct {
 	CacheDir string
 	// Python names the interpreter for solutions, such as "pypy3". The default is python3.
 	Python string
-	// Unconfined applies limits only: the user's choice of --sandbox off.
-	Unconfined bool
+	// Unconfined leaves files and processes open, as --sandbox off does. Unfiltered leaves only the limits.
+	Unconfined, Unfiltered bool
 }
 
 // Program is a compiled solution.
@@ -111,8 +111,10 @@ type Toolchains struct {
 // Open finds the tools and starts the sandbox. Python is required; a missing compiler only removes its language.
 func Open(ctx context.Context, o Options) (*Toolchains, error) {
 	mode := sandbox.Confined
-	if o.Unconfined {
+	if o.Unfiltered {
 		mode = sandbox.Off
+	} else if o.Unconfined {
+		mode = sandbox.Filtered
 	}
 	box, err := sandbox.Open(mode)
 	if err != nil {
@@ -126,7 +128,10 @@ func Open(ctx context.Context, o Options) (*Toolchains, error) {
 }
 
 // CheckSandbox returns nil if programs can be confined here, and otherwise says why not.
-func CheckSandbox() error { return sandbox.Available() }
+func CheckSandbox() error {
+	_, err := sandbox.Confinement()
+	return err
+}
 
 func (t *Toolchains) setUp(ctx context.Context, o Options) (err error) {
 	if o.CacheDir == "" {
