@@ -9,7 +9,7 @@ TOOLS := $(VENV)/.installed
 export CGO_ENABLED := 0
 export STAB_TEST_PYTHON := $(CURDIR)/$(VENV)/bin/python
 
-.PHONY: build run install uninstall dist tools test lint bench test-live test-slurm fuzz clean
+.PHONY: build run install uninstall dist tools test lint bench test-install test-live test-slurm fuzz clean
 
 build:
 	go build -ldflags '-X stab/stages.version=$(VERSION)' -o bin/stab ./cmd/stab
@@ -44,6 +44,9 @@ lint: $(TOOLS)
 # PARTS picks some of the parts that docs/results.md lists; the default is all of them.
 bench: build $(TOOLS)
 	$(VENV)/bin/python scripts/bench.py $(PARTS)
+
+test-install:
+	scripts/test-install.sh
 
 test-live: build
 	scripts/test-live.sh

@@ -12,6 +12,7 @@ import bench_apps
 import bench_calls
 import bench_dedup
 import bench_export
+import bench_faults
 import bench_grading
 import bench_judges
 import bench_reading
@@ -136,6 +137,7 @@ for module in (
     bench_calls,
     bench_dedup,
     bench_export,
+    bench_faults,
     bench_grading,
     bench_judges,
     bench_scale,

@@ -23,7 +23,7 @@ for platform; do
   name=stab-${version//\//-}-$os-$arch
   echo "building $name" >&2
   CGO_ENABLED=0 GOOS=$os GOARCH=$arch \
-    go build -trimpath -ldflags "-s -w -X stab/stages.version=$version" -o "$work/$name/stab" ./cmd/stab
+    go build -trimpath="${TRIM_PATHS:-true}" -ldflags "-s -w -X stab/stages.version=$version" -o "$work/$name/stab" ./cmd/stab
   python3 scripts/pack_wheel.py "$work/$name/stab" "$version" "$platform" "$work"
   cp -R README.md docs "$work/$name/"
   chmod -R u+w,go=u-w "$work/$name"

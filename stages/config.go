@@ -56,6 +56,7 @@ type Config struct {
 	Model          string
 	BaseURL        string
 	Repairs        int
+	Resamples      int
 	LLMConcurrency int
 	LLMTimeout     time.Duration
 	MaxTokens      int64
@@ -211,7 +212,7 @@ func (c Config) checkNumbers() error {
 	}{
 		{"jobs", int64(c.Jobs), 1}, {"tests", int64(c.Tests), 1}, {"top-k", int64(c.TopK), 1},
 		{"llm-concurrency", int64(c.LLMConcurrency), 1}, {"max-input-bytes", c.MaxInputBytes, 1}, {"search-programs", int64(c.SearchPrograms), 1},
-		{"limit", int64(c.Limit), 0}, {"repairs", int64(c.Repairs), 0}, {"max-tokens", c.MaxTokens, 0},
+		{"limit", int64(c.Limit), 0}, {"repairs", int64(c.Repairs), 0}, {"resamples", int64(c.Resamples), 0}, {"max-tokens", c.MaxTokens, 0},
 		{"token-budget", c.TokenBudget, 0}, {"max-candidates", int64(c.MaxCandidates), 0},
 		{"max-official-tests", int64(c.MaxOfficialTests), 0}, {"embed-max-bytes", int64(c.EmbedMaxBytes), 0},
 	} {

@@ -34,8 +34,8 @@ func Estimate(ctx context.Context, config Config) (text string, err error) {
 	if err := p.Run(ctx, func(dir *outputs.Dir) error { return p.estimate(ctx, dir, &cost) }); err != nil {
 		return "", err
 	}
-	if text = DescribeCost(config.Model, cost); config.Repairs > 0 {
-		text += fmt.Sprintf("Each of up to %d rounds of repairs may cost about as much again.\n", config.Repairs)
+	if text = DescribeCost(config.Model, cost); config.Repairs+config.Resamples > 0 {
+		text += fmt.Sprintf("Each of up to %d rounds of repairs or resamples may cost about as much again.\n", config.Repairs+config.Resamples)
 	}
 	return text, nil
 }

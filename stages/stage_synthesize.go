@@ -74,6 +74,9 @@ func (s *synthesis) useModel(ctx context.Context, p *Pipeline) error {
 		s.options.Temperature = new(p.Temperature)
 	}
 	s.settings["--model"], s.settings["--repairs"] = p.Model, fmt.Sprint(p.Repairs)
+	if s.options.Resamples = p.Resamples; p.Resamples > 0 {
+		s.settings["--resamples"] = fmt.Sprint(p.Resamples)
+	}
 	s.settings["--max-tokens"], s.settings["--temperature"] = fmt.Sprint(p.MaxTokens), fmt.Sprint(p.Temperature)
 	_, err = p.Toolchains(ctx)
 	return err
@@ -144,7 +147,8 @@ func (p *Pipeline) gatherInputs(earlier *results.Results, problem dataset.Proble
 		err = engine.ErrSkipped
 	}
 	return synthesize.Problem{
-		ID: problem.ID, Statement: problem.Statement, Spec: reading.Spec, Examples: reading.Examples, Boundaries: boundaries, Scenarios: scenarios,
+		ID: problem.ID, Statement: problem.Statement, TimeLimit: problem.TimeLimit,
+		Spec: reading.Spec, Examples: reading.Examples, Boundaries: boundaries, Scenarios: scenarios,
 	}, err
 }
 

@@ -48,6 +48,7 @@ func synthesisFlags(f *pflag.FlagSet, c *stages.Config) {
 	f.StringVar(&c.Synth, "synth", "", "the `synthesizer`: builtin, llm or hybrid (default: builtin, or llm with --model)")
 	f.StringVar(&c.Model, "model", "", "a chat `model` on an OpenAI-compatible server; the key is read from OPENAI_API_KEY")
 	f.StringVar(&c.BaseURL, "base-url", "", "that server's `URL` (default: OPENAI_BASE_URL, else OpenAI's)")
+	f.IntVar(&c.Resamples, "resamples", c.Resamples, "ask the same again at most `N` times, while too few generators run")
 	f.IntVar(&c.Repairs, "repairs", c.Repairs, "send faults back to the model at most `N` times")
 	f.IntVar(&c.LLMConcurrency, "llm-concurrency", c.LLMConcurrency, "at most `N` requests in flight")
 	f.DurationVar(&c.LLMTimeout, "llm-timeout", c.LLMTimeout, "the time allowed for one request")
@@ -78,7 +79,7 @@ func judgeFlags(f *pflag.FlagSet, c *stages.Config) {
 
 var presets = map[string]map[string]string{
 	"paper": {
-		"solver": "cpsat", "match": "paper", "labels": "keywords", "synth": "llm", "repairs": "0",
+		"solver": "cpsat", "match": "paper", "labels": "keywords", "synth": "llm", "repairs": "0", "resamples": "9", "temperature": "1",
 		"max-candidates": "0", "max-official-tests": "0", "invalid-official-tests": "true",
 	},
 }

@@ -228,7 +228,7 @@ func TestFiles(t *testing.T) {
 	p.Name, p.Made, p.Task.ManyAnswers = "Twice", p.Made[:2], true
 	target, outcomes := write(t, export.Files, p, export.Problem{})
 	same(t, map[string]string{
-		"7_A/statement.txt": p.Statement, "7_A/format.txt":    "status: confirmed\nformat:\n  line n\n",
+		"7_A/statement.txt": p.Statement, "7_A/format.txt": "status: confirmed\nformat:\n  line n\n",
 		"7_A/t1.in": "1000\n", "7_A/t1.ans": "2000\n", "7_A/t1.gen.py": "# t1\n",
 		"7_A/t2.in": "999\n", "7_A/t2.gen.py": "# t2\n",
 		"index.jsonl": `{"problem_id":"7_A","name":"Twice","test_id":"t1","validity":"valid","answer_status":"agreed","tolerance":0,` +

@@ -126,12 +126,16 @@ func (f *forest) largeVertex(label int64) int32 {
 	return f.large[label]
 }
 
-// root needs no path compression: joining by size keeps trees shallow.
+// root shortens the path from v, since each step of it is a miss of the processor's cache.
 func (f *forest) root(v int32) int32 {
-	for f.link[v] > 0 {
-		v = f.link[v] - 1
+	link, top := f.link, v
+	for link[top] > 0 {
+		top = link[top] - 1
 	}
-	return v
+	for link[v] > 0 {
+		link[v], v = top+1, link[v]-1
+	}
+	return top
 }
 
 // join reports whether u and v were apart.

@@ -230,10 +230,14 @@ func BenchmarkTargetValidator(b *testing.B) {
 	const n = 1_000_000
 	random := Random(1)
 	array, tree := fmt.Appendln(nil, n), fmt.Appendln(nil, n)
-	for i, label := range random.Perm(n) {
+	labels, graph, queries, grid := random.Perm(n), fmt.Appendln(nil, n), fmt.Appendln(nil, n), fmt.Appendln(nil, n)
+	for i, label := range labels {
+		graph = fmt.Appendln(graph, label+1, labels[(i+1+random.IntN(n/2-1))%n]+1)
+		queries = fmt.Appendln(queries, 1+i%2, min(i, label)+1, max(i, label)+1)
+		grid = fmt.Appendf(grid, "%010b\n", label%1024)
 		array = append(strconv.AppendInt(array, int64(label+1), 10), ' ')
 		if i > 0 {
-			tree = fmt.Appendln(tree, random.IntN(i)+1, i+1)
+			tree = fmt.Appendln(tree, labels[random.IntN(i)]+1, label+1)
 		}
 	}
 	for _, c := range []struct {
@@ -243,6 +247,9 @@ func BenchmarkTargetValidator(b *testing.B) {
 		{"array", "line a[n]\nconstraints:\n 1 <= a <= 10^9", array},
 		{"permutation", "line a[n]\nconstraints:\n 1 <= a <= n\n distinct(a)", array},
 		{"tree", "repeat n - 1:\n  line u v\nconstraints:\n tree(u, v, n)", tree},
+		{"graph", "repeat n:\n  line u v\nconstraints:\n graph(u, v, n, first 1, no_loops, no_multi_edges)", graph},
+		{"queries", "repeat n:\n  line type{\"1\" l r | \"2\" l r}\nconstraints:\n 1 <= l <= r <= n", queries},
+		{"grid", "repeat n:\n  line row:word\nconstraints:\n len(row) = 10\n alphabet(row, \"01\")", grid},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			b.SetBytes(int64(len(c.input)))

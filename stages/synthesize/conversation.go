@@ -67,7 +67,17 @@ type conversation struct {
 // run asks for generators, and then for repairs while some are wanted.
 func (c *conversation) run(ctx context.Context) error {
 	next := feedback{Wanted: c.options.Tests}
-	for attempt := 1; attempt <= 1+c.options.Repairs && next.Wanted > 0; attempt++ {
+	first, resamples, repairs := next, c.options.Resamples, c.options.Repairs
+	for attempt := 1; next.Wanted > 0; attempt++ {
+		switch {
+		case attempt == 1:
+		case resamples > 0 && c.running() < c.options.Tests:
+			next, resamples = first, resamples-1
+		case repairs > 0:
+			repairs--
+		default:
+			return c.failure()
+		}
 		answer, ok, err := c.ask(ctx, next, attempt)
 		if err != nil {
 			return err
@@ -83,6 +93,20 @@ func (c *conversation) run(ctx context.Context) error {
 		}
 		next = c.review(fresh, call.Outcome)
 	}
+	return c.failure()
+}
+
+// running counts the generators that print something.
+func (c *conversation) running() (count int) {
+	for _, kept := range c.candidates {
+		if kept.grade != gradeBroken {
+			count++
+		}
+	}
+	return count
+}
+
+func (c *conversation) failure() error {
 	if len(c.candidates) == 0 {
 		last := c.calls[len(c.calls)-1]
 		return fmt.Errorf("%w: %s", errNoGenerator, strings.TrimSuffix(string(last.Outcome)+": "+last.Detail, ": "))
@@ -124,6 +148,14 @@ func (c *conversation) collect(ctx context.Context, answer llm.Reply) ([]candida
 				return c.candidates[before:], err
 			}
 			next.markRepeat(c.candidates)
+		} else if c.options.Resamples > 0 { // Nothing but a failure to run counts against it.
+			tried, err := examine(ctx, c.try, next)
+			if err != nil {
+				return c.candidates[before:], err
+			}
+			if tried.grade == gradeBroken {
+				next = tried
+			}
 		}
 		c.candidates = append(c.candidates, next)
 	}

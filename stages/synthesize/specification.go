@@ -16,7 +16,9 @@ type specification struct {
 	// Example is set only where the statement does not show it.
 	Example string `json:"example_input,omitempty"`
 	// Arguments lists a function's parameters, with commas.
-	Arguments   string              `json:"arguments,omitempty"`
+	Arguments string `json:"arguments,omitempty"`
+	// TimeLimitMs is 0 if it is not known.
+	TimeLimitMs int64               `json:"time_limit_ms,omitempty"`
 	Constraints []string            `json:"constraints"`
 	Boundaries  []boundarySpecified `json:"boundaries"`
 	Scenarios   []scenarioSpecified `json:"scenarios"`
@@ -52,7 +54,7 @@ type implementationSpecified struct {
 func (s *Synthesizer) specify(p Problem) specification {
 	// The lists are never nil, so that the JSON has one shape.
 	out := specification{
-		ProblemID: p.ID, Statement: p.Statement, Example: unshownExample(p), Tests: s.options.Tests,
+		ProblemID: p.ID, Statement: p.Statement, Example: unshownExample(p), Tests: s.options.Tests, TimeLimitMs: p.TimeLimit.Milliseconds(),
 		Constraints: []string{}, Boundaries: []boundarySpecified{}, Scenarios: []scenarioSpecified{},
 	}
 	for _, a := range p.Spec.Arguments {

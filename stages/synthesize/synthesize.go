@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"time"
 
 	"stab/catalog"
 	"stab/stages/internal/llm"
@@ -73,6 +74,8 @@ type Options struct {
 	Client *llm.Client
 	// Repairs bounds the calls after the first. With 0, as in the paper, the model gets no feedback.
 	Repairs int
+	// Resamples bounds the calls that repeat the first prompt while too few generators print anything, as in the paper.
+	Resamples int
 	// MaxTokens bounds a reply; 0 means the client's default.
 	MaxTokens int64
 	// Temperature is nil for the server's own.
@@ -86,6 +89,8 @@ type Options struct {
 type Problem struct {
 	ID        string
 	Statement string
+	// TimeLimit is 0 if it is not known.
+	TimeLimit time.Duration
 	// Spec may be Unknown and Boundaries empty; the built-in synthesizer then has nothing to offer.
 	Spec       spec.Spec
 	Examples   []spec.Example

@@ -175,6 +175,18 @@ func TestConversations(t *testing.T) {
 	}
 }
 
+func TestResamplesRepeatThePromptUntilEnoughGeneratorsRun(t *testing.T) {
+	server := llmtest.Script(t, llmtest.Chat(written("crash", "invalid")), llmtest.Chat(written("a", "b")))
+	s := newSynthesizer(t, synthesize.Options{Mode: synthesize.LLM, Tests: 2, Resamples: 9, Client: server.Client(t, llm.Options{})})
+	result, err := s.Synthesize(t.Context(), arrayProblem(t), pretendTry(""))
+	if got, want := summary(result), "flawed ok t01=invalid t02=a c0=builtin"; got != want || err != nil {
+		t.Fatalf("got %s, %v; want %s", got, err, want)
+	}
+	if asked := server.Requests(); asked[0].Prompt() != asked[1].Prompt() {
+		t.Errorf("the second prompt differs:\n%s", asked[1].Prompt())
+	}
+}
+
 func TestPromptsAndTheirCache(t *testing.T) {
 	server := llmtest.Script(t, llmtest.Chat(written("good", "crash", "invalid", "small", "good_again")), llmtest.Chat(written("b", "c", "d", "e")))
 	client := server.Client(t, llm.Options{CacheDir: t.TempDir()})

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -169,11 +170,26 @@ func TestReasoningModelsAreKnownByName(t *testing.T) {
 		chat(t, server.Client(t, llm.Options{Model: model}), llm.Request{Temperature: new(0.5)})
 		want := `{"max_tokens":8192,"temperature":0.5}`
 		if reasons {
-			want = `{"max_completion_tokens":32768}`
+			want = `{"max_completion_tokens":32768,"temperature":0.5}`
 		}
 		if got := server.Requests()[0].JSON.Get("{max_tokens,max_completion_tokens,temperature}").Raw; got != want {
 			t.Errorf("%s: sent %s, want %s", model, got, want)
 		}
+	}
+}
+
+func TestThoughtsCountWhereOnlyTheTotalHasThem(t *testing.T) {
+	server := llmtest.Script(t, llmtest.Response{Body: `{"choices":[{"message":{"content":"a"}}],"usage":{"prompt_tokens":7,"completion_tokens":1,"total_tokens":90}}`})
+	client := server.Client(t, llm.Options{})
+	if reply := chat(t, client, llm.Request{}); reply.CompletionTokens != 83 || client.Spent() != 90 {
+		t.Errorf("got %+v, and %d were spent", reply, client.Spent())
+	}
+}
+
+func TestHugeReplyIsRefusedAtOnce(t *testing.T) {
+	server := llmtest.Script(t, llmtest.Response{Body: strings.Repeat(" ", 65<<20)})
+	if reply, err := server.Client(t, llm.Options{}).Chat(t.Context(), llm.Request{}); err == nil || !strings.Contains(err.Error(), "over 64 MiB") || reply.Requests != 1 {
+		t.Errorf("got %v after %d requests", err, reply.Requests)
 	}
 }
 

@@ -24,15 +24,16 @@ func TestRetriesWhatMayPass(t *testing.T) {
 		llmtest.Response{Status: http.StatusBadGateway, Body: "<html>Bad gateway</html>"},
 		llmtest.Error(http.StatusOK, "upstream failed"),
 		llmtest.Response{Body: `{"choices":[{"mess`},
+		llmtest.Response{Body: `{"choices":[{"message":{"content":"half"},"error":{"message":"Lost"},"finish_reason":"error"}]}`},
 		llmtest.Chat("hello"))
-	if reply := chat(t, server.Client(t, llm.Options{}), llm.Request{}); reply.Text != "hello" || reply.Requests != 5 {
+	if reply := chat(t, server.Client(t, llm.Options{}), llm.Request{}); reply.Text != "hello" || reply.Requests != 6 {
 		t.Errorf("got %+v", reply)
 	}
 }
 
 func TestLongPauseIsKeptAndCanBeCancelled(t *testing.T) {
-	for _, header := range []map[string]string{{"Retry-After": "600", "Retry-After-Ms": ""}, {"Retry-After-Ms": "600000"}} {
-		server := llmtest.Script(t, llmtest.Response{Status: http.StatusTooManyRequests, Header: header}, llmtest.Chat("hello"))
+	for _, header := range []map[string]string{{"Retry-After": "600", "Retry-After-Ms": ""}, {"Retry-After-Ms": "600000"}, {"Retry-After-Ms": ""}} {
+		server := llmtest.Script(t, llmtest.Response{Status: http.StatusTooManyRequests, Header: header, Body: `[{"error":{"details":[{"retryDelay": "40s"}]}}]`}, llmtest.Chat("hello"))
 		// The limit outlasts the first pause that the library would choose for itself.
 		ctx, cancel := context.WithTimeout(t.Context(), 700*time.Millisecond)
 		start := time.Now()
@@ -62,6 +63,7 @@ func TestFatalErrorsStopAtOnce(t *testing.T) {
 		"no such model; check the model's name":   {Status: http.StatusNotFound, Body: `{"error":"no such model"}`},
 		"not found; check the model's name":       llmtest.Error(http.StatusBadRequest, "model 'x' not found"),
 		"check the account's credit":              {Status: http.StatusTooManyRequests, Body: `{"error":{"message":"Pay.","code":"insufficient_quota"}}`},
+		"too low; check the account's credit":     llmtest.Error(http.StatusBadRequest, "The credit balance is too low"),
 		"not that of an OpenAI-compatible server": {Body: "<html>Welcome</html>"},
 	} {
 		server := llmtest.Script(t, response, llmtest.Chat("hello"))

@@ -165,13 +165,6 @@ func TestServiceAnswersUntilStopped(t *testing.T) {
 	}
 }
 
-func TestUnavailableNamesTheWayOut(t *testing.T) {
-	err := unavailable(errors.New("no Landlock"))
-	if !errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), "no Landlock; pass --sandbox off") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestSweepRemovesOnlyAbandonedRoots(t *testing.T) {
 	parent := t.TempDir()
 	live, err := newRoot(parent)

@@ -23,7 +23,7 @@ type script struct {
 
 // sharedMemory lies outside the Go heap. The child loses it when it executes the program.
 type sharedMemory struct {
-	calls     [24]systemCall
+	calls     [32]systemCall
 	callCount int
 
 	filter      [512]unix.SockFilter

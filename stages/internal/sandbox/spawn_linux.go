@@ -88,6 +88,7 @@ func (sp *spawner) spawn(j job, streams []*os.File) (_ int, err error) {
 		s.call("attach a standard stream", unix.SYS_DUP3, stream.Fd(), uintptr(target))
 	}
 	if sp.mounted {
+		s.call("mount the descriptors", unix.SYS_MOUNT, s.text(descriptorDir), s.text(sp.view.at(descriptorDir)), 0, unix.MS_BIND)
 		s.call("change the root", unix.SYS_CHROOT, s.text(string(sp.view)))
 	}
 	s.call("enter "+j.Dir, unix.SYS_CHDIR, s.text(j.Dir))

@@ -52,11 +52,7 @@ func (v view) mount(j job) error {
 			return err
 		}
 	}
-	// The loader finds the libraries beside a program through this link.
-	if err := os.MkdirAll(v.at("/proc/self"), passOnly); err != nil {
-		return err
-	}
-	if err := os.Symlink(filepath.Join("/", real[1]), v.at("/proc/self/exe")); err != nil {
+	if err := v.linkSelf(filepath.Join("/", real[1])); err != nil {
 		return err
 	}
 	dir := real[0]
@@ -71,6 +67,17 @@ func (v view) mount(j job) error {
 		bound = append(bound, path)
 	}
 	return v.seal(v.at(dir))
+}
+
+// linkSelf stands in for /proc/self. The loader finds a program's libraries by exe, and the child mounts its own descriptors.
+func (v view) linkSelf(program string) error {
+	faults := []error{os.MkdirAll(v.at(descriptorDir), passOnly)}
+	for link, target := range map[string]string{
+		"/proc/self/exe": program, "/dev/fd": descriptorDir, "/dev/stdin": "fd/0", "/dev/stdout": "fd/1", "/dev/stderr": "fd/2",
+	} {
+		faults = append(faults, os.Symlink(target, v.at(link)))
+	}
+	return errors.Join(faults...)
 }
 
 // copyPath makes the folders and links that lead to a path, and an empty one to mount it on.
