@@ -37,6 +37,7 @@ func TestFunctionsTakeAndGiveJSON(t *testing.T) {
 		{"own annotations", "", "def f(h: Optional[ListNode]) -> Optional[ListNode]: return h.next", "[1,2,3]\n", `[2,3]`},
 		{"no nodes left", "", "def f(h: Optional[ListNode]) -> Optional[ListNode]: return h.next", "[1]\n", `[]`},
 		{"starter's annotations", "def f(ts: List[TreeNode]) -> TreeNode:", "def f(ts): return ts[1].right", "[[],[1,null,2,null,3]]\n", `[2,null,3]`},
+		{"misprinted starter", "def f(t: Tree) -> int:", "def f(t: TreeNode): return t.val", "[4]\n", `4`},
 		{"in place", "def f(a: List[int]) -> None:", "def f(a): a.sort()", "[2,1]\n", `[1,2]`},
 		{"deep", "", "@cache\ndef f(n): return n and 1 + f(n - 1)", "100000\n", `100000`},
 		{"preamble", "", "def f(n): return twice(n)", "4\n", `8`},

@@ -168,8 +168,10 @@ def timed(function: "Any", arguments: "list[object]", limit: float) -> "tuple[ob
 
 def call(function: "Any", text: str, namespace: "dict[str, Any]", settings: "dict[str, Any]") -> "tuple[object, int]":
     parameters, returns = own_annotations(function)
-    if any(settings["parameters"]) or settings["returns"]:
-        parameters, returns = settings["parameters"], settings["returns"]
+    for i, stated in enumerate(settings["parameters"]):
+        if i >= len(parameters) or "ListNode" in stated or "TreeNode" in stated:  # Starter code has its misprints.
+            parameters[i : i + 1] = [stated]
+    returns = settings["returns"] or returns
     arguments = [decode(line) for line in text.split("\n") if line.strip()]
     for i, annotation in enumerate(parameters[: len(arguments)]):
         arguments[i] = with_nodes(arguments[i], annotation, namespace)
