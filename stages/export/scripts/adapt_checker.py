@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""An ICPC output validator that asks the script in checker.txt, which takes INPUT EXPECTED ACTUAL and prints a score."""
+"""An ICPC output validator that asks checker.txt, a script that takes INPUT EXPECTED ACTUAL and prints a score."""
 
 import subprocess
 import sys

@@ -6,9 +6,10 @@ import math
 import re
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, Callable, Iterator
+from typing import Any, Callable
 
 
 class InvalidError(Exception):
