@@ -18,7 +18,7 @@ PACKAGES = RUNS / "verify-packages"
 # Small inputs and few solutions keep it cheap; a package's soundness depends on neither.
 CHEAP = ["--tests", "2", "--max-input-bytes", "100KB", "--max-candidates", "1", "--max-official-tests", "3"]
 # A package that export itself set apart for want of a checker fails right submissions.
-WANTS_CHECKER = re.compile(r"submission .* got WA")
+WANTS_CHECKER = re.compile(r"accepted/.* got WA")
 
 
 def errors(package: Path) -> list[str]:

@@ -9,7 +9,7 @@ import (
 func exportCommand() *cobra.Command {
 	var config export.Config
 	cmd := &cobra.Command{
-		Use:     "export DIR --format codecontests|package|files --to PATH",
+		Use:     "export DIR --format codecontests|package|files|source --to PATH",
 		Short:   "Write a run's valid tests with their expected outputs",
 		Example: "  stab export runs/demo --format files --to demo-tests",
 		Args:    cobra.ExactArgs(1),
@@ -23,7 +23,7 @@ func exportCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&config.Format, "format", "", "the `layout`: codecontests, package or files")
+	flags.StringVar(&config.Format, "format", "", "the `layout`: codecontests, package, files, or source for the dataset's own schema")
 	flags.StringVar(&config.To, "to", "", "the `path` to write, which must be new or an empty folder")
 	flags.BoolVar(&config.Unchecked, "unchecked", false, "take unchecked tests as well as valid ones")
 	flags.BoolVar(&config.Killing, "killing", false, "take only the tests that killed a slow program")

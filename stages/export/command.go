@@ -52,19 +52,37 @@ func Run(ctx context.Context, c Config) (tests, problems int, err error) {
 		return 0, 0, err
 	}
 	defer func() { err = errors.Join(err, writer.Close()) }()
-	for p, err := range split.Problems(ctx, dataset.Everything) {
-		if err != nil {
-			return 0, 0, err
+	walk := walkProblems
+	if rows, ok := writer.layout.(*sourceLayout); ok {
+		walk = rows.walk
+	}
+	err = walk(ctx, split, func(p dataset.Problem) (bool, error) {
+		if !x.loaded.Has(p.ID) {
+			return false, nil
 		}
 		written, err := x.add(writer, stages.WithStatedLimits(p))
 		if err != nil {
-			return 0, 0, fmt.Errorf("problem %s: %w", p.ID, err)
+			return false, fmt.Errorf("problem %s: %w", p.ID, err)
 		}
-		if written > 0 {
-			tests, problems = tests+written, problems+1
-		}
+		tests, problems = tests+written, problems+min(written, 1)
+		return true, nil
+	})
+	if err != nil {
+		return 0, 0, err
 	}
 	return tests, problems, writer.Commit()
+}
+
+func walkProblems(ctx context.Context, split *dataset.Split, add func(dataset.Problem) (bool, error)) error {
+	for p, err := range split.Problems(ctx, dataset.Everything) {
+		if err == nil {
+			_, err = add(p)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 type exporter struct {
@@ -112,9 +130,6 @@ func (x *exporter) lacks(ids []string) ([]string, error) {
 }
 
 func (x *exporter) add(writer *Writer, p dataset.Problem) (tests int, err error) {
-	if !x.loaded.Has(p.ID) {
-		return 0, nil
-	}
 	reading, err := x.earlier.Reading(p.ID)
 	if err != nil && !engine.IsProblemFault(err) {
 		return 0, err

@@ -25,15 +25,17 @@ const (
 	Package Format = "package"
 	// Files is a folder of inputs, answers and generators for each problem.
 	Files Format = "files"
+	// Source is the dataset's own rows as JSON Lines, with the tests added. Only Run can write it.
+	Source Format = "source"
 )
 
 // ParseFormat returns the format with the given name.
 func ParseFormat(name string) (Format, error) {
 	switch format := Format(name); format {
-	case CodeContests, Package, Files:
+	case CodeContests, Package, Files, Source:
 		return format, nil
 	}
-	return "", fmt.Errorf("unknown format %q; choose from: %s, %s, %s", name, CodeContests, Package, Files)
+	return "", fmt.Errorf("unknown format %q; choose from: %s, %s, %s, %s", name, CodeContests, Package, Files, Source)
 }
 
 // Problem is a problem and the tests to export for it.
@@ -92,12 +94,12 @@ type Writer struct {
 }
 
 // New starts an export to target, which must not exist or be an empty folder. The target is
-// a folder, unless the format is CodeContests and its name ends in ".parquet". Call Close when done.
+// a folder, unless its name ends in ".parquet" for CodeContests or ".jsonl" for Source. Call Close when done.
 func New(format Format, target string) (*Writer, error) {
 	if _, err := ParseFormat(string(format)); err != nil {
 		return nil, err
 	}
-	oneFile := format == CodeContests && strings.HasSuffix(target, ".parquet")
+	oneFile := format == CodeContests && strings.HasSuffix(target, ".parquet") || format == Source && strings.HasSuffix(target, ".jsonl")
 	d, err := newDraft(target, oneFile)
 	if err != nil {
 		return nil, err
@@ -108,6 +110,8 @@ func New(format Format, target string) (*Writer, error) {
 		w.layout = &parquetLayout{path: d.path, oneFile: oneFile}
 	case Package:
 		w.layout = &packageLayout{folder: folder{root: d.path}, names: names{}}
+	case Source:
+		w.layout = &sourceLayout{path: d.path, oneFile: oneFile}
 	case Files:
 		w.layout = &filesLayout{folder: folder{root: d.path}, names: names{}}
 	}

@@ -44,6 +44,9 @@ func (l *parquetLayout) add(p Problem) (Outcome, error) {
 	if outcome.Tests > 0 && p.manyAnswers() {
 		outcome.note("several answers are right, and each output is only one of them")
 	}
+	if outcome.Tests > 0 && p.CallBased() {
+		outcome.note("this schema cannot say that the tests call a function; --format source can")
+	}
 	p.Tests = tests
 	if _, err := l.writer.Write([]cardRow{newCardRow(p.Problem)}); err != nil {
 		return Outcome{}, err
