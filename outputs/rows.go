@@ -53,7 +53,7 @@ type Format struct {
 type Boundary struct {
 	ProblemID string `parquet:"problem_id" doc:"The problem."`
 	Boundary  int64  `parquet:"boundary" doc:"0 for the largest data, then the others."`
-	Name      string `parquet:"name" doc:"largest, most_cases, square, wide, tall, half or as_examples."`
+	Name      string `parquet:"name" doc:"largest, most_cases, square, wide, tall, half, modest or as_examples."`
 	Variable  string `parquet:"variable" doc:"The statement's name; len_s for the length of s. Empty if the boundary sets nothing."`
 	Field     string `parquet:"field" doc:"The same as the format tree names it, where a second t is t'."`
 	Value     *int64 `parquet:"value" doc:"Its value; null beyond 64 bits."`

@@ -18,6 +18,7 @@ import (
 	"stab/stages"
 	"stab/stages/ablate"
 	"stab/stages/internal/llm"
+	"stab/stages/internal/llm/llmtest"
 	"stab/stages/internal/runtest"
 )
 
@@ -132,6 +133,22 @@ func modelConfig(t *testing.T, key string) (stages.Config, *atomic.Int32) {
 	c := runtest.Config(t, outputs.StageGenerate)
 	c.Model, c.BaseURL, c.Limit, c.Tests, c.Repairs, c.MaxInputBytes = "scripted", server.URL+"/v1", 2, 1, 1, 10<<10
 	return c, &calls
+}
+
+func TestOverwriteMakesFailedCallsAgain(t *testing.T) {
+	server := llmtest.Script(t, llmtest.Error(http.StatusBadRequest, "no"), llmtest.Error(http.StatusBadRequest, "no"), llmtest.Chat("def generate():\n    return '1'\n"))
+	c := runtest.Config(t, outputs.StageSynthesize)
+	c.Model, c.BaseURL, c.Limit, c.Repairs = "scripted", server.URL, 1, 0
+	for _, step := range []struct {
+		overwrite bool
+		want      string
+	}{{false, "error"}, {false, "error"}, {true, "flawed"}} {
+		c.Overwrite = step.overwrite
+		runtest.Must(t, stages.Run(t.Context(), c))
+		if calls := runtest.Rows(t, outputs.LLMCalls, c.Out); len(calls) != 1 || calls[0].Outcome != step.want {
+			t.Fatalf("with overwrite %v the calls are %+v, want one that is %s", step.overwrite, calls, step.want)
+		}
+	}
 }
 
 func TestRemovedModulesLeaveNoTraceInPrompts(t *testing.T) {

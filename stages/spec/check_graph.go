@@ -80,7 +80,7 @@ func (g *graphCheck) edge() error {
 		return g.badEdge("is a loop")
 	}
 	isForest := g.Acyclic && !g.Directed
-	if !g.forest.join(u, v) && isForest {
+	if (g.Connected || isForest) && !g.forest.join(u, v) && isForest {
 		return g.badEdge("closes a cycle")
 	}
 	if g.Bipartite && !g.separate(u, v) {

@@ -13,11 +13,11 @@ func grown[T any](s []T, i int) []T {
 
 // valueSet holds integers and tuples of tokens.
 type valueSet struct {
-	// bits holds the integers from 0 to below limit; used lists its words that are not zero.
+	// bits holds the integers from 0 to limit; used lists its words that are not zero.
 	bits   []uint64
 	limit  int64
 	used   []int32
-	sparse map[int64]struct{}
+	sparse integerSet
 	texts  map[string]struct{}
 	key    []byte
 }
@@ -26,12 +26,12 @@ func (s *valueSet) reset(inputSize int) {
 	for _, word := range s.used {
 		s.bits[word] = 0
 	}
-	s.limit, s.used, s.sparse, s.texts = 8*int64(min(inputSize, 1<<27)), s.used[:0], nil, nil
+	s.limit, s.used, s.sparse, s.texts = 8*int64(min(inputSize, 1<<27)), s.used[:0], integerSet{}, nil
 }
 
 // add reports whether the set had the value already.
 func (s *valueSet) add(value int64) (seen bool) {
-	if 0 <= value && value < s.limit {
+	if 0 <= value && value <= s.limit {
 		word, bit := int(value/64), uint64(1)<<(value%64)
 		s.bits = grown(s.bits, word)
 		before := s.bits[word]
@@ -41,12 +41,7 @@ func (s *valueSet) add(value int64) (seen bool) {
 		s.bits[word] |= bit
 		return before&bit != 0
 	}
-	if s.sparse == nil {
-		s.sparse = map[int64]struct{}{}
-	}
-	before := len(s.sparse)
-	s.sparse[value] = struct{}{}
-	return len(s.sparse) == before
+	return s.sparse.add(value)
 }
 
 func pack(a, b int32) int64 { return int64(a)<<32 | int64(uint32(b)) }
