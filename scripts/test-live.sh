@@ -1,6 +1,10 @@
 #!/usr/bin/env bash
-# Tests retrieval and synthesis against real llama.cpp servers on loopback. See docs/models.md.
+# Tests retrieval and synthesis against real llama.cpp servers on loopback.
 # usage: scripts/test-live.sh [embed] [chat]
+#   STAB_LIVE_CHAT_MODEL, STAB_LIVE_EMBED_MODEL  a GGUF file to use instead
+#   STAB_LIVE_TRAIN, STAB_LIVE_BYTES             how many train problems to sample, and bytes of each to keep
+#   STAB_LIVE_PROBLEMS, STAB_LIVE_TOKENS         demo problems (2), and tokens in a reply (600)
+#   STAB_LIVE_THREADS                            the server's threads (all cores)
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -13,6 +13,7 @@ import (
 	"stab/stages/call"
 	"stab/stages/internal/engine"
 	"stab/stages/internal/overrides"
+	"stab/stages/internal/results"
 	"stab/stages/parse"
 	"stab/stages/spec"
 )
@@ -82,7 +83,7 @@ func (p *Pipeline) setUpParse(ctx context.Context) (engine.Work, error) {
 			call.ProblemID = problem.ID
 			outputs.LLMCalls.Add(rows, *call)
 		}
-		addReading(rows, problem.ID, reading)
+		results.AddReading(rows, problem.ID, reading)
 		return err
 	}
 	return engine.Work{
@@ -105,19 +106,4 @@ func (p *Pipeline) warnOfUnused(ctx context.Context, corrections overrides.Set) 
 		p.Say("warning: %s is not used: the run has no problem %s", corrections[id].Path, id)
 	}
 	return err
-}
-
-func addReading(rows *outputs.Batch, id string, reading parse.Result) {
-	s, task := reading.Spec, reading.Task
-	outputs.Formats.Add(rows, outputs.Format{
-		ProblemID: id, Status: string(s.Status), Tree: outputs.Nullable(spec.FormatText(s.Format)),
-		Unread: s.Unread, Notes: s.Notes, Spec: s.String(),
-		Interactive: task.Interactive, FileIO: task.FileIO, ManyAnswers: task.ManyAnswers, AnyOrder: task.AnyOrder, Tolerance: outputs.Nullable(task.Tolerance),
-	})
-	for _, rule := range s.Rules {
-		outputs.Constraints.Add(rows, outputs.Constraint{ProblemID: id, Kind: rule.Constraint.Kind(), Text: rule.Constraint.String(), Source: rule.Source})
-	}
-	for i, example := range reading.Examples {
-		outputs.Examples.Add(rows, outputs.Example{ProblemID: id, Index: int64(i), Input: example.Input, Output: example.Output})
-	}
 }

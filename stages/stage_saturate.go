@@ -71,27 +71,7 @@ func (p *Pipeline) saturateTask(ctx context.Context, earlier *results.Results, p
 	}
 	boundaries, err := p.Saturate(ctx, reading)
 	for _, b := range boundaries {
-		addBoundary(rows, problem.ID, b)
+		results.AddBoundary(rows, problem.ID, b)
 	}
 	return err
-}
-
-func addBoundary(rows *outputs.Batch, id string, b spec.Boundary) {
-	row := outputs.Boundary{ProblemID: id, Boundary: int64(b.Index), Name: b.Name, Solver: b.Solver, Capped: b.Capped}
-	if len(b.Values) == 0 {
-		outputs.Boundaries.Add(rows, row)
-	}
-	for _, setting := range b.Values {
-		row.Field, row.Variable = setting.Variable, setting.Variable
-		// A mark that only tells a variable from its namesake goes, unless the two would then clash.
-		plain := strings.TrimRight(setting.Variable, "'")
-		if _, taken := b.Value(plain); !taken {
-			row.Variable = plain
-		}
-		row.Value, row.ValueText = nil, spec.Digits(setting.Value)
-		if setting.Value.IsInt64() {
-			row.Value = new(setting.Value.Int64())
-		}
-		outputs.Boundaries.Add(rows, row)
-	}
 }

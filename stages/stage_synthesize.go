@@ -182,7 +182,7 @@ func (p *Pipeline) synthesizeTask(ctx context.Context, earlier *results.Results,
 		return err
 	}
 	result, err := p.Synthesize(ctx, inputs, set)
-	addSynthesis(rows, problem.ID, result)
+	results.AddSynthesis(rows, problem.ID, result)
 	return err
 }
 
@@ -202,29 +202,4 @@ func (p *Pipeline) checkLibrary(ctx context.Context, library *synthesize.Library
 		p.Say("warning: --generators: %d of its %d ids, such as %q, are not problems of this run", len(unused), len(ids), some)
 	}
 	return nil
-}
-
-func addSynthesis(rows *outputs.Batch, id string, result synthesize.Result) {
-	if result.Specification != "" || len(result.MissingControls) > 0 {
-		outputs.Specifications.Add(rows, outputs.Specification{
-			ProblemID: id, Specification: result.Specification, MissingControls: result.MissingControls,
-		})
-	}
-	for _, g := range result.Generators {
-		row := outputs.Generator{
-			ProblemID: id, TestID: g.TestID, Kind: string(g.Kind), Source: g.Source, Synthesizer: string(g.Synthesizer),
-			Construction: outputs.Nullable(g.Construction), Scenario: outputs.Nullable(g.Scenario),
-		}
-		if g.Boundary != synthesize.NoBoundary {
-			row.Boundary = new(int64(g.Boundary))
-		}
-		outputs.Generators.Add(rows, row)
-	}
-	for _, call := range result.Calls {
-		outputs.LLMCalls.Add(rows, outputs.LLMCall{
-			ProblemID: id, Model: call.Model, Attempt: int64(call.Attempt), Prompt: call.Prompt, Reply: call.Reply,
-			PromptTokens: call.PromptTokens, CompletionTokens: call.CompletionTokens, LatencyMs: outputs.Milliseconds(call.Latency),
-			Cached: call.Cached, Outcome: string(call.Outcome), Detail: outputs.Nullable(call.Detail), Requests: int64(call.Requests),
-		})
-	}
 }

@@ -1,4 +1,4 @@
-// Package results reads what earlier stages wrote about a problem, and turns the rows back into values.
+// Package results turns what stages found about a problem into rows, and the rows back into values.
 package results
 
 import (
