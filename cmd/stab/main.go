@@ -38,7 +38,9 @@ func stopSignals() []os.Signal {
 }
 
 func execute() int {
-	defer raiseHeapFloor()()
+	if len(os.Args) < 2 || os.Args[1] != "grade" { // Grading waits for its programs, and would only fill the room.
+		defer raiseHeapFloor()()
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // A second Ctrl-C ends the program at once.

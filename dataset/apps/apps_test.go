@@ -62,7 +62,7 @@ func TestAnyTextSurvives(t *testing.T) {
 		}
 		tests, err := apps.DecodeTests(`{"inputs": ` + string(list) + `, "outputs": ` + string(list) + `}`)
 		if err != nil || !slices.EqualFunc(tests.Cases, texts, func(c apps.Case, text string) bool { return c == apps.Case{text, text} }) {
-			t.Errorf("tests %q, %v", tests, err)
+			t.Errorf("tests %+v, %v", tests, err)
 		}
 	})
 }

@@ -37,7 +37,7 @@ func Like(value, example string) string {
 }
 
 func like(value, example string) string {
-	if !strings.HasPrefix(value, "[") || example == "" || !strings.Contains("[({", example[:1]) {
+	if !strings.HasPrefix(value, "[") || example == "" || !strings.ContainsAny(example[:1], "[({") {
 		return value
 	}
 	items, _ := Split(value[1:])

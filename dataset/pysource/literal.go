@@ -27,7 +27,7 @@ func JSON(literal string) (string, error) {
 	var out []byte
 	for rest := strings.TrimSpace(literal); rest != ""; {
 		word := rest[:1]
-		if !strings.Contains("[],", word) { // These are most of a large literal.
+		if !strings.ContainsAny(word, "[],") { // These are most of a large literal.
 			word = token.FindString(rest)
 		}
 		switch {
@@ -47,7 +47,7 @@ func JSON(literal string) (string, error) {
 		case constants[word] != "":
 			out = append(out, constants[word]...)
 		default:
-			if len(out) > 0 && !strings.Contains(",:[]{}", word) && !strings.ContainsRune("[{,:", rune(out[len(out)-1])) {
+			if len(out) > 0 && !strings.ContainsAny(word, ",:[]{}") && !strings.ContainsRune("[{,:", rune(out[len(out)-1])) {
 				return "", fmt.Errorf("%.40q is not a literal", literal)
 			}
 			out = append(out, standardNumber(word)...)

@@ -1,8 +1,10 @@
 package grade
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"regexp"
 	"strings"
 
 	"stab/dataset"
@@ -79,6 +81,9 @@ func (j judge) official(ctx context.Context, row *outputs.GradedTest, t dataset.
 			rule, difference = accepts(plainWant, got)
 		}
 	}
+	if rule == "" && !j.compareOnly && len(bytes.TrimSpace(got)) == 0 && j.explainsEmptyOutput(t) {
+		rule = ruleEmptyExample
+	}
 	if j.CallBased() {
 		if got = untagged(got); t.Unanswered {
 			plainWant = untagged(want)
@@ -122,6 +127,18 @@ func (j judge) settle(ctx context.Context, row *outputs.GradedTest, rule, differ
 		row.Verdict, row.Reason = verdict, &difference
 	}
 	return nil
+}
+
+const ruleEmptyExample = "empty_example"
+
+var emptyOutput = regexp.MustCompile(`(?i)output[ \d:#]*(?:\r?\n[ \t]*){3,}$`)
+
+// explainsEmptyOutput finds an example whose output is empty in the statement, and was scraped as the sentences that follow it.
+func (j judge) explainsEmptyOutput(t dataset.Test) bool {
+	text := strings.TrimSpace(t.Output)
+	before, _, shown := strings.Cut(j.Statement, text)
+	isProse := strings.HasSuffix(text, ".") && strings.Count(text, " ") > 2
+	return t.Kind == dataset.Public && shown && isProse && emptyOutput.MatchString(before)
 }
 
 // breaksStatement is in the reason of a failure on a test that the statement does not allow.

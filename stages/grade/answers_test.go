@@ -40,6 +40,16 @@ func TestEachDatasetHasItsOwnRules(t *testing.T) {
 	}
 }
 
+func TestAnExplanationIsNoOutput(t *testing.T) {
+	test := dataset.Test{Kind: dataset.Public, Output: "Here nothing is left over.\n"}
+	for heading, want := range map[string]string{"Output 1\n\n\n": "ok", "Output 1\n\n": "wrong_answer"} {
+		p, row := Problem{Problem: dataset.Problem{Statement: heading + test.Output}}, outputs.GradedTest{Verdict: outputs.VerdictOK}
+		if err := (Grader{}).judgeOf(p).official(t.Context(), &row, test, []byte("\n")); err != nil || row.Verdict != want {
+			t.Errorf("%q: got %s, %v", heading, row.Verdict, err)
+		}
+	}
+}
+
 func TestTheReferenceAnswersAndBodiesAreCompleted(t *testing.T) {
 	p := Problem{Problem: dataset.Problem{
 		Benchmark: dataset.HumanEval, Function: "f", StarterCode: "def f(a):\n",
