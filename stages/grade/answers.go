@@ -136,7 +136,8 @@ var emptyOutput = regexp.MustCompile(`(?i)output[ \d:#]*(?:\r?\n[ \t]*){3,}$`)
 // explainsEmptyOutput finds an example whose output is empty in the statement, and was scraped as the sentences that follow it.
 func (j judge) explainsEmptyOutput(t dataset.Test) bool {
 	text := strings.TrimSpace(t.Output)
-	before, _, shown := strings.Cut(j.Statement, text)
+	first, _, _ := strings.Cut(text, "\n") // The statement may have other line ends.
+	before, _, shown := strings.Cut(j.Statement, strings.TrimSpace(first))
 	isProse := strings.HasSuffix(text, ".") && strings.Count(text, " ") > 2
 	return t.Kind == dataset.Public && shown && isProse && emptyOutput.MatchString(before)
 }
