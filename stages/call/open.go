@@ -2,6 +2,7 @@ package call
 
 import (
 	"slices"
+	"strings"
 
 	"stab/stages/spec"
 )
@@ -104,6 +105,16 @@ func (r *reader) hasAlphabet(field string) bool {
 	})
 }
 
+const noLimit = "No limit on the length of "
+
+// OpenSize returns the note on a length that a function's statement does not limit, or "".
+func OpenSize(s spec.Spec) string {
+	if i := slices.IndexFunc(s.Unread, func(note string) bool { return strings.HasPrefix(note, noLimit) }); i >= 0 && s.IsCall() {
+		return s.Unread[i]
+	}
+	return ""
+}
+
 // reportOpen counts every missing limit as unread, since tests then rest on a default.
 func (r *reader) reportOpen() {
 	below, above := r.bounded()
@@ -111,7 +122,7 @@ func (r *reader) reportOpen() {
 		for level := range a.levels() {
 			size := r.size(a, level)
 			if !above.holds(size, spec.Min) && (level != a.depth || !above[spec.Ref{Name: a.fields[0], Aspect: spec.Len}]) {
-				r.leaveUnread("No limit on the length of " + a.name + "[i][j]"[:3*level] + " was found, so a default is used.")
+				r.leaveUnread(noLimit + a.name + "[i][j]"[:3*level] + " was found, so a default is used.")
 			}
 		}
 		for _, field := range a.fields {

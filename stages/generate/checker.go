@@ -6,6 +6,7 @@ import (
 
 	"stab/dataset"
 	"stab/outputs"
+	"stab/stages/call"
 	"stab/stages/internal/validators"
 	"stab/stages/spec"
 )
@@ -17,12 +18,17 @@ type Checker struct {
 	Validators *validators.Set
 	// Doubt is set when a test by the problem's own authors breaks the reading. Nothing is then claimed by that.
 	Doubt string
+	// openSize is set where a dataset's validator checks a function's types, and nobody has said how large an input may be.
+	openSize string
 }
 
 // NewChecker also tries the reading on those of the problem's tests that its authors wrote.
 func NewChecker(rules spec.Spec, set *validators.Set, p dataset.Problem) (Checker, error) {
 	reading, err := spec.NewValidator(rules)
 	c := Checker{Reading: reading, Validators: set}
+	if len(p.Validators) > 0 {
+		c.openSize = call.OpenSize(rules)
+	}
 	if err != nil || !p.JuryTests || rules.Status == spec.Unknown {
 		return c, err
 	}
@@ -46,6 +52,9 @@ func (c Checker) judge(ctx context.Context, input []byte, verdict spec.Verdict) 
 		verdict = spec.Verdict{Validity: spec.Unchecked, Reason: c.Doubt}
 	}
 	verdict, decided, err := c.Validators.Judge(ctx, input, verdict)
+	if verdict.Validity == spec.Valid && c.openSize != "" {
+		return spec.Verdict{Validity: spec.Unchecked, Reason: "not understood: " + c.openSize}, outputs.ByStatement, err
+	}
 	if decided {
 		return verdict, outputs.ByValidator, err
 	}

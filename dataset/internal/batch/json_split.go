@@ -55,6 +55,16 @@ func splitJSON(source io.Reader, lenient bool) iter.Seq2[jsonRow, error] {
 func splitLines(text io.Reader, limit int, yield func(jsonRow) bool) error {
 	lines, line := bufio.NewScanner(text), 1
 	lines.Buffer(nil, limit)
+	// The scanner offers a long line again after every read, so its start is not searched twice.
+	searched := 0
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	})
 	// After an error, the scanner gives what it has of a line.
 	for ; lines.Scan() && lines.Err() == nil; line++ {
 		if object := bytes.Trim(lines.Bytes(), " \t,"); len(object) > 0 {
