@@ -28,7 +28,7 @@ func TestDeletedRowsAreMadeAgain(t *testing.T) {
 		var said strings.Builder
 		c.Progress = &said
 		runtest.Must(t, stages.Run(t.Context(), c))
-		if !strings.Contains(said.String(), lost+" has lost rows: redoing "+redone+"\n") {
+		if !strings.Contains(said.String(), lost+" has lost rows or a damaged part: redoing "+redone+"\n") {
 			t.Errorf("without %s it said:\n%s", lost, &said)
 		}
 		if got := len(runtest.Rows(t, outputs.Boundaries, c.Out)); got != want || want == 0 {

@@ -35,6 +35,7 @@ var predicates = []predicate{
 	{whole(`does not have (?:any )?leading zero(?:e?s)?(?:,? except (?:for )?(?:the )?(?:number )?(?:zero|0|"0") itself)?`), having(spec.NoLeadingZero)},
 	{whole(`is a palindrome`), having(spec.Palindrome)},
 	{whole(`is a (?:valid|balanced) parenthes[ie]s (?:string|sequence)`), having(spec.Balanced)},
+	{whole(`(?:consists of|has) (exactly|at least|at most) (one|two|three) '(.)'(?: characters?)?`), (*reader).counted},
 	{whole(singleSpaced), func(*reader, subject, []string) bool { return true }},
 	{whole(`is (?:equal to )?(?:either |one of )?((?:-?\d+|'[^']*'|"[^"]*")(?:(?:,|,? or|,? and) (?:-?\d+|'[^']*'|"[^"]*"))*)`), (*reader).oneOf},
 	{whole(`(consists of|is) (.+)`), (*reader).characters},
@@ -189,6 +190,17 @@ func (r *reader) rearranged(s subject, groups []string) bool {
 func (r *reader) searchTree(s subject, _ []string) bool {
 	return every(s.terms, func(t term) bool {
 		return t.isTree && r.add(spec.Compare{Left: spec.Ref{Name: t.fields[0], Aspect: spec.Prev}, Relation: spec.Less, Right: spec.Ref{Name: t.fields[0]}})
+	})
+}
+
+// counted reads "has exactly one '*'".
+func (r *reader) counted(s subject, groups []string) bool {
+	number := spec.Integer(int64(slices.Index([]string{"", "one", "two", "three"}, groups[1])))
+	return r.onColumns(s.terms, func(field string) spec.Constraint {
+		count := spec.Ref{Name: field, Aspect: spec.Count, Text: groups[2]}
+		return map[string]spec.Constraint{
+			"exactly": equal(count, number), "at least": between(number, count, nil)[0], "at most": between(nil, count, number)[1],
+		}[groups[0]]
 	})
 }
 

@@ -23,8 +23,10 @@ var (
 	// describing sentences say what the input is; the others define, instruct or ask.
 	describing = regexp.MustCompile(`(?i)\bgiven\b|^(there (is|are|exists?)|you (are also|have|receive)|we have|suppose)\b`)
 	// generalising ones do so too, unless they define a word or say what has to happen.
-	generalising = regexp.MustCompile(`(?i)^(all|each|every|no two|at least|both|the (input|given|array|tree|graph|list|matrix|grid|string|values|elements))\b`)
-	prescribing  = regexp.MustCompile(`\b(is (called|considered|defined|said)|if|must|should|may|can|will|has to|sub(array|string|sequence|tree)s?)\b`)
+	generalising = regexp.MustCompile(`(?i)^(all|each|every|no|at least|both|it|its|they|their|the (input|given|array|tree|graph|list|matrix|grid|string|values|elements|integers|numbers|words))\b`)
+	// aside opens a remark, which may be of any kind.
+	aside       = regexp.MustCompile(`(?i)^(note( that|:)|notice that|also|additionally|moreover|furthermore|here),? `)
+	prescribing = regexp.MustCompile(`\b(is (called|considered|defined|said)|if|must|should|may|can|will|has to|sub(array|string|sequence|tree)s?)\b`)
 	// imperative is what follows the data in "Given an array, sort it".
 	imperative  = regexp.MustCompile(`, (?:repeatedly |please )?([a-z]+) (?:the|a|an|all|it|its|each|every|them|\w+ (?:such|into|so))\b`)
 	linking     = words(`and|or|where|which|with|in|of|for|such|but|as|is|are|when|plus|\w+ing|\w+ed|all|each|both|however|except`)
@@ -38,15 +40,30 @@ var (
 
 // declarations splits the story's describing sentences, and the items of a list that one of them opens.
 func (r *reader) declarations() (all []declaration) {
-	listed, strict := false, false
+	// opening holds until the first sentence that is no description. Until then, what must be is demanded of the input.
+	listed, strict, opening := false, false, true
+	unnamed := slices.Clone(r.arguments)
 	for _, sentence := range r.text.story {
-		described := withoutInstruction(sentence)
-		listed = listed && described == sentence
-		first, _, _ := strings.Cut(described, " ")
-		general := (generalising.MatchString(described) || r.argument(first) != nil) && !prescribing.MatchString(described)
+		bare := aside.ReplaceAllString(sentence, "")
+		described := withoutInstruction(bare)
+		listed = listed && described == bare
+		subject := strings.Fields(described + " . .")[:2]
+		general := generalising.MatchString(described) || r.argument(subject[0]) != nil || typeNoun.MatchString(subject[0]) && r.argument(subject[1]) != nil
+		if opening {
+			general = general || strings.HasPrefix(described, "The ") && len(r.namedIn(described)) > 0
+		}
+		// After the opening, a pronoun stands for something that the story has defined.
+		general = general && (opening || !pronoun.MatchString(subject[0])) && (!prescribing.MatchString(described) || opening && demanding.MatchString(described))
+		if name := introduced.FindStringSubmatch(bare); name != nil && slices.Contains(unnamed, r.argument(name[1])) && !describing.MatchString(described) {
+			described, general = name[0]+ofValues.FindString(bare[strings.Index(bare, name[0])+len(name[0]):]), true
+		}
+		named := r.namedIn(bare)
+		unnamed = slices.DeleteFunc(unnamed, func(a *argument) bool { return slices.Contains(named, a) })
 		if !listed && !general && !describing.MatchString(described) {
+			opening = false
 			continue
 		}
+		opening = opening && described == bare && !strings.HasSuffix(bare, ":")
 		if strict = strict && listed; strict {
 			all = append(all, declaration{sentence: sentence, isProperty: true})
 			continue
@@ -78,6 +95,15 @@ func withoutInstruction(sentence string) string {
 	}
 	return sentence
 }
+
+var (
+	pronoun   = words(`it|its|they|their`)
+	typeNoun  = words(`array|string|list|matrix|integer`)
+	demanding = regexp.MustCompile(`^(?:(?:All|Each|Every|The|the) ){1,2}` + nouns + ` (?:(?:of|in) \w+ )?must be `)
+	// introduced is an argument that an instruction brings in, as in "return the sum of a sorted array nums".
+	introduced = regexp.MustCompile(`\ban? (?:[\w-]+ ){0,3}(?:array|string|list|matrix|grid) (\w+)`)
+	ofValues   = regexp.MustCompile(`^ (?:of|with) (?:[\w-]+ ){1,3}\w+`)
+)
 
 var properties = regexp.MustCompile(`(?i)\bgiven\b.*\b(properties|property|conditions|such that):$`)
 
@@ -119,7 +145,7 @@ var qualities = []quality{
 	{words(`sorted (?:[\w-]+ ){0,4}?in (?:an? )?` + direction + `(?: order)?`), isCollection, (*reader).ordered, hasOrder},
 	{words(direction), isCollection, (*reader).ordered, hasOrder},
 	{words(`sorted()()()`), isCollection, (*reader).ordered, hasOrder},
-	{words(`distinct|unique|without duplicates|no duplicates`), isCollection, (*reader).distinct, hasDistinct},
+	{words(`(?:distinct|unique|(?:without|no) (?:duplicates?|repeat\w+)|different (?:integers|numbers|values|elements|strings))`), isCollection, (*reader).distinct, hasDistinct},
 	{words(`permutation`), isCollection, (*reader).distinct, hasDistinct},
 	{words(`anagrams?()`), isCollection, (*reader).rearranged, hasKind("rearranges")},
 	{words(`(even|odd)[ -](?:length|size)`), isCollection, (*reader).parityOfLength, hasRemainder},
@@ -133,7 +159,7 @@ var qualities = []quality{
 	{pattern: words(`acyclic|DAG`), stated: graphThat(func(g *spec.Graph) { g.Acyclic = true })},
 	{words(`prime (?:integers|numbers)`), isNumbers, having(spec.Prime), hasKind(string(spec.Prime))},
 	{pattern: words(`\w+ is (?:even|odd|a multiple of \w+|divisible by \w+)`), stated: hasRemainder},
-	{pattern: words(`valid|balanced|well-formed|(?:non-?|not )overlap\w*|disjoint|subset of|exactly|except|at most (?:one|once|two|twice)|at least (?:one|once|two|twice)|no two|twice|only one|` +
+	{pattern: words(`valid|balanced|well-formed|(?:non-?|not )overlap\w*|disjoint|subset of|more than once|by (?:\w+ )?shuffling|^(?:\w+ ){1,2}is generated by|exactly|except|at most (?:one|once|two|twice)|at least (?:one|once|two|twice)|no two|twice|only one|` +
 		`rotated (?:at|between|by)|mountain array|palindrom\w+|primes?|powers? of|bipartite|convex|forest|expression|encoded|formula|equation|format|formatted|in the form|order traversal|` +
 		`never|different from|all the integers|all integers|divisible|multiple of|(?:no|without|any) leading zero\w*|must be`)},
 }
@@ -145,6 +171,11 @@ func (r *reader) readStory(declarations []declaration) {
 			r.account(sentence, r.readLine)
 		}
 	}
+	for _, sentence := range r.text.story {
+		if isPermuted.MatchString(sentence) && !hasDistinct(r) {
+			r.account(sentence, r.readLine)
+		}
+	}
 	for _, d := range declarations {
 		if r.source = d.sentence; !promising.MatchString(d.sentence) && (d.isProperty || !r.readQualities(d)) && !r.readLine(d.sentence) {
 			r.leaveUnread(d.sentence)
@@ -152,6 +183,9 @@ func (r *reader) readStory(declarations []declaration) {
 		}
 	}
 }
+
+// isPermuted recognises a permutation that a sentence of its own attributes to something.
+var isPermuted = regexp.MustCompile(`^The [\w ]+ is (?:a|some) permutation of\b`)
 
 // aboutPlay recognises what is assumed of the players or the rules, and what follows from the constraints.
 var aboutPlay = words(`play optimally|can be (?:shown|proven|proved)|(?:under|for|with) the given constraints|infinite (?:number|supply)|Follow[- ]up`)

@@ -65,6 +65,7 @@ var plainWordings = wordings(
 	`^Each (character|letter|element|value) (?:occurs|appears) at most once in (\w+)$`, `The ${1}s of $2 is distinct`,
 	`^Each (\w+) \w+ is (distinct|unique)$`, `$1 is $2`,
 	` consists of words separated by (?:a )?single spaces?(?: with(?:out| no)(?: any)? leading or trailing spaces)?$`, ` is separated by a single space`,
+	`^(\w+) == (\w+\[i\]\[\d\]), (\w+) == (\w+\[i\]\[\d\])$`, `$1 == $2 and $3 == $4`,
 	` is (?:less|smaller) than or equal(?: to)? | is at most | (?:does )?not exceed `, ` <= `,
 	` is (?:greater|larger) than or equal(?: to)? | is at least `, ` >= `,
 	` is (?:less|smaller) than `, ` < `,

@@ -104,6 +104,9 @@ func (c *checking) conclude() error {
 		if !p.Behaves && f.verdict == ok && (c.answers.many || e.unjudged != "") && slices.Contains(permitted[e.Expected], wrongAnswer) {
 			p.Behaves, p.Detail = true, "its answers could not be judged"
 		}
+		if f.verdict == ok && e.unjudged != "" && e.Expected == "" {
+			p.Verdict = undecided
+		}
 		if f.on != nil {
 			p.CPUMs, p.Test = new(outputs.Milliseconds(e.slowest.cpu)), f.on.name
 			if f.on.generator != nil && f.on.kind != small {

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"unicode/utf8"
 
 	"stab/dataset"
 )
+
+var realNumber = regexp.MustCompile(`\d\.\d*[1-9]|\de-\d`)
 
 // sourceLayout only chooses each problem's tests, since the dataset knows how its rows are written.
 type sourceLayout struct {
@@ -29,15 +32,17 @@ func (l *sourceLayout) add(p Problem) (outcome Outcome, err error) {
 		switch err = errors.Join(inputErr, err); {
 		case err != nil:
 			return Outcome{}, fmt.Errorf("loading test %s: %w", test.ID, err)
+		case p.Checker == nil && p.manyAnswers():
+			outcome.note("test %s is left out: several answers are right, and the dataset's harness would accept only one", test.ID)
+		case p.Checker == nil && (p.Task.Tolerance > 0 || p.CallBased()) && realNumber.Match(answer):
+			outcome.note("test %s is left out: its answer has reals, and the dataset's harness may compare them exactly", test.ID)
 		case !utf8.Valid(input) || !utf8.Valid(answer):
 			outcome.note("test %s is left out: it is not UTF-8, as JSON must be", test.ID)
 		default:
 			l.chosen = append(l.chosen, dataset.Test{Input: string(input), Output: string(answer)})
 		}
 	}
-	if outcome.Tests = len(l.chosen); outcome.Tests > 0 && p.manyAnswers() {
-		outcome.note("several answers are right, and each output is only one of them")
-	}
+	outcome.Tests = len(l.chosen)
 	return outcome, nil
 }
 

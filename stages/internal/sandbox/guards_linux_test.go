@@ -185,8 +185,8 @@ for _ in range(int(sys.argv[1])): threading.Thread(target=time.sleep, args=[60])
 	})
 }
 
-// Inside the sandbox, Landlock's calls fail as they do on a kernel that lacks them.
-func TestOpenFailsWithoutLandlock(t *testing.T) {
+// Inside the sandbox, the calls that confine fail as they do on a kernel that lacks them.
+func TestOpenFailsWithoutConfinement(t *testing.T) {
 	if os.Getenv("STAB_TEST_INSIDE") != "" {
 		_, err := Open(Confined)
 		fmt.Println(err)
@@ -199,7 +199,7 @@ func TestOpenFailsWithoutLandlock(t *testing.T) {
 		Args: []string{self, "-test.run=^" + t.Name() + "$"}, Env: []string{"STAB_TEST_INSIDE=1", "GOMAXPROCS=2"},
 		Reserve: raceDetectorsMappings,
 	}, nil)
-	if !strings.Contains(got, "does not offer Landlock") || !strings.Contains(got, "--sandbox off") {
+	if !strings.Contains(got, "seccomp filters are not available") || !strings.Contains(got, "--sandbox off") {
 		t.Errorf("Open gave: %s", got)
 	}
 }
