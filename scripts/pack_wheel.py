@@ -36,7 +36,7 @@ def main(program: str, version: str, platform: str, folder: str) -> None:
     version = python_version(version)
     stem, tags = f"stab-{version}", PLATFORMS[platform]
     texts = {
-        "METADATA": f"Metadata-Version: 2.1\nName: stab\nVersion: {version}\nSummary: {SUMMARY}\nRequires-Python: >=3.9\n",
+        "METADATA": f"Metadata-Version: 2.1\nName: stab\nVersion: {version}\nSummary: {SUMMARY}\n",
         "WHEEL": "Wheel-Version: 1.0\nGenerator: stab\nRoot-Is-Purelib: false\n"
         + "".join(f"Tag: py3-none-{tag}\n" for tag in tags),
     }

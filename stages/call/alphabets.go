@@ -50,7 +50,7 @@ func alphabetOf(words string) (letters string, ok bool) {
 		case word == "ascii" || word == "printable":
 			letters += characterRange(' ', '~')
 		case slices.Contains(fillers, word) || token == "\x00":
-		case len(token) == 1 && strings.Contains(digits+"*#", token):
+		case len(token) == 1 && strings.ContainsAny(token, digits+"*#"):
 			letters, spelt = letters+token, true
 		default:
 			return "", false

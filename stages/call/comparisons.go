@@ -113,7 +113,7 @@ func (r *reader) resolve(c spec.Compare) (all []comparison, ok bool) {
 		if !isTerm {
 			continue
 		}
-		if terms[ref.Name] = t; t.running != "" && !(t.length && r.isUniform(t)) {
+		if terms[ref.Name] = t; t.running != "" && (!t.length || !r.isUniform(t)) {
 			if running != "" && running != t.running {
 				return nil, false
 			}
@@ -177,7 +177,7 @@ func (r *reader) fieldOf(t term, column int, summed bool, k *comparison) spec.Ex
 		}
 		return size
 	}
-	if t.isString() || !t.isValue() && !(summed && len(t.indices) == 0) {
+	if t.isString() || !t.isValue() && (!summed || len(t.indices) > 0) {
 		return nil
 	}
 	if columns == nil && t.depth == 1 && len(t.fields) == 1 && !t.isTree && (k.row == each || k.row == t.indices[0]) {

@@ -197,7 +197,8 @@ func (p *formulaParser) call(name string, args []spec.Expr) spec.Expr {
 		return spec.Ref{Name: ref.Name + ".length"}
 	}
 	unary, several := slices.Contains([]spec.Func{sum, spec.Abs, spec.Floor, spec.Ceil}, f), f == spec.Min || f == spec.Max
-	p.failed = p.failed || !(unary && len(args) == 1 || several && len(args) > 1)
+	fits := unary && len(args) == 1 || several && len(args) > 1
+	p.failed = p.failed || !fits
 	return spec.Call{Func: f, Args: args}
 }
 

@@ -130,7 +130,7 @@ func (r *reader) reportOpen() {
 			switch {
 			case a.isString() && !r.hasAlphabet(field):
 				r.leaveUnread("The characters of " + a.name + " were not found, so those of the examples are used.")
-			case !a.isString() && !(below[value] && above[value]):
+			case !a.isString() && (!below[value] || !above[value]):
 				r.leaveUnread("No range of " + field + " was found, so the examples set one.")
 			}
 		}

@@ -38,7 +38,7 @@ func (r *reader) asSize(e spec.Expr) (_ spec.Expr, ok bool) {
 	ok = isPolynomial(e)
 	e = spec.Substitute(e, func(ref spec.Ref) spec.Expr {
 		t, isTerm := r.term(ref.Name)
-		if isTerm && t.length && !(len(t.indices) == 2 && t.indices[1] != each) {
+		if isTerm && t.length && (len(t.indices) < 2 || t.indices[1] == each) {
 			return sizeOf(t.argument, len(t.indices))
 		}
 		ok = ok && (isTerm && t.levels() == 0 && t.cell == spec.Int || t.argument == nil && identifier.MatchString(ref.Name))

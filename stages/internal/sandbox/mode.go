@@ -45,10 +45,10 @@ func Confinement() (string, error) {
 
 // onThisSystem returns the mode that jobs get.
 func (m Mode) onThisSystem() (Mode, error) {
-	switch {
+	switch unfiltered := checkSeccomp() != nil; {
 	case m == Confined:
 		return confinement()
-	case m == Filtered && checkSeccomp() != nil:
+	case m == Filtered && unfiltered:
 		return Off, nil
 	}
 	return m, nil

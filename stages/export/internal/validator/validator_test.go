@@ -25,7 +25,7 @@ func statuses(t *testing.T, source string, inputs []string) []string {
 	cmd.Stdin = bytes.NewReader(job)
 	out, err := cmd.CombinedOutput()
 	if err != nil || len(strings.Fields(string(out))) != len(inputs) {
-		t.Fatalf("%v: %s\n%s", err, out[max(0, len(out)-1500):], source[:strings.Index(source, "\nclass ")])
+		t.Fatalf("%v: %s\n%s", err, out[max(0, len(out)-1500):], strings.Split(source, "\nclass ")[0])
 	}
 	return strings.Fields(string(out))
 }
