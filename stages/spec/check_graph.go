@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 )
@@ -54,17 +55,23 @@ type graphCheck struct {
 	arcs  [][2]int32
 	// ids is scratch space for compact, all zeros between calls.
 	ids []int32
+
+	hasty   *bool
+	pending [][2]int32
+	// fetched keeps the compiler from dropping the reads that fill the processor's cache.
+	fetched uint64
 }
 
 func (c *compiler) graph(index int, k Graph) {
-	g := &graphCheck{Graph: k, from: c.slots[k.From], to: c.slots[k.To]}
+	g := &graphCheck{Graph: k, from: c.slots[k.From], to: c.slots[k.To], hasty: &c.hasty}
+	c.hasGraph = true
 	labels, span := c.overVertices([]string{k.From, k.To}, k.Vertices, k.First, check{index, g.edge})
 	g.labels = labels
 	c.gather(span, check{index, g.whole}, func(size int) {
 		g.forest.reset(size)
 		g.sides.reset(size)
 		g.edges.reset(0)
-		g.arcs = g.arcs[:0]
+		g.arcs, g.pending = g.arcs[:0], g.pending[:0]
 	})
 }
 
@@ -76,10 +83,51 @@ func (g *graphCheck) edge() error {
 		return err
 	}
 	u, v := g.forest.vertex(g.from.now.n), g.forest.vertex(g.to.now.n)
+	if !*g.hasty {
+		return g.take(u, v)
+	}
+	const batch = 256
+	if g.pending = append(g.pending, [2]int32{u, v}); len(g.pending) < batch {
+		return nil
+	}
+	return g.takePending()
+}
+
+// takePending first reads all that the edges will need, so that the misses of the processor's cache overlap.
+func (g *graphCheck) takePending() error {
+	link, fetched := g.forest.link, g.fetched
+	for _, ends := range g.pending {
+		if g.Connected || g.isForest() {
+			fetched += uint64(link[max(link[ends[0]]-1, 0)] + link[max(link[ends[1]]-1, 0)])
+		}
+		if g.NoMultiEdges && !g.isForest() {
+			fetched += g.edges.sparse.peek(g.key(ends[0], ends[1]))
+		}
+	}
+	edges := g.pending
+	g.fetched, g.pending = fetched, g.pending[:0]
+	for _, ends := range edges {
+		if err := g.take(ends[0], ends[1]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *graphCheck) isForest() bool { return g.Acyclic && !g.Directed }
+
+func (g *graphCheck) key(u, v int32) int64 {
+	if g.Directed {
+		return pack(u, v)
+	}
+	return pack(min(u, v), max(u, v))
+}
+
+func (g *graphCheck) take(u, v int32) error {
 	if u == v && (g.NoLoops || g.Acyclic) {
 		return g.badEdge("is a loop")
 	}
-	isForest := g.Acyclic && !g.Directed
+	isForest := g.isForest()
 	if (g.Connected || isForest) && !g.forest.join(u, v) && isForest {
 		return g.badEdge("closes a cycle")
 	}
@@ -89,13 +137,7 @@ func (g *graphCheck) edge() error {
 	if g.Acyclic && g.Directed {
 		g.arcs = append(g.arcs, [2]int32{u, v})
 	}
-	if !g.NoMultiEdges || isForest {
-		return nil
-	}
-	if !g.Directed && u > v {
-		u, v = v, u
-	}
-	if g.edges.add(pack(u, v)) {
+	if g.NoMultiEdges && !isForest && g.edges.add(g.key(u, v)) {
 		return g.badEdge("is repeated")
 	}
 	return nil
@@ -115,7 +157,7 @@ func (g *graphCheck) badEdge(fault string) error {
 
 func (g *graphCheck) whole() error {
 	n, err := g.labels.size()
-	if err != nil {
+	if err = cmp.Or(g.takePending(), err); err != nil {
 		return err
 	}
 	if parts := n - g.forest.unions; g.Connected && parts > 1 {

@@ -13,6 +13,8 @@ type plan struct {
 	slots map[string]*slot
 	// resets clear what the rules have gathered; they are given the input's size.
 	resets []func(size int)
+	// hasty lets graphs take their edges in batches, which is faster but finds a fault late. hasGraph says that there is one.
+	hasty, hasGraph bool
 }
 
 func (p *plan) reset(size int) {

@@ -26,14 +26,26 @@ func (s *integerSet) add(value int64) (seen bool) {
 			}
 		}
 	}
-	// Each step can be undone, so equal hashes mean equal values.
-	hash := uint64(value) * salt
-	hash = (hash ^ hash>>32) * salt
+	hash := hashOf(value)
 	slot := s.slot(hash)
 	if seen = *slot != 0; !seen {
 		*slot, s.count = hash, s.count+1
 	}
 	return seen
+}
+
+// hashOf has only steps that can be undone, so equal hashes mean equal values.
+func hashOf(value int64) uint64 {
+	hash := uint64(value) * salt
+	return (hash ^ hash>>32) * salt
+}
+
+// peek reads the slot at which a search for the value starts.
+func (s *integerSet) peek(value int64) uint64 {
+	if len(s.slots) == 0 {
+		return 0
+	}
+	return s.slots[hashOf(value)>>bits.LeadingZeros64(uint64(len(s.slots)-1))]
 }
 
 func (s *integerSet) slot(hash uint64) *uint64 {

@@ -88,6 +88,14 @@ func (v *Validator) read(r *reader) error {
 func (v *Validator) readText(r *reader) error {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	const leastHasty = 1 << 20
+	if v.plan.hasty = v.plan.hasGraph && len(r.input) >= leastHasty; v.plan.hasty {
+		if trial := *r; trial.run(v.plan) {
+			*r = trial
+			return nil
+		}
+		v.plan.hasty, r.see = false, nil
+	}
 	if r.run(v.plan) {
 		return nil
 	}

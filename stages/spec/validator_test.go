@@ -226,6 +226,23 @@ func FuzzCheck(f *testing.F) {
 	})
 }
 
+func TestAFaultInALargeGraphHasItsLine(t *testing.T) {
+	const n = 100_000
+	for rule, last := range map[string]string{"tree(u, v, n)": "closes a cycle", "graph(u, v, n, first 1, no_multi_edges)": "is repeated"} {
+		v := confirmedValidator(t, "format:\n line n\n repeat n - 1:\n  line u v\nconstraints:\n "+rule)
+		path := fmt.Appendln(nil, n)
+		for i := 1; i < n-1; i++ {
+			path = fmt.Appendln(path, i, i+1)
+		}
+		if got := v.Check(fmt.Appendln(path, n-1, n)); got.Validity != Valid {
+			t.Errorf("%s: a path gives %v", rule, got)
+		}
+		if got, want := v.Check(fmt.Appendln(path, 8, 7)).Reason, "line 100000: the edge u = 8, v = 7 "+last; got != want {
+			t.Errorf("%s: got %q, want %q", rule, got, want)
+		}
+	}
+}
+
 func BenchmarkTargetValidator(b *testing.B) {
 	const n = 1_000_000
 	random := Random(1)
