@@ -31,11 +31,13 @@ var confinement = sync.OnceValues(func() (Mode, error) {
 		return mode, nil
 	}
 	kept := "and only their limits apply"
-	if checkSeccomp() == nil {
+	if canFilter() {
 		kept = "but not reach the network"
 	}
 	return mode, fmt.Errorf("%w: %w; with --sandbox off they can read and write your files, %s", ErrUnavailable, err, kept)
 })
+
+func canFilter() bool { return checkSeccomp() == nil }
 
 // Confinement names the means by which programs are confined here, or says why there is none.
 func Confinement() (string, error) {
@@ -45,10 +47,10 @@ func Confinement() (string, error) {
 
 // onThisSystem returns the mode that jobs get.
 func (m Mode) onThisSystem() (Mode, error) {
-	switch unfiltered := checkSeccomp() != nil; {
+	switch {
 	case m == Confined:
 		return confinement()
-	case m == Filtered && unfiltered:
+	case m == Filtered && !canFilter():
 		return Off, nil
 	}
 	return m, nil
