@@ -31,7 +31,7 @@ func required(names ...string) []batch.Column {
 
 // pairColumns are those of a list of tests.
 func pairColumns(name string) []batch.Column {
-	return columnsOf(batch.Column{Kind: batch.Text, List: true}, []string{name + ".input", name + ".output"})
+	return textLists(name+".input", name+".output")
 }
 
 // choose returns the columns if any of the parts is asked for.

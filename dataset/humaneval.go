@@ -21,7 +21,7 @@ var humanEvalSchema = schema{
 
 func humanEvalColumns(parts Columns) []batch.Column {
 	return slices.Concat(
-		required("task_id", "prompt", "entry_point"), texts("assertion", "canonical_solution"), []batch.Column{{Name: "atol", Kind: batch.Real}},
+		required("task_id", "prompt", "entry_point"), texts("assertion", "canonical_solution"), reals("atol"),
 		parts.choose(HiddenTests, append(texts("test"), jsonTexts("base_input", "plus_input")...)...),
 		parts.choose(Validators, texts("contract")...),
 	)

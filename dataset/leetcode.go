@@ -31,8 +31,8 @@ func leetCodeColumns(parts Columns) []batch.Column {
 	return slices.Concat(
 		required("task_id", "entry_point"),
 		texts("problem_description", "starter_code", "prompt", "difficulty"),
+		textLists("tags"),
 		[]batch.Column{
-			{Name: "tags", Kind: batch.Text, List: true},
 			// Older releases keep the statement and the starter code here.
 			{Name: "meta.question_title", Kind: batch.Text, Omissible: true},
 			{Name: "meta.lang_code", Kind: batch.Text, Omissible: true},

@@ -163,7 +163,7 @@ var noBreak = strings.NewReplacer("\u00a0", " ", "&nbsp;", " ", "&#160;", " ", "
 // stored returns a test's output as the data has it.
 func stored(t dataset.Test) []byte {
 	if t.Wrapped {
-		return []byte("[" + t.Output + "]")
+		return checkers.InList([]byte(t.Output))
 	}
 	return []byte(t.Output)
 }

@@ -157,9 +157,5 @@ func (c *code) comment(text string) {
 
 // quoted lists Python strings. Go's escapes are Python's too.
 func quoted(texts ...string) string {
-	parts := make([]string, len(texts))
-	for i, text := range texts {
-		parts[i] = strconv.QuoteToASCII(text)
-	}
-	return strings.Join(parts, ", ")
+	return joined(texts, ", ", strconv.QuoteToASCII)
 }
